@@ -1,0 +1,16 @@
+description: Calls a backend tool and answers from its result, for checking a tool card's running and finished states.
+example: What is the weather in Lisbon?
+when:
+  keywords: [weather]
+  routes: [agent]
+steps:
+  - tool: get_weather
+    args: { location: Lisbon, unit: celsius }
+    result:
+      location: Lisbon
+      temperature: 21
+      unit: celsius
+      conditions: sunny
+      humidity: 58
+      windKph: 14
+  - text: In this mock forecast, {{reply.location}} is **{{reply.temperature}} °C** and {{reply.conditions}}, with a breeze of {{reply.windKph}} km/h and {{reply.humidity}}% humidity.
