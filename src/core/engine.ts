@@ -1,0 +1,161 @@
+import { applyFaults } from "./faults/apply.js";
+import { borrow } from "./faults/borrow.js";
+import type { Fault } from "./faults/parse.js";
+import { Journal, type RunSummary, shorten } from "./journal.js";
+import { byName, type Override, planRun, requiredFaults } from "./plan.js";
+import type { RunEvent } from "./protocol/events.js";
+import { fingerprint, freshIds, seededIds, seededRandom } from "./random.js";
+import type { MockRequest } from "./request.js";
+import { readTurn } from "./routes/index.js";
+import type { Library } from "./scenario/library.js";
+import { play } from "./scenario/play.js";
+import { type Source, schedule } from "./wire/cues.js";
+import type { Delivery, Sink } from "./wire/delivery.js";
+import { Playback } from "./wire/playback.js";
+
+export interface EngineSettings {
+  /** Asked at every request, because folders reload. */
+  library(): Library;
+  /** Infinity is instant. */
+  speed: number;
+  seed: number | undefined;
+  faults: Fault[];
+}
+
+const FLAKY_PROMPTS = 1000;
+
+/** Answers requests. A run depends only on its request; what is remembered here is for testers. */
+export class Engine {
+  readonly journal = new Journal();
+  /** Called when a run starts, pauses, goes on or ends. */
+  readonly listeners = new Set<(run: RunSummary) => void>();
+  readonly settings: EngineSettings;
+  readonly #playing = new Map<string, { playback: Playback; sink: Sink }>();
+  readonly #attempts = new Map<string, number>();
+  #next: Override = {};
+
+  constructor(settings: EngineSettings) {
+    this.settings = settings;
+  }
+
+  /** Starts the reply, or throws a Refusal. Call the result when the client leaves. */
+  answer(request: MockRequest, sink: Sink): () => void {
+    const { speed, seed, faults: standing } = this.settings;
+    const library = this.settings.library();
+    const newId = seed === undefined ? freshIds : seededIds(`${seed} ${request.path} ${request.body}`);
+    const turn = readTurn(request, newId);
+    // Taken first, so that an override whose scenario has since been deleted does not refuse every run.
+    const next = this.#next;
+    this.#next = {};
+    const { scenario, trail, why, faults } = planRun(library, turn, request, next, standing);
+
+    const delivery: Delivery = { speed, seeded: seed !== undefined, cors: true, leastGap: 0, wait: 0 };
+    const cues = schedule(
+      play({ scenario, turn, newId, trail }),
+      scenario.gap,
+      seededRandom(`${seed} ${scenario.name}`),
+    );
+    const source = applyFaults(cues, faults, {
+      turn,
+      newId,
+      delivery,
+      borrow: (type) => borrow(type, library, turn, newId),
+      attempt: (period) => this.#attempt(`${turn.route.name} ${period} ${fingerprint(turn.prompt)}`, period),
+    });
+
+    const run: RunSummary = {
+      id: freshIds("req"),
+      threadId: shorten(turn.threadId),
+      runId: shorten(turn.runId),
+      route: turn.route.name,
+      prompt: shorten(turn.prompt),
+      scenario: scenario.name,
+      why,
+      faults: faults.map(({ text }) => text),
+      status: "streaming",
+      warnings: turn.warnings,
+      startedAt: new Date().toISOString(),
+    };
+    this.journal.open(run, request);
+    return this.#start(run, source, delivery, sink);
+  }
+
+  /** Throws a Refusal for an unknown scenario or a bad fault. */
+  setNext(next: Override): void {
+    if (next.scenario !== undefined) byName(this.settings.library(), next.scenario, '"scenario"');
+    requiredFaults(next.faults ?? [], '"faults"');
+    this.#next = next;
+  }
+
+  get next(): Override {
+    return this.#next;
+  }
+
+  /** The controls of a run that is still going. */
+  playback(id: string): Pick<Playback, "step" | "resume"> | undefined {
+    return this.#playing.get(id)?.playback;
+  }
+
+  /** Forgets finished runs and `flaky`'s counts. */
+  clear(): void {
+    this.journal.clear();
+    this.#attempts.clear();
+  }
+
+  /** Breaks off every run. */
+  close(): void {
+    for (const { playback, sink } of this.#playing.values()) {
+      playback.leave();
+      sink.drop();
+    }
+  }
+
+  #start(run: RunSummary, source: Source, delivery: Delivery, sink: Sink): () => void {
+    const began = performance.now();
+    const update = (change: Partial<RunSummary>): void => {
+      Object.assign(run, change);
+      for (const listener of this.listeners) listener(run);
+    };
+    const end = (outcome: Pick<RunSummary, "status" | "ending">): void => {
+      this.#playing.delete(run.id);
+      this.journal.close(run.id);
+      update({ ...outcome, durationMs: Math.round(performance.now() - began) });
+    };
+    const playback = new Playback(sink, delivery, {
+      sent: (frames) => this.journal.record(run.id, frames),
+      paused: (isPaused) => update({ status: isPaused ? "paused" : "streaming" }),
+    });
+    this.#playing.set(run.id, { playback, sink });
+    update({});
+    playback.play(source).then(
+      () =>
+        end(playback.left ? { status: "aborted", ending: "the client left" } : outcomeOf(playback.terminal, delivery)),
+      (error: unknown) => {
+        sink.drop();
+        end({ status: "failed", ending: `the mock failed: ${error}` });
+      },
+    );
+    return () => playback.leave();
+  }
+
+  #attempt(key: string, period: number): number {
+    const number = (this.#attempts.get(key) ?? 0) + 1;
+    this.#attempts.delete(key);
+    if (number < period) this.#attempts.set(key, number);
+    const [oldest] = this.#attempts.keys();
+    if (oldest && this.#attempts.size > FLAKY_PROMPTS) this.#attempts.delete(oldest);
+    return number;
+  }
+}
+
+function outcomeOf(terminal: RunEvent | undefined, { plain, drop }: Delivery): Pick<RunSummary, "status" | "ending"> {
+  if (plain) return { status: "failed", ending: `HTTP ${plain.status}` };
+  if (terminal?.type === "RUN_ERROR")
+    return { status: "failed", ending: shorten(`RUN_ERROR ${terminal.code ?? ""}`.trim()) };
+  if (terminal?.type !== "RUN_FINISHED")
+    return { status: "failed", ending: drop ? "connection dropped" : "no terminal event" };
+  const { outcome } = terminal;
+  if (outcome?.type === "success" && outcome.pendingToolCallIds)
+    return { status: "finished", ending: "waits for a tool" };
+  return { status: "finished", ending: outcome?.type ?? "success" };
+}

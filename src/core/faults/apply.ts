@@ -1,0 +1,28 @@
+import type { Cue, Source } from "../wire/cues.js";
+import type { FaultContext } from "./fault.js";
+import { FAULT_KINDS } from "./index.js";
+import type { Fault } from "./parse.js";
+import { afterOpening, insert, standsFor } from "./places.js";
+
+/** Changes `context.delivery`, and returns the run as the faults leave it. */
+export function applyFaults(source: Source, asked: readonly Fault[], context: FaultContext): Source {
+  const faults = asked.toSorted((a, b) => FAULT_KINDS.indexOf(a.kind) - FAULT_KINDS.indexOf(b.kind));
+  for (const { kind, value } of faults) kind.deliver?.(value, context);
+  return faults.some(({ kind }) => kind.rewrite) ? rewritten(source, faults, context) : source;
+}
+
+/** "Half-way" and "the last step" are known only at the end, so these faults read the whole run first. */
+async function* rewritten(source: Source, faults: Fault[], context: FaultContext): AsyncGenerator<Cue[]> {
+  const batches: Cue[][] = [];
+  for await (const batch of source) batches.push(batch);
+  let run = batches.flat();
+
+  for (const { kind, value } of faults) {
+    const type = kind.needs?.(value);
+    if (type === undefined || run.some(({ event }) => standsFor(event, type))) continue;
+    // At the start, because a call added after a frontend's call would look like the one to continue from.
+    run = insert(run, afterOpening(run), context.borrow(type));
+  }
+  for (const { kind, value } of faults) run = kind.rewrite?.(run, value, context) ?? run;
+  yield run;
+}

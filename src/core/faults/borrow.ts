@@ -1,0 +1,20 @@
+import type { RunEvent } from "../protocol/events.js";
+import type { NewId } from "../random.js";
+import type { Turn } from "../routes/turn.js";
+import type { Library } from "../scenario/library.js";
+import { playSteps } from "../scenario/play.js";
+import { standsFor } from "./places.js";
+
+/** The bundled scenario that has one step of each kind. */
+const SAMPLER = "sampler";
+
+/** The events of the sampler's first step that sends a type. State is the request's own, if it has any. */
+export function borrow(type: string, library: Library, turn: Turn, newId: NewId): RunEvent[] {
+  if (type === "STATE_SNAPSHOT" && turn.state !== undefined) return [{ type, snapshot: turn.state }];
+  const scenario = library.bundled.get(SAMPLER);
+  if (!scenario) return [];
+  const samples = scenario.steps.map((step) =>
+    [...playSteps({ scenario, turn, newId }, [step])].filter((beat) => typeof beat === "object"),
+  );
+  return samples.find((events) => events.some((event) => standsFor(event, type))) ?? [];
+}

@@ -1,0 +1,84 @@
+import * as z from "zod";
+import { Duration, milliseconds } from "../duration.js";
+import { EVENT_TYPES } from "../protocol/checker.js";
+import type { RunEvent } from "../protocol/events.js";
+import type { NewId } from "../random.js";
+import type { Turn } from "../routes/turn.js";
+import type { Cue } from "../wire/cues.js";
+import type { Delivery } from "../wire/delivery.js";
+
+export type FaultGroup = "pace" | "ending" | "http" | "awkward" | "tolerated" | "illegal";
+
+/** What a fault can see and change, besides the events. */
+export interface FaultContext {
+  turn: Turn;
+  newId: NewId;
+  delivery: Delivery;
+  /** The events of a sample step that sends a type, for a run that lacks it. */
+  borrow(type: string): RunEvent[];
+  /** Counts this route and prompt's requests from 1, and starts over after `period`. */
+  attempt(period: number): number;
+}
+
+/** What may follow `=`. */
+export interface FaultValue<V> {
+  /** Its name in help. */
+  label: string;
+  /** Completes "must be …". */
+  expected: string;
+  example: string;
+  /** Gets undefined when there is no `=`. */
+  schema: z.ZodType<V, string | undefined>;
+}
+
+export interface FaultKind<V = unknown> {
+  name: string;
+  group: FaultGroup;
+  description: string;
+  /** What a good UI does when it meets this fault. */
+  goodUi: string;
+  value?: FaultValue<V>;
+  /** Two faults that claim the same thing contradict each other. */
+  claims?: string[];
+  /** A type of event that the run must have. Added before any fault rewrites. */
+  needs?(value: V): string | undefined;
+  /** Rewrites the whole run. */
+  rewrite?(run: Cue[], value: V, context: FaultContext): Cue[];
+  /** Changes how the run is sent. */
+  deliver?(value: V, context: FaultContext): void;
+}
+
+/** A count of events, an event type, or undefined for half-way. */
+export type At = number | string | undefined;
+
+export const AT: FaultValue<At> = {
+  label: "AT",
+  expected: "a count of events, or an event type such as TOOL_CALL_ARGS",
+  example: "12",
+  schema: z
+    .string()
+    .transform((text) => (/^\d+$/.test(text) ? Number(text) : text.toUpperCase()))
+    .refine((at) => typeof at === "number" || EVENT_TYPES.includes(at))
+    .optional(),
+};
+
+export const DURATION: FaultValue<number> = {
+  label: "5s",
+  expected: "a duration such as 300ms, 5s or 2m, of at most 24h",
+  example: "5s",
+  schema: z
+    .string()
+    .default("5s")
+    .refine((text) => Duration.safeParse(text).success)
+    .transform(milliseconds),
+};
+
+export function wholeNumber(least: number, most: number, usual: number, noun: string): FaultValue<number> {
+  const schema = z
+    .string()
+    .regex(/^\d+$/)
+    .default(String(usual))
+    .transform(Number)
+    .pipe(z.number().min(least).max(most));
+  return { label: String(usual), expected: `${noun} from ${least} to ${most}`, example: String(usual), schema };
+}

@@ -1,0 +1,56 @@
+import { chunks, emptyDelta, noArgs, tiny, triads } from "./awkward.js";
+import { cancel, cut, drop, empty, fail } from "./endings.js";
+import type { FaultGroup, FaultKind } from "./fault.js";
+import { badJson, comments, crlf, done, multiline, named, split } from "./framing.js";
+import { flaky, gateway, http, noCors } from "./http.js";
+import { burst, instant, pause, slow, stall, wait } from "./pace.js";
+import { duplicateIds, renamedMessage } from "./snapshots.js";
+import { afterEnd, badPatch, mixedChunks, noStart, nullFields, openStep, unknownEvent } from "./wrong.js";
+
+/** Every fault, in the order in which they are applied, so that the order of typing makes no difference. */
+export const FAULT_KINDS: readonly FaultKind[] = [
+  // What the run says.
+  ...[noArgs, renamedMessage, duplicateIds, badPatch, openStep],
+  // The style that it says it in.
+  ...[triads, chunks, tiny, emptyDelta, mixedChunks, nullFields, unknownEvent, noStart],
+  // Where it stops. From here on, a count of events counts what the client really gets.
+  ...[fail, drop, cut, cancel, empty, afterEnd, badJson],
+  ...[slow, instant, wait, stall, burst, pause],
+  ...[split, multiline, comments, named, crlf, done],
+  ...[http, gateway, noCors, flaky],
+];
+
+export const FAULT_GROUPS: Record<FaultGroup, string> = {
+  pace: "Pace",
+  ending: "Ending",
+  http: "HTTP",
+  awkward: "Legal but awkward",
+  tolerated: "Wrong, but the 1.0 client goes on",
+  illegal: "Illegal",
+};
+
+export function faultKind(name: string): FaultKind | undefined {
+  return FAULT_KINDS.find((kind) => kind.name === name.toLowerCase());
+}
+
+/** A fault as lists show it. */
+export interface FaultListing {
+  name: string;
+  group: FaultGroup;
+  /** `#drop[=AT]` */
+  usage: string;
+  example: string;
+  description: string;
+  goodUi: string;
+}
+
+export function listFaults(): FaultListing[] {
+  const groups = Object.keys(FAULT_GROUPS);
+  return FAULT_KINDS.toSorted((a, b) => groups.indexOf(a.group) - groups.indexOf(b.group)).map(
+    ({ name, group, value, description, goodUi }) => {
+      const isPlace = value?.label === "AT";
+      const example = value && !isPlace ? `#${name}=${value.example}` : `#${name}`;
+      return { name, group, usage: isPlace ? `#${name}[=AT]` : example, example, description, goodUi };
+    },
+  );
+}

@@ -1,0 +1,75 @@
+import { didYouMean } from "../near.js";
+import { show } from "../validation.js";
+import type { FaultKind } from "./fault.js";
+import { FAULT_KINDS, faultKind } from "./index.js";
+
+/** A fault that was asked for. */
+export interface Fault {
+  kind: FaultKind;
+  value: unknown;
+  /** `drop=12` */
+  text: string;
+}
+
+/** A fault that cannot be applied. The message gives a good example. */
+export class FaultError extends Error {}
+
+/** `mark` is "#" where faults are typed with it, so that the example can be copied. */
+function parseFault(written: string, mark: string): Fault {
+  const [name = "", given] = written.replace(/^#/, "").split(/=(.*)/s);
+  const kind = faultKind(name);
+  if (!kind) {
+    const names = FAULT_KINDS.map((known) => known.name);
+    throw new FaultError(
+      `There is no fault ${show(name)}.${didYouMean(name, names) || ` The faults are: ${names.join(", ")}.`}`,
+    );
+  }
+  const text = given === undefined ? kind.name : `${kind.name}=${given}`;
+  const typed = mark + kind.name;
+  if (!kind.value) {
+    if (given === undefined) return { kind, value: undefined, text };
+    throw new FaultError(`${typed} takes no value, but was given ${show(given)}. For example: ${typed}`);
+  }
+  const { schema, expected, example } = kind.value;
+  const result = schema.safeParse(given);
+  if (result.success) return { kind, value: result.data, text };
+  throw new FaultError(
+    `The value of ${typed} must be ${expected}, but is ${show(given)}. For example: ${typed}=${example}`,
+  );
+}
+
+/** What two faults disagree about, if anything. */
+export function dispute(a: Fault, b: Fault): string | undefined {
+  if (a.kind === b.kind) return a.value === b.value ? undefined : "its value";
+  return a.kind.claims?.find((claim) => b.kind.claims?.includes(claim));
+}
+
+/** Reads faults separated by spaces or commas, and adds them to `earlier`. Throws a FaultError. */
+export function parseFaults(written: string | readonly string[], mark = "", earlier: readonly Fault[] = []): Fault[] {
+  const faults = [...earlier];
+  for (const word of [written]
+    .flat()
+    .join(" ")
+    .split(/[\s,]+/)
+    .filter(Boolean)) {
+    const fault = parseFault(word, mark);
+    for (const other of faults) {
+      const claim = dispute(fault, other);
+      if (!claim) continue;
+      const [first, second] = [mark + other.text, mark + fault.text];
+      throw new FaultError(
+        `${first} and ${second} contradict each other: both decide ${claim}. Use one, for example: ${first}`,
+      );
+    }
+    if (!faults.some(({ kind }) => kind === fault.kind)) faults.push(fault);
+  }
+  return faults;
+}
+
+/** Standing faults, of the server or a scenario, give way to those that a request asks for. */
+export function withStanding(asked: readonly Fault[], standing: readonly Fault[]): Fault[] {
+  return [
+    ...asked,
+    ...standing.filter((fault) => !asked.some((own) => own.kind === fault.kind || dispute(own, fault))),
+  ];
+}

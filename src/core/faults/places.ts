@@ -1,0 +1,86 @@
+import { createChunkExpander } from "../protocol/chunks.js";
+import { type EventOf, isTerminal, type RunEvent } from "../protocol/events.js";
+import { type Item, itemOf } from "../protocol/items.js";
+import { type Cue, cueOf } from "../wire/cues.js";
+import type { At } from "./fault.js";
+
+export const TEXT = "TEXT_MESSAGE_CONTENT";
+export const TOOL_CALL = "TOOL_CALL_START";
+
+const ADDED_GAP = 25;
+
+/** Whether an event is of a type, or is the chunk that stands for it. */
+export function standsFor(event: RunEvent, type: string): boolean {
+  const family = /^(TEXT_MESSAGE|TOOL_CALL|REASONING_MESSAGE)_(START|CONTENT|ARGS|END|CHUNK)$/.exec(type);
+  if (!family || event.type === type) return event.type === type;
+  if (family[2] !== "CHUNK") return event.type === `${family[1]}_CHUNK`;
+  return event.type === `${family[1]}_CONTENT` || event.type === `${family[1]}_ARGS`;
+}
+
+export function isText(event: RunEvent): event is EventOf<"TEXT_MESSAGE_CONTENT" | "TEXT_MESSAGE_CHUNK"> {
+  return event.type === "TEXT_MESSAGE_CONTENT" || event.type === "TEXT_MESSAGE_CHUNK";
+}
+
+export function typeAt(at: At): string | undefined {
+  return typeof at === "string" ? at : undefined;
+}
+
+/** How many events come before the terminal one. */
+export function beforeEnd(run: Cue[]): number {
+  const index = run.findLastIndex(({ event }) => isTerminal(event));
+  return index === -1 ? run.length : index;
+}
+
+/** How many events open the run: RUN_STARTED, and the answer routes' header. */
+export function afterOpening(run: Cue[]): number {
+  const index = run.findIndex(
+    ({ event }) => event.type !== "RUN_STARTED" && !(event.type === "CUSTOM" && event.name === "header"),
+  );
+  return index === -1 ? run.length : index;
+}
+
+/** How many events are sent before a fault strikes. It is never all of a run, for then the fault would not show. */
+export function countAt(run: Cue[], at: At): number {
+  let count = typeof at === "number" ? at : undefined;
+  if (typeof at === "string") count = run.findIndex(({ event }) => standsFor(event, at)) + 1 || undefined;
+  if (count === undefined) {
+    const text = run.flatMap(({ event }, index) => (isText(event) ? [index + 1] : []));
+    count = text[Math.max(0, Math.floor(text.length / 2) - 1)] ?? Math.max(1, Math.floor(run.length / 2));
+  }
+  return Math.min(count, beforeEnd(run));
+}
+
+export function insert(run: Cue[], index: number, events: RunEvent[]): Cue[] {
+  return [...run.slice(0, index), ...events.map((event) => cueOf(event, ADDED_GAP)), ...run.slice(index)];
+}
+
+/** Replaces each event with any number of others, which share its time. */
+export function replaceEach(run: Cue[], replace: (event: RunEvent) => RunEvent[]): Cue[] {
+  let silence = 0;
+  return run.flatMap((cue) => {
+    silence += cue.silence;
+    return replace(cue.event).map((event, _, all) => {
+      const replaced = { ...cue, event, gap: cue.gap / all.length, silence };
+      silence = 0;
+      return replaced;
+    });
+  });
+}
+
+/** The events that end whatever is still open, innermost first. */
+export function closingEvents(run: Cue[]): RunEvent[] {
+  const expand = createChunkExpander();
+  const open = new Map<string, Item>();
+  for (const { event } of run) {
+    for (const expanded of expand(event)) {
+      const item = itemOf(expanded);
+      // A client ends what chunks began by itself.
+      if (item?.phase === "start" && expanded === event) open.set(item.key, item);
+      if (item?.phase === "end") open.delete(item.key);
+    }
+  }
+  // Each kind's end event needs only its id.
+  return [...open.values()]
+    .reverse()
+    .map(({ kind, id, owner }) => ({ type: kind.end, subagentRunId: owner, [kind.idField]: id }) as RunEvent);
+}

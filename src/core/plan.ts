@@ -1,0 +1,71 @@
+import { type Fault, FaultError, parseFaults, withStanding } from "./faults/parse.js";
+import { helpNotice, mistakeNotice } from "./notices.js";
+import { Refusal } from "./refusal.js";
+import type { MockRequest } from "./request.js";
+import { percentDecoded } from "./routes/index.js";
+import type { Turn } from "./routes/turn.js";
+import { type Choice, continued, matched, named } from "./scenario/choose.js";
+import { fold } from "./scenario/keywords.js";
+import type { Library } from "./scenario/library.js";
+import { HELP, readTriggers } from "./triggers.js";
+
+/** For the next run only. */
+export interface Override {
+  scenario?: string;
+  faults?: string | string[];
+}
+
+/** What will answer a turn. */
+export interface Plan extends Choice {
+  faults: Fault[];
+}
+
+/** Faults that were not typed in the chat. A mistake in them is a 400. */
+export function requiredFaults(written: string | string[], where: string, earlier: Fault[] = []): Fault[] {
+  try {
+    return parseFaults(written, "", earlier);
+  } catch (error) {
+    throw error instanceof FaultError ? new Refusal(400, "invalid_fault", `${where}: ${error.message}`) : error;
+  }
+}
+
+export function byName(library: Library, name: string, where: string): Choice {
+  if (fold(name) === HELP && !library.entries.has(HELP)) return { scenario: helpNotice(library), why: where };
+  return named(library, name, where);
+}
+
+/** Header bytes arrive as Latin-1, so a name in another script comes percent-encoded or as raw UTF-8. */
+function decodeHeader(value: string): string {
+  return percentDecoded(value.replace(/[\x80-\xff]/g, (char) => `%${char.charCodeAt(0).toString(16)}`));
+}
+
+/** Chooses the scenario and the faults, and takes the triggers out of `turn.prompt`. */
+export function planRun(library: Library, turn: Turn, request: MockRequest, next: Override, standing: Fault[]): Plan {
+  const { headers, query } = request;
+  const { prompt, name, faults: typed } = readTriggers(turn.prompt, library);
+  turn.prompt = prompt;
+
+  let faults = requiredFaults(headers["x-mock-faults"] ?? [], "X-Mock-Faults");
+  faults = requiredFaults(query.getAll("faults"), "?faults", faults);
+  faults = withStanding(requiredFaults(next.faults ?? [], "/__mock/next"), faults);
+
+  const [where, given] =
+    Object.entries({
+      "/__mock/next": next.scenario,
+      "X-Mock-Scenario": decodeHeader(String(headers["x-mock-scenario"] ?? "")),
+      "?scenario": query.get("scenario"),
+      "#name": name,
+    }).find(([, value]) => value) ?? [];
+  let choice: Choice;
+  if (turn.continuation) choice = continued(library, turn, turn.continuation.ids);
+  else choice = where && given ? byName(library, given, where) : matched(library, turn);
+
+  try {
+    // The prompt is still there when a run continues, but its faults were for the turn's first run.
+    if (!turn.continuation) faults = parseFaults(typed, "#", faults);
+  } catch (error) {
+    if (!(error instanceof FaultError)) throw error;
+    return { scenario: mistakeNotice(error.message), why: error.message, faults: [] };
+  }
+  return { ...choice, faults: withStanding(withStanding(faults, choice.scenario.standingFaults), standing) };
+}

@@ -1,0 +1,96 @@
+import type { Message, RunFinishedOutcome } from "@ag-ui/core";
+import * as z from "zod";
+import { isRecord } from "../validation.js";
+import { parseReply, readFields } from "./body.js";
+import type { Continuation, Ending, Route } from "./turn.js";
+
+const EXAMPLE = '{"threadId": "t1", "runId": "r1", "messages": [{"id": "m1", "role": "user", "content": "Hello"}]}';
+
+// Looser than RunAgentInput, because real frontends leave out fields that it requires and send null for others.
+const Optional = z.string().nullish();
+const BodyMessage = z
+  .looseObject({
+    id: Optional,
+    role: z.string(),
+    content: z.unknown().optional(),
+    toolCallId: Optional,
+  })
+  .check(({ value: { role, content }, issues }) => {
+    if (role !== "user" || content == null || typeof content === "string" || Array.isArray(content)) return;
+    issues.push({ code: "custom", path: ["content"], input: content, message: "a string or a list of parts" });
+  });
+const Body = z.looseObject({
+  threadId: Optional,
+  runId: Optional,
+  thread_id: Optional,
+  run_id: Optional,
+  messages: z.array(BodyMessage),
+  resume: z
+    .array(z.looseObject({ interruptId: z.string(), status: Optional, payload: z.unknown().optional() }))
+    .nullish(),
+});
+
+function textOf(content: unknown): string {
+  if (!Array.isArray(content)) return typeof content === "string" ? content : "";
+  return content
+    .flatMap((part) => (isRecord(part) && part.type === "text" && typeof part.text === "string" ? [part.text] : []))
+    .join("\n");
+}
+
+function continuationOf({ resume, messages }: z.output<typeof Body>, asked: number): Continuation | undefined {
+  const answer = resume?.at(-1);
+  if (resume && answer) {
+    const ids = resume.map((entry) => entry.interruptId).reverse();
+    return { ids, reply: answer.payload, status: answer.status ?? "resolved" };
+  }
+  // Results from before the last question are history. Clients move a result next to its call, so it need not be last.
+  const since = messages.slice(asked + 1);
+  const last = since.findLast((message) => message.role === "tool");
+  if (!last) return undefined;
+  const reply = isRecord(last.content) ? last.content : parseReply(textOf(last.content));
+  return { ids: [last.toolCallId ?? String(last.tool_call_id ?? "")], reply };
+}
+
+function outcomeOf(ending: Ending, legacy: boolean): RunFinishedOutcome | undefined {
+  if (ending.kind === "interrupt") return { type: "interrupt", interrupts: [ending.interrupt] };
+  if (legacy) return undefined;
+  return { type: "success", pendingToolCallIds: ending.kind === "tools" ? ending.toolCallIds : undefined };
+}
+
+export const agentRoute: Route = {
+  name: "agent",
+  path: "/agent",
+  chunked: false,
+  warmUp: [],
+  fallback: "default",
+  pattern: /^\/agent\/?$/,
+  read(input, params, newId) {
+    const body = readFields(Body, input, EXAMPLE);
+    const warnings: string[] = [];
+    const madeUp = (field: "thread" | "run"): string => {
+      warnings.push(`The body has no ${field}Id, so one was made up. A real backend may refuse this body.`);
+      return newId(field);
+    };
+    const asked = body.messages.findLastIndex((message) => message.role === "user");
+    return {
+      route: agentRoute,
+      prompt: textOf(body.messages[asked]?.content),
+      threadId: body.threadId || body.thread_id || madeUp("thread"),
+      runId: body.runId || body.run_id || madeUp("run"),
+      number: body.messages.filter((message) => message.role === "user").length,
+      params,
+      body,
+      // They only ever go back to the client that sent them, in a snapshot.
+      messages: body.messages as Message[],
+      state: body.state ?? undefined,
+      legacy: body.protocolVersion == null,
+      continuation: continuationOf(body, asked),
+      warnings,
+    };
+  },
+  open: () => [],
+  close({ threadId, runId, legacy }, ending) {
+    const result = ending.kind === "done" ? ending.result : undefined;
+    return { type: "RUN_FINISHED", threadId, runId, result, outcome: outcomeOf(ending, legacy) };
+  },
+};

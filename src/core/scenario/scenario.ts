@@ -1,0 +1,41 @@
+import { milliseconds } from "../duration.js";
+import { type Fault, parseFaults } from "../faults/parse.js";
+import { fingerprint } from "../random.js";
+import { allSteps, kindOf } from "../steps/index.js";
+import type { Step } from "../steps/types.js";
+import { fold } from "./keywords.js";
+import type { ScenarioDefinition } from "./schema.js";
+
+/** A valid definition, with what each run would otherwise work out again. */
+export interface Scenario extends ScenarioDefinition {
+  name: string;
+  /** Where it came from, for messages. */
+  source: string;
+  gap: number | undefined;
+  standingFaults: Fault[];
+  /** The kinds of step in it, at any depth. */
+  uses: Set<string>;
+  /** For each step that a later request may answer. */
+  bookmarks: Map<Step, Bookmark>;
+}
+
+export interface Bookmark {
+  /** Ends the ids of the step's calls or interrupt. */
+  mark: string;
+  trail: Step[];
+}
+
+export function createScenario(name: string, source: string, definition: ScenarioDefinition): Scenario {
+  const uses = new Set<string>();
+  const bookmarks = new Map<Step, Bookmark>();
+  for (const { step, path, trail } of allSteps(definition)) {
+    const kind = kindOf(step);
+    if (kind) uses.add(kind.name);
+    if (!kind?.answerable) continue;
+    // With the tool's name in it, an edit that moves the steps gives an unknown mark and not a wrong place.
+    const label = "tool" in step ? step.tool : kind.name;
+    bookmarks.set(step, { mark: fingerprint(JSON.stringify([fold(name), path, label])), trail });
+  }
+  const gap = definition.delay === undefined ? undefined : milliseconds(definition.delay);
+  return { ...definition, name, source, gap, standingFaults: parseFaults(definition.faults ?? []), uses, bookmarks };
+}

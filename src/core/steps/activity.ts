@@ -1,0 +1,31 @@
+import type * as z from "zod";
+import { fillJson } from "../scenario/placeholders.js";
+import { fields } from "../validation.js";
+import { JsonObject, Name, Patch } from "./parts.js";
+import type { StepKind } from "./stage.js";
+import { fillPatch } from "./state.js";
+
+export const ActivityStep = fields({ activity: Name, content: JsonObject.optional(), patch: Patch.optional() }).refine(
+  (step) => (step.content === undefined) !== (step.patch === undefined),
+  'an activity with either "content" or "patch"',
+);
+
+export const activity: StepKind<z.output<typeof ActivityStep>> = {
+  name: "activity",
+  description:
+    "With `content`, an `ACTIVITY_SNAPSHOT` of that type. With `patch`, an `ACTIVITY_DELTA` to this run's latest activity of that type.",
+  schema: ActivityStep,
+  *play({ activity: activityType, content = {}, patch }, stage) {
+    if (patch) {
+      // With no such activity the id stays empty, which the check at load reports.
+      const { messageId = "", owner } = stage.activities.get(activityType) ?? {};
+      const filled = fillPatch(patch, stage.values);
+      yield { type: "ACTIVITY_DELTA", messageId, activityType, patch: filled, subagentRunId: owner };
+      return;
+    }
+    const messageId = stage.newId("msg");
+    stage.activities.set(activityType, { messageId, owner: stage.owner });
+    stage.messageId = undefined;
+    yield { type: "ACTIVITY_SNAPSHOT", messageId, activityType, content: fillJson(content, stage.values) };
+  },
+};

@@ -1,0 +1,48 @@
+import * as z from "zod";
+import { fillStrings, fillText } from "../scenario/placeholders.js";
+import { fields } from "../validation.js";
+import { JsonObject, Name } from "./parts.js";
+import type { StepKind } from "./stage.js";
+
+export const InterruptStep = fields({
+  interrupt: fields({
+    reason: Name,
+    message: z.string().optional(),
+    toolCallId: z.string().optional(),
+    responseSchema: JsonObject.optional(),
+    expiresAt: z.string().optional(),
+    metadata: JsonObject.optional(),
+  }),
+});
+
+export const ErrorStep = fields({
+  error: fields({ message: z.string(), code: z.string('a string in quotes, such as "500"').optional() }),
+});
+
+export const interrupt: StepKind<z.output<typeof InterruptStep>> = {
+  name: "interrupt",
+  description:
+    "Ends the run with an interrupt: `reason`, and optionally `message`, `responseSchema`, `toolCallId`, `expiresAt` and `metadata`. The remaining steps answer the `resume`.",
+  schema: InterruptStep,
+  answerable: true,
+  play(step, stage) {
+    const id = stage.bookmark("int", step);
+    const interrupt = { id, ...fillStrings(step.interrupt, stage.values), subagentRunId: stage.owner };
+    stage.ending = { kind: "interrupt", interrupt };
+    return [];
+  },
+};
+
+export const error: StepKind<z.output<typeof ErrorStep>> = {
+  name: "error",
+  description: "Ends the run with `RUN_ERROR`: `message`, and optionally `code`.",
+  schema: ErrorStep,
+  play({ error: { message, code } }, stage) {
+    stage.ending = {
+      kind: "error",
+      message: fillText(message, stage.values),
+      code: code && fillText(code, stage.values),
+    };
+    return [];
+  },
+};

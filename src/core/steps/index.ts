@@ -1,0 +1,60 @@
+import { activity } from "./activity.js";
+import { error, interrupt } from "./endings.js";
+import { branch, step, subagent } from "./nesting.js";
+import { custom, event, messages, wait } from "./plain.js";
+import type { StepKind } from "./stage.js";
+import { patch, state } from "./state.js";
+import { reasoning, text } from "./text.js";
+import { tool, tools } from "./tool.js";
+import type { Step } from "./types.js";
+
+/** Every kind of step. `activity` comes before `patch`, because an activity may have a `patch` field. */
+export const STEP_KINDS: readonly StepKind[] = [
+  text,
+  reasoning,
+  step,
+  tool,
+  tools,
+  interrupt,
+  branch,
+  activity,
+  state,
+  patch,
+  messages,
+  subagent,
+  custom,
+  wait,
+  error,
+  event,
+];
+
+/** The fields that hold inner steps. */
+export const STEP_LISTS = ["steps", "then", "else"] as const;
+
+export function kindOf(candidate: object): StepKind | undefined {
+  return STEP_KINDS.find((kind) => kind.name in candidate);
+}
+
+export interface Placed {
+  step: Step;
+  /** From the scenario's root: `["steps", 2, "then", 0]`. */
+  path: (string | number)[];
+  /** The steps around it, outermost first, then itself. */
+  trail: Step[];
+}
+
+/** Every step at any depth, in the order written. */
+export function* allSteps(holder: object, around?: Placed): Generator<Placed> {
+  const lists: Partial<Record<(typeof STEP_LISTS)[number], Step[]>> = holder;
+  for (const field of STEP_LISTS) {
+    for (const [index, inner] of (lists[field] ?? []).entries()) {
+      const placed = {
+        step: inner,
+        path: [...(around?.path ?? []), field, index],
+        trail: [...(around?.trail ?? []), inner],
+      };
+      yield placed;
+      yield* allSteps(inner, placed);
+    }
+  }
+}

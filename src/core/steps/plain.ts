@@ -1,0 +1,53 @@
+import type { Message } from "@ag-ui/core";
+import * as z from "zod";
+import { Duration, milliseconds } from "../duration.js";
+import type { RunEvent } from "../protocol/events.js";
+import { fillJson, fillStrings } from "../scenario/placeholders.js";
+import { fields } from "../validation.js";
+import { Name } from "./parts.js";
+import type { StepKind } from "./stage.js";
+
+export const CustomStep = fields({ custom: Name, value: z.unknown().optional() });
+export const WaitStep = fields({ wait: Duration });
+// The rest of these two shapes is AG-UI's to judge, in the protocol check, which `unchecked` switches off.
+export const EventStep = fields({ event: z.looseObject({ type: z.string() }) });
+export const MessagesStep = fields({
+  messages: z.array(z.looseObject({ id: z.string().optional(), role: z.string() })),
+});
+
+export const custom: StepKind<z.output<typeof CustomStep>> = {
+  name: "custom",
+  description: "`CUSTOM`, with that name and a `value`.",
+  schema: CustomStep,
+  play: ({ custom: name, value = {} }, { values }) => [{ type: "CUSTOM", name, value: fillJson(value, values) }],
+};
+
+export const wait: StepKind<z.output<typeof WaitStep>> = {
+  name: "wait",
+  description: "Silence for a duration such as `2s`, whatever the speed.",
+  schema: WaitStep,
+  play: (step) => [milliseconds(step.wait)],
+};
+
+export const event: StepKind<z.output<typeof EventStep>> = {
+  name: "event",
+  description: "Any event, as written.",
+  schema: EventStep,
+  play: (step, { values }) => [fillStrings(step.event, values) as RunEvent],
+};
+
+export const messages: StepKind<z.output<typeof MessagesStep>> = {
+  name: "messages",
+  description: "`MESSAGES_SNAPSHOT`: the request's messages, this run's, then these. Missing ids are made up.",
+  schema: MessagesStep,
+  *play(step, stage) {
+    const added = fillStrings(step.messages, stage.values).map(({ id = stage.newId("msg"), ...rest }) => ({
+      id,
+      ...rest,
+    }));
+    // One that repeats an id replaces the earlier message, in its place.
+    const all = [...(stage.transcript?.messages ?? []), ...(added as Message[])];
+    stage.messageId = undefined;
+    yield { type: "MESSAGES_SNAPSHOT", messages: [...new Map(all.map((message) => [message.id, message])).values()] };
+  },
+};

@@ -1,0 +1,41 @@
+import type { JsonPatch } from "@ag-ui/core";
+import type * as z from "zod";
+import { patched } from "../protocol/patches.js";
+import { fillJson, fillText, type Values } from "../scenario/placeholders.js";
+import { fields } from "../validation.js";
+import { Json, Patch } from "./parts.js";
+import type { StepKind } from "./stage.js";
+
+export const StateStep = fields({ state: Json });
+export const PatchStep = fields({ patch: Patch });
+
+export function fillPatch(patch: JsonPatch, values: Values): JsonPatch {
+  return patch.map((operation) => ({
+    ...operation,
+    // A lone ~ from the request would make the pointer malformed.
+    path: fillText(operation.path, values).replace(/~(?![01])/g, "~0"),
+    ...("value" in operation && { value: fillJson(operation.value, values) }),
+  }));
+}
+
+export const state: StepKind<z.output<typeof StateStep>> = {
+  name: "state",
+  description: "`STATE_SNAPSHOT`: replaces the shared state.",
+  schema: StateStep,
+  *play(step, { values }) {
+    values.state = fillJson(step.state, values);
+    yield { type: "STATE_SNAPSHOT", snapshot: values.state };
+  },
+};
+
+export const patch: StepKind<z.output<typeof PatchStep>> = {
+  name: "patch",
+  description: "`STATE_DELTA`: changes the shared state with a list of JSON Patch operations.",
+  schema: PatchStep,
+  *play(step, { values }) {
+    const delta = fillPatch(step.patch, values);
+    const outcome = patched(values.state ?? {}, delta);
+    if ("value" in outcome) values.state = outcome.value;
+    yield { type: "STATE_DELTA", delta };
+  },
+};

@@ -1,0 +1,47 @@
+import * as z from "zod";
+import { fillText } from "../scenario/placeholders.js";
+import { fields } from "../validation.js";
+import type { Stage, StepKind } from "./stage.js";
+
+const Text = z.union([z.string(), z.array(z.string())], "text in quotes, or a list of texts");
+
+export const TextStep = fields({ text: Text });
+export const ReasoningStep = fields({ reasoning: Text });
+
+function deltasOf(text: string | string[], stage: Stage): Iterable<string> {
+  if (typeof text === "string") return stage.deltas(fillText(text, stage.values));
+  return text.map((delta) => fillText(delta, stage.values));
+}
+
+export const text: StepKind<z.output<typeof TextStep>> = {
+  name: "text",
+  description: "An assistant message, in word-sized deltas. A list of strings gives the exact deltas.",
+  schema: TextStep,
+  *play(step, stage) {
+    const messageId = stage.newId("msg");
+    stage.messageId = messageId;
+    const deltas = deltasOf(step.text, stage);
+    if (stage.turn.route.chunked) {
+      for (const delta of deltas) yield { type: "TEXT_MESSAGE_CHUNK", messageId, role: "assistant", delta };
+      return;
+    }
+    yield { type: "TEXT_MESSAGE_START", messageId, role: "assistant" };
+    for (const delta of deltas) yield { type: "TEXT_MESSAGE_CONTENT", messageId, delta };
+    yield { type: "TEXT_MESSAGE_END", messageId };
+  },
+};
+
+export const reasoning: StepKind<z.output<typeof ReasoningStep>> = {
+  name: "reasoning",
+  description: "A reasoning message, in the same deltas as text.",
+  schema: ReasoningStep,
+  *play(step, stage) {
+    const messageId = stage.newId("msg");
+    stage.messageId = undefined;
+    yield { type: "REASONING_START", messageId };
+    yield { type: "REASONING_MESSAGE_START", messageId, role: "reasoning" };
+    for (const delta of deltasOf(step.reasoning, stage)) yield { type: "REASONING_MESSAGE_CONTENT", messageId, delta };
+    yield { type: "REASONING_MESSAGE_END", messageId };
+    yield { type: "REASONING_END", messageId };
+  },
+};

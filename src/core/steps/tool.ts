@@ -1,0 +1,79 @@
+import * as z from "zod";
+import { parseReply } from "../routes/body.js";
+import { fillJson } from "../scenario/placeholders.js";
+import { fields } from "../validation.js";
+import { pieces } from "./deltas.js";
+import { JsonObject, Name } from "./parts.js";
+import type { Beat, Stage, StepKind } from "./stage.js";
+import type { Step } from "./types.js";
+
+const ARGUMENT_PIECE = 8;
+
+export const ToolStep = fields({ tool: Name, args: JsonObject.optional(), result: z.unknown().optional() });
+export const ToolsStep = fields({ tools: z.array(ToolStep).min(1, "a list of at least one tool") });
+
+/** Streams calls with their arguments interleaved, and returns their ids. */
+export function* sendCalls(
+  calls: { tool: string; args: unknown }[],
+  step: Step,
+  stage: Stage,
+): Generator<Beat, string[]> {
+  const parentMessageId = stage.messageId ?? stage.newId("msg");
+  // As with a real model, whatever follows tool calls is a new message.
+  stage.messageId = undefined;
+  const streams = calls.map(({ tool, args }) => ({
+    toolCallId: stage.bookmark("call", step),
+    toolCallName: tool,
+    deltas: [...pieces(JSON.stringify(args), ARGUMENT_PIECE)],
+  }));
+  for (const { toolCallId, toolCallName } of streams) {
+    yield { type: "TOOL_CALL_START", toolCallId, toolCallName, parentMessageId };
+  }
+  for (let index = 0; streams.some(({ deltas }) => index < deltas.length); index++) {
+    for (const { toolCallId, deltas } of streams) {
+      const delta = deltas[index];
+      if (delta !== undefined) yield { type: "TOOL_CALL_ARGS", toolCallId, delta };
+    }
+  }
+  for (const { toolCallId } of streams) yield { type: "TOOL_CALL_END", toolCallId };
+  return streams.map(({ toolCallId }) => toolCallId);
+}
+
+/** The event for a call's result, which also becomes `reply`. */
+export function resultOf(toolCallId: string, result: unknown, stage: Stage): Beat {
+  const content = typeof result === "string" ? result : JSON.stringify(result);
+  stage.values.reply = parseReply(content);
+  return { type: "TOOL_CALL_RESULT", messageId: stage.newId("msg"), toolCallId, content, role: "tool" };
+}
+
+function* playCalls(written: z.output<typeof ToolStep>[], step: Step, stage: Stage): Generator<Beat> {
+  const calls = written.map(({ tool, args = {}, result }) => ({
+    tool,
+    args: fillJson(args, stage.values),
+    result: fillJson(result, stage.values),
+  }));
+  const toolCallIds: string[] = [];
+  for (const [index, id] of (yield* sendCalls(calls, step, stage)).entries()) {
+    const result = calls[index]?.result;
+    if (result === undefined) toolCallIds.push(id);
+    else yield resultOf(id, result, stage);
+  }
+  if (toolCallIds.length > 0) stage.ending = { kind: "tools", toolCallIds };
+}
+
+export const tool: StepKind<z.output<typeof ToolStep>> = {
+  name: "tool",
+  description:
+    "A tool call with streamed `args`, then its `result`. Without `result` it is the frontend's tool: the run ends, and the remaining steps answer the request that brings the result.",
+  schema: ToolStep,
+  answerable: true,
+  play: (step, stage) => playCalls([step], step, stage),
+};
+
+export const tools: StepKind<z.output<typeof ToolsStep>> = {
+  name: "tools",
+  description: "A list of `tool` steps, called at once, with their arguments interleaved.",
+  schema: ToolsStep,
+  answerable: true,
+  play: (step, stage) => playCalls(step.tools, step, stage),
+};

@@ -1,0 +1,33 @@
+import type * as z from "zod";
+import type { ActivityStep } from "./activity.js";
+import type { ErrorStep, InterruptStep } from "./endings.js";
+import type { CustomStep, EventStep, MessagesStep, WaitStep } from "./plain.js";
+import type { PatchStep, StateStep } from "./state.js";
+import type { ReasoningStep, TextStep } from "./text.js";
+import type { ToolStep, ToolsStep } from "./tool.js";
+
+// Steps that hold steps are spelled out, because a recursive type cannot be inferred from its schema.
+export type NamedStep = { step: string; steps?: Step[] };
+export type SubagentStep = { subagent: string; description?: string; steps: Step[] };
+export type IfStep = { if: Record<string, unknown>; then?: Step[]; else?: Step[] };
+
+/** One thing that a scenario does. */
+export type Step =
+  | NamedStep
+  | SubagentStep
+  | IfStep
+  | z.output<
+      | typeof TextStep
+      | typeof ReasoningStep
+      | typeof ToolStep
+      | typeof ToolsStep
+      | typeof InterruptStep
+      | typeof StateStep
+      | typeof PatchStep
+      | typeof ActivityStep
+      | typeof MessagesStep
+      | typeof CustomStep
+      | typeof WaitStep
+      | typeof ErrorStep
+      | typeof EventStep
+    >;

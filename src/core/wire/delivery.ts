@@ -1,0 +1,50 @@
+import type { FrameStyle } from "./frames.js";
+
+/** Milliseconds before a drop: a browser throws away what its page has not yet read when a connection breaks. */
+export const TIME_TO_READ = 150;
+
+export interface Head {
+  status: number;
+  headers: Record<string, string>;
+  /** False when the reply must lack CORS headers. */
+  cors: boolean;
+}
+
+/** Where a reply goes: a socket, or a stream inside a browser. */
+export interface Sink {
+  start(head: Head): void;
+  /** Returns a promise when the reader is behind. Nothing more is written until it settles. */
+  write(data: string | Uint8Array): Promise<void> | undefined;
+  end(data: string): void;
+  /** Breaks the connection, once what was written has arrived. */
+  drop(): void;
+}
+
+/** A reply that is not a stream. */
+export interface PlainReply {
+  status: number;
+  headers: Record<string, string>;
+  body: string;
+}
+
+/** How a run's events become timed bytes. Faults change it. */
+export interface Delivery {
+  /** Infinity sends everything at once. */
+  speed: number;
+  /** Timestamps come from the schedule, not from the clock. */
+  seeded: boolean;
+  cors: boolean;
+  /** The least gap between events, at speed 1. */
+  leastGap: number;
+  /** Milliseconds before the first byte. */
+  wait: number;
+  plain?: PlainReply;
+  style?: FrameStyle;
+  burst?: boolean;
+  split?: boolean;
+  /** Hold the run once this many events are sent. */
+  pauseAt?: number;
+  /** Data for one more frame, after the last event. */
+  trailer?: string;
+  drop?: boolean;
+}

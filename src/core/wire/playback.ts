@@ -1,0 +1,186 @@
+import { isTerminal, type RunEvent } from "../protocol/events.js";
+import type { Cue, Source } from "./cues.js";
+import type { Delivery, Sink } from "./delivery.js";
+import { frame, halves, STREAM_HEADERS } from "./frames.js";
+
+/** Seeded timestamps count from here: 2025-01-01T00:00:00Z. */
+const EPOCH = 1_735_689_600_000;
+/** Frames that are due together go out in one write, of at most about this many characters. */
+const LARGEST_WRITE = 64 * 1024;
+/** Long enough for the halves of a split frame to arrive as separate reads. */
+const SPLIT_PAUSE = 5;
+const LONGEST_TIMER = 2 ** 30;
+
+export interface Watcher {
+  sent(frames: string): void;
+  paused(isPaused: boolean): void;
+}
+
+/** Sends one reply on time. It lives until the reply has ended or the client has left. */
+export class Playback {
+  /** The last RUN_FINISHED or RUN_ERROR. */
+  terminal: RunEvent | undefined;
+  left = false;
+
+  readonly #sink: Sink;
+  readonly #delivery: Delivery;
+  readonly #watcher: Watcher;
+  /** Events are due at fixed times from here, so that lateness does not add up. */
+  #origin = performance.now();
+  #scheduled = 0;
+  #started = false;
+  #pending = "";
+  #paused = false;
+  /** A resolver for each `step()` whose event is not yet out. */
+  readonly #steps: (() => void)[] = [];
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #wake: (() => void) | undefined;
+
+  constructor(sink: Sink, delivery: Delivery, watcher: Watcher) {
+    this.#sink = sink;
+    this.#delivery = delivery;
+    this.#watcher = watcher;
+  }
+
+  async play(source: Source): Promise<void> {
+    const { wait, plain, drop, trailer, style } = this.#delivery;
+    try {
+      if (wait > 0) await this.#holdUntil(this.#advance(0, wait));
+      if (!plain && !this.left) await this.#stream(source);
+      if (this.left) return;
+      if (trailer !== undefined) this.#pending += frame(trailer, style);
+      if (drop) await this.#flush();
+      if (this.left) return;
+      this.#start();
+      if (drop) this.#sink.drop();
+      else this.#sink.end(plain ? plain.body : this.#take());
+    } finally {
+      for (const resolve of this.#steps.splice(0)) resolve();
+    }
+  }
+
+  /** The client has gone: stop, and keep no timer. */
+  leave(): void {
+    this.left = true;
+    clearTimeout(this.#timer);
+    this.#wake?.();
+  }
+
+  /** Sends the next event of a paused run. */
+  step(): Promise<void> {
+    if (!this.#paused || this.left) return Promise.resolve();
+    return new Promise((resolve) => {
+      if (this.#steps.push(resolve) === 1) this.#wake?.();
+    });
+  }
+
+  resume(): void {
+    if (!this.#paused) return;
+    this.#paused = false;
+    this.#watcher.paused(false);
+    if (this.#steps.length === 0) this.#wake?.();
+  }
+
+  async #stream(source: Source): Promise<void> {
+    const { pauseAt, split, burst, style } = this.#delivery;
+    let count = 0;
+    for await (const batch of source) {
+      // Read once for all the events that are due together.
+      let now = performance.now();
+      let wallClock = Date.now();
+      for (const cue of batch) {
+        if (count++ === pauseAt) await this.#pause();
+        const due = this.#advance(cue.gap, cue.silence);
+        if (this.#paused || due > now) {
+          if (!burst || this.#paused) await this.#flush();
+          await (this.#paused ? this.#released() : this.#holdUntil(due));
+          now = performance.now();
+          wallClock = Date.now();
+        }
+        if (this.left) return;
+        this.#pending += frame(cue.data ?? this.#stamp(cue, wallClock), style);
+        if (isTerminal(cue.event) && cue.data === undefined) this.terminal = cue.event;
+        if (this.#steps.length > 0 || (!burst && (split || this.#pending.length > LARGEST_WRITE))) {
+          await this.#flush();
+          this.#steps.shift()?.();
+        }
+      }
+      // A live source may now be silent for a long time.
+      if (!burst && !this.terminal) await this.#flush();
+      if (this.left) return;
+    }
+    if (count === pauseAt) await this.#pause();
+    // A run that will break off waits for that too.
+    if (this.#paused && !this.terminal) await this.#released();
+    if (split) await this.#flush();
+  }
+
+  /** Moves the schedule on, and returns the time on the clock at which it is due. */
+  #advance(gap: number, silence: number): number {
+    const { speed, leastGap } = this.#delivery;
+    // A silence lasts its full length, even in a run that is late.
+    if (silence > 0) this.#origin = Math.max(this.#origin, performance.now() - this.#scheduled);
+    this.#scheduled += Math.max(gap, this.#started || this.#pending ? leastGap : 0) / speed + silence;
+    return this.#origin + this.#scheduled;
+  }
+
+  #stamp({ event }: Cue, wallClock: number): string {
+    const json = JSON.stringify(event);
+    if (event.timestamp !== undefined) return json;
+    const timestamp = this.#delivery.seeded ? EPOCH + Math.round(this.#scheduled) : wallClock;
+    return `${json.slice(0, -1)},"timestamp":${timestamp}}`;
+  }
+
+  async #pause(): Promise<void> {
+    await this.#flush();
+    if (this.left) return;
+    this.#start();
+    this.#paused = true;
+    this.#watcher.paused(true);
+  }
+
+  async #released(): Promise<void> {
+    while (this.#paused && this.#steps.length === 0 && !this.left) await this.#sleep(undefined);
+    this.#origin = performance.now() - this.#scheduled;
+  }
+
+  async #holdUntil(due: number): Promise<void> {
+    for (let rest = due - performance.now(); rest > 0 && !this.left; rest = due - performance.now()) {
+      await this.#sleep(Math.min(Math.ceil(rest), LONGEST_TIMER));
+    }
+  }
+
+  #sleep(milliseconds: number | undefined): Promise<void> {
+    return new Promise((resolve) => {
+      this.#wake = resolve;
+      if (milliseconds !== undefined) this.#timer = setTimeout(resolve, milliseconds);
+    });
+  }
+
+  #start(): void {
+    if (this.#started) return;
+    this.#started = true;
+    const { plain, cors } = this.#delivery;
+    this.#sink.start({ status: plain?.status ?? 200, headers: plain?.headers ?? STREAM_HEADERS, cors });
+  }
+
+  #take(): string {
+    const frames = this.#pending;
+    this.#pending = "";
+    if (frames) this.#watcher.sent(frames);
+    return frames;
+  }
+
+  #flush(): Promise<void> | undefined {
+    if (!this.#pending || this.left) return undefined;
+    this.#start();
+    return this.#delivery.split ? this.#writeHalves(this.#take()) : this.#sink.write(this.#take());
+  }
+
+  async #writeHalves(frames: string): Promise<void> {
+    const [first, second] = halves(frames);
+    await this.#sink.write(first);
+    await this.#holdUntil(performance.now() + SPLIT_PAUSE);
+    if (!this.left) await this.#sink.write(second);
+  }
+}
