@@ -1,0 +1,36 @@
+import { NO_FOLLOW_UP_KEYWORD } from "../core/routes/answer.js";
+import { ROUTES } from "../core/routes/index.js";
+import { type Library, listScenarios } from "../core/scenario/library.js";
+import { oneLine } from "../server/log.js";
+import { columns, styled } from "./terminal.js";
+
+const MOST_KEYWORDS = 24;
+
+function keywordsOf(library: Library, onEveryRoute: boolean): string {
+  const listings = listScenarios(library).filter(({ routes }) => (routes.length === ROUTES.length) === onEveryRoute);
+  const keywords = [...new Set(listings.flatMap((listing) => listing.keywords))];
+  const more = keywords.length > MOST_KEYWORDS ? `, and ${keywords.length - MOST_KEYWORDS} more` : "";
+  return oneLine(keywords.slice(0, MOST_KEYWORDS).join(", ")) + more;
+}
+
+/** What follows the line with the URL. */
+export function banner(url: string, library: Library): string {
+  return [
+    "",
+    styled("bold", "Routes"),
+    columns([...ROUTES.map(({ path }) => ["POST", path] as const), ["GET", "/health"]]),
+    "",
+    styled("bold", "Try it"),
+    `  curl -N ${url}/orgs/demo/agents/demo/answer -d '{"q":"Hello"}'`,
+    "",
+    styled("bold", "Keywords to type in your UI"),
+    columns([
+      ["every route", keywordsOf(library, true)],
+      ["answer route", `${NO_FOLLOW_UP_KEYWORD} (switches follow-ups off)`],
+      ["some routes", keywordsOf(library, false)],
+      ["#help", `lists all ${library.entries.size} scenarios and every fault, with their routes`],
+    ]),
+    "",
+    styled("dim", "Ctrl-C stops the mock."),
+  ].join("\n");
+}

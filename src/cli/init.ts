@@ -1,0 +1,40 @@
+import { constants, copyFileSync, mkdirSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { fold } from "../core/scenario/keywords.js";
+import { scenarioName } from "../core/scenario/read.js";
+import { codeOf, listFiles, reasonOf } from "../server/files.js";
+import { oneLine } from "../server/log.js";
+import { packagePath } from "../server/package.js";
+import { Failure, type Given } from "./command.js";
+import { print } from "./terminal.js";
+
+function copyNew(from: string, to: string): boolean {
+  try {
+    copyFileSync(from, to, constants.COPYFILE_EXCL);
+    return true;
+  } catch (error) {
+    if (codeOf(error) === "EEXIST") return false;
+    throw error;
+  }
+}
+
+export function init({ operands: [folder = "responses"] }: Given): number {
+  try {
+    mkdirSync(folder, { recursive: true });
+    // A second file of one name, even with another extension, would stop the folder from loading.
+    const taken = new Map(
+      [...listFiles(folder, () => true).files.keys()].map((file) => [fold(scenarioName(file) ?? ""), file]),
+    );
+    for (const name of readdirSync(packagePath("starters"))) {
+      const existing = taken.get(scenarioName(name) ?? name);
+      const wrote = !existing && copyNew(packagePath(`starters/${name}`), join(folder, name));
+      print(oneLine(`${wrote ? "Wrote" : "Kept"} ${existing ?? join(folder, name)}`));
+    }
+    copyNew(packagePath("dist/scenario.schema.json"), join(folder, ".scenario.schema.json"));
+  } catch (error) {
+    throw new Failure(`Cannot write into "${folder}": ${reasonOf(error)}. Name a folder that you can write to.`);
+  }
+  const flag = folder === "responses" ? "" : " with --responses and this folder";
+  print(`\nStart the mock${flag}, then ask your UI about "pricing" or a "refund".`);
+  return 0;
+}

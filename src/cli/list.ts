@@ -1,0 +1,42 @@
+import { FAULT_GROUPS, listFaults } from "../core/faults/index.js";
+import { describePicks } from "../core/notices.js";
+import { NO_FOLLOW_UP_KEYWORD } from "../core/routes/answer.js";
+import { listScenarios } from "../core/scenario/library.js";
+import { oneLine } from "../server/log.js";
+import { loadMock } from "../server/mock.js";
+import type { Given } from "./command.js";
+import { mockSettings } from "./settings.js";
+import { columns, print, styled } from "./terminal.js";
+
+function section(title: string, rows: [string, string][]): void {
+  if (rows.length > 0)
+    print(`${styled("bold", title)}\n${columns(rows.map(([left, right]) => [oneLine(left), oneLine(right)]))}\n`);
+}
+
+export function list(given: Given): number {
+  const listings = listScenarios(loadMock(mockSettings(given)).shelf.library);
+  for (const [title, bundled] of [
+    ["Your scenarios", false],
+    ["Bundled scenarios", true],
+  ] as const) {
+    section(
+      title,
+      listings
+        .filter((listing) => listing.bundled === bundled)
+        .map(({ name, description }) => [`#${name}`, description.trim()]),
+    );
+  }
+  section("Keywords", [
+    ...listings.filter(describePicks).map((listing): [string, string] => [listing.name, describePicks(listing)]),
+    ["(no follow-ups)", `"${NO_FOLLOW_UP_KEYWORD}" (answer route)`],
+  ]);
+  for (const [group, title] of Object.entries(FAULT_GROUPS)) {
+    const faults = listFaults().filter((fault) => fault.group === group);
+    section(
+      `Faults: ${title}`,
+      faults.map(({ usage, description }) => [usage, description.replaceAll("`", "")]),
+    );
+  }
+  print("AT is a count of events or an event type. #help shows all this in the chat.");
+  return 0;
+}

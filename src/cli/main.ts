@@ -1,0 +1,44 @@
+import { didYouMean } from "../core/near.js";
+import { show } from "../core/validation.js";
+import { codeOf } from "../server/files.js";
+import { oneLine } from "../server/log.js";
+import { VERSION } from "../server/package.js";
+import { LoadError } from "../server/shelf.js";
+import { Failure, UsageError } from "./command.js";
+import { COMMANDS, SERVE } from "./commands.js";
+import { readGiven } from "./given.js";
+import { helpFor } from "./help.js";
+import { print } from "./terminal.js";
+
+/** Runs a command and sets the exit code. `envFile` is read if it exists. */
+export async function main(args: string[], envFile?: string): Promise<void> {
+  // `agui-mock | head` must neither crash nor take the server down.
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on("error", (error) => {
+      if (codeOf(error) !== "EPIPE") throw error;
+    });
+  }
+  const [first = "-"] = args;
+  const named = COMMANDS.find(({ name }) => name === first);
+  const flags = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined);
+  try {
+    if (flags.includes("--help") || flags.includes("-h") || first === "help") return print(helpFor(named ?? SERVE));
+    if (flags.includes("--version") || flags.includes("-v")) return print(VERSION);
+    if (!named && !first.startsWith("-")) {
+      throw new UsageError(
+        `Unknown command ${show(first)}.${didYouMean(
+          first,
+          COMMANDS.map(({ name }) => name),
+        )}`,
+      );
+    }
+    const command = named ?? SERVE;
+    process.exitCode = await command.run(readGiven(command, args.slice(named ? 1 : 0), envFile));
+  } catch (error) {
+    if (!(error instanceof UsageError || error instanceof Failure || error instanceof LoadError)) throw error;
+    const lines = error instanceof LoadError ? error.lines : [error.message];
+    if (error instanceof UsageError) lines.push(`See: agui-mock ${named ? `${named.name} ` : ""}--help`);
+    process.stderr.write(`${lines.map(oneLine).join("\n")}\n`);
+    process.exitCode = error instanceof UsageError ? 2 : 1;
+  }
+}

@@ -1,0 +1,67 @@
+import { Conversation } from "../core/conversation.js";
+import type { Engine } from "../core/engine.js";
+import { createStreamCheck } from "../core/protocol/checker.js";
+import type { NewId } from "../core/random.js";
+import { fold } from "../core/scenario/keywords.js";
+import { type Listing, listScenarios } from "../core/scenario/library.js";
+import { show } from "../core/validation.js";
+import { oneLine } from "../server/log.js";
+import { isEvent, playRun } from "./player.js";
+
+type Show = (data: unknown) => void;
+
+/** More than any scenario has; it stops one that never ends. */
+const MOST_RUNS = 100;
+
+/** Plays an example through all its turns, approving whatever it asks. Returns what went wrong. */
+async function playExample(
+  engine: Engine,
+  { name, example, routes }: Listing,
+  newId: NewId,
+  print: Show,
+): Promise<string[]> {
+  const entry = engine.settings.library().entries.get(fold(name));
+  const conversation = new Conversation(routes.includes("agent") ? "agent" : (routes[0] ?? "agent"), newId);
+  for (let turn = 1; turn < (entry?.when?.turn ?? 1); turn++) conversation.ask("An earlier question");
+  // With no example of its own it is asked for by name, which may be one that cannot be typed.
+  if (entry?.scenario.example === undefined) engine.setNext({ scenario: name });
+
+  const broken: string[] = [];
+  const problems: string[] = [];
+  const check = createStreamCheck((_, message) => broken.push(message));
+  let question = conversation.ask(example);
+  for (let count = 0; count < MOST_RUNS; count++) {
+    const run = await playRun(engine, conversation, question, (data) => {
+      print(data);
+      if (isEvent(data)) check(data);
+      else broken.push(`${show(data)} is not a legal event.`);
+    });
+    if (count === 0 && run.scenario !== name)
+      return [`its example ${show(example)} picks ${run.scenario} (${run.why}). Change the example or the keywords.`];
+    // What a scenario or its faults do on purpose is no failure.
+    if (entry?.scenario.unchecked || run.faults.length > 0) broken.length = 0;
+    else if (run.status === "failed" && !run.ending?.startsWith("RUN_ERROR")) problems.push(String(run.ending));
+    if (run.ending === "RUN_ERROR AGENT_ROUTE_ONLY")
+      problems.push("it waits for a reply, which needs the agent route.");
+    if (run.status !== "finished" || !conversation.waitsFor) break;
+    question = conversation.reply({ approved: true });
+  }
+  return [...problems, ...broken];
+}
+
+export async function runAll(
+  engine: Engine,
+  newId: NewId,
+  print: Show,
+  report: (line: string) => void,
+): Promise<number> {
+  const listings = listScenarios(engine.settings.library());
+  let failed = 0;
+  for (const listing of listings) {
+    const problems = await playExample(engine, listing, newId, print);
+    if (problems.length > 0) failed++;
+    report(oneLine(problems.length > 0 ? `FAIL  ${listing.name}: ${problems.join(" ")}` : `ok    ${listing.name}`));
+  }
+  report(`\n${listings.length - failed} passed, ${failed} failed`);
+  return failed > 0 ? 1 : 0;
+}

@@ -1,0 +1,89 @@
+import { createInterface } from "node:readline";
+import { Conversation } from "../core/conversation.js";
+import type { Engine } from "../core/engine.js";
+import { freshIds, type NewId, seededIds } from "../core/random.js";
+import { Refusal } from "../core/refusal.js";
+import { parseReply } from "../core/routes/body.js";
+import { ROUTE_NAMES } from "../core/routes/turn.js";
+import { listScenarios } from "../core/scenario/library.js";
+import { createLog, oneLine } from "../server/log.js";
+import { loadMock } from "../server/mock.js";
+import { type Given, UsageError } from "./command.js";
+import { playRun } from "./player.js";
+import { createRenderer } from "./render.js";
+import { runAll } from "./run-all.js";
+import { choice, mockSettings } from "./settings.js";
+import { columns, print } from "./terminal.js";
+
+/** Talk goes to standard error, so that standard output is only the run. */
+function tell(text: string): void {
+  process.stderr.write(`${text}\n`);
+}
+
+/** The next line typed, or undefined at the end of the input. */
+async function askLine(question: string): Promise<string | undefined> {
+  const lines = createInterface({ input: process.stdin, output: process.stderr, prompt: question });
+  lines.prompt();
+  const { value } = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  return value?.trim();
+}
+
+async function menu(engine: Engine, write: (text: string) => void): Promise<string | undefined> {
+  const listings = listScenarios(engine.settings.library());
+  write(
+    columns(
+      listings.map(({ name, description }, index) => [oneLine(`${index + 1} ${name}`), oneLine(description.trim())]),
+    ),
+  );
+  const typed = await askLine("\nA number, or a prompt of your own: ");
+  return listings[Number(typed) - 1]?.example ?? typed;
+}
+
+async function playTurn(
+  engine: Engine,
+  conversation: Conversation,
+  prompt: string,
+  show: (data: unknown) => void,
+): Promise<number> {
+  for (let question = conversation.ask(prompt); ; ) {
+    const { scenario, why, status, ending = "" } = await playRun(engine, conversation, question, show);
+    tell(oneLine(`${scenario} (${why}): ${status}, ${ending}`));
+    if (status !== "finished") return ending.startsWith("RUN_ERROR") ? 0 : 1;
+    if (!conversation.waitsFor) return 0;
+    tell(oneLine(`Waiting for: ${conversation.waitsFor}`));
+    const typed = process.stdin.isTTY ? await askLine("y, n, or a reply as JSON: ") : undefined;
+    if (!typed) return 0;
+    question = conversation.reply(/^(y|n|yes|no)$/i.test(typed) ? { approved: /^y/i.test(typed) } : parseReply(typed));
+  }
+}
+
+export async function run(given: Given): Promise<number> {
+  const [all, json] = [given.has("all"), given.has("json")];
+  if (all && given.operands.length > 0) throw new UsageError("Give either --all or a prompt, not both.");
+  const route = choice(given, "route", ROUTE_NAMES);
+  const settings = mockSettings(given);
+  if (!given.has("speed") && (all || !process.stdout.isTTY)) settings.speed = Number.POSITIVE_INFINITY;
+  const mock = loadMock({
+    ...settings,
+    log: createLog(given.one("log-level")?.value === "silent" ? "silent" : "warn"),
+  });
+  const newId: NewId = settings.seed === undefined ? freshIds : seededIds(`run ${settings.seed}`);
+  const printJson = (data: unknown): void => print(oneLine(JSON.stringify(data)));
+
+  try {
+    if (all) return await runAll(mock.engine, newId, json ? printJson : () => {}, json ? tell : print);
+    const prompt = given.operands.length > 0 ? given.operands.join(" ") : await menu(mock.engine, json ? tell : print);
+    if (!prompt) return 0;
+    return await playTurn(
+      mock.engine,
+      new Conversation(route ?? "agent", newId),
+      prompt,
+      json ? printJson : createRenderer(),
+    );
+  } catch (error) {
+    throw error instanceof Refusal ? new UsageError(error.message) : error;
+  } finally {
+    await mock.close();
+  }
+}

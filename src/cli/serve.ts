@@ -1,0 +1,65 @@
+import { show } from "../core/validation.js";
+import { type Allowed, parseUrl } from "../server/access.js";
+import { createApp } from "../server/app.js";
+import { codeOf, reasonOf } from "../server/files.js";
+import { listen } from "../server/listen.js";
+import { createLog, reaches } from "../server/log.js";
+import { loadMock } from "../server/mock.js";
+import { banner } from "./banner.js";
+import { Failure, type Given, UsageError } from "./command.js";
+import { logSettings, mockSettings, setting } from "./settings.js";
+import { print } from "./terminal.js";
+
+function allowedOf(given: Given): Allowed {
+  const origins = given.all("allow-origin").map((text) => {
+    const url = parseUrl(text);
+    if (url?.host && !text.includes("*")) return `${url.protocol}//${url.host}`;
+    throw new UsageError(`--allow-origin must be an origin such as https://app.example.com, but is ${show(text)}.`);
+  });
+  const hosts = given.all("allow-host").map((text) => {
+    const url = /[/*]/.test(text) ? undefined : parseUrl(`http://${text}`);
+    if (url) return url.hostname;
+    throw new UsageError(`--allow-host must be a name such as mock.example.com, but is ${show(text)}.`);
+  });
+  return { origins, hosts };
+}
+
+function listenFailure(error: unknown, port: number, host: string | undefined): Failure {
+  const otherPort = "Choose another with --port, or a free one with --port 0.";
+  if (codeOf(error) === "EADDRINUSE") return new Failure(`Port ${port} is already in use. ${otherPort}`);
+  if (codeOf(error) === "EACCES") return new Failure(`This user may not listen on port ${port}. ${otherPort}`);
+  return new Failure(
+    `Cannot listen on ${show(host)}: ${reasonOf(error)}. Give --host (or HOST) an address of this machine.`,
+  );
+}
+
+export async function serve(given: Given): Promise<number> {
+  const isPort = (text: string): boolean => /^\d+$/.test(text) && Number(text) < 65_536;
+  const port =
+    setting(given, "port", "a number from 0 to 65535", (text) => (isPort(text) ? Number(text) : undefined)) ?? 3000;
+  const host = setting(
+    given,
+    "host",
+    "an address such as 0.0.0.0",
+    (text) => text.replace(/^\[|\]$/g, "") || undefined,
+  );
+  const allowed = allowedOf(given);
+  const mock = loadMock(mockSettings(given));
+  mock.shelf.watch();
+
+  const listener = await listen(createApp(mock, allowed), port, host).catch((error: unknown) => {
+    throw listenFailure(error, port, host);
+  });
+  const stopped = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
+
+  // The URL is printed at every log level, because with --port 0 nothing else can tell it.
+  const { level, pretty } = logSettings(given);
+  const headline = `agui-mock is listening on ${listener.url}`;
+  if (!pretty) createLog("info", false)("info", headline, { url: listener.url });
+  else print(reaches("info", level) ? `${headline}\n${banner(listener.url, mock.shelf.library)}` : headline);
+
+  await stopped;
+  await listener.close();
+  await mock.close();
+  return 0;
+}

@@ -1,0 +1,54 @@
+import { type Fault, FaultError, parseFaults } from "../core/faults/parse.js";
+import { show } from "../core/validation.js";
+import { createLog, LOG_LEVELS, type LogLevel } from "../server/log.js";
+import type { MockSettings } from "../server/mock.js";
+import { type Given, UsageError } from "./command.js";
+
+/** A flag's value. `parse` returns undefined for one that is not what is `expected`. */
+export function setting<T>(
+  given: Given,
+  flag: string,
+  expected: string,
+  parse: (text: string) => T | undefined,
+): T | undefined {
+  const { value, source } = given.one(flag) ?? {};
+  if (value === undefined) return undefined;
+  const parsed = parse(value.trim());
+  if (parsed === undefined) throw new UsageError(`${source} must be ${expected}, but is ${show(value)}.`);
+  return parsed;
+}
+
+export function choice<T extends string>(given: Given, flag: string, choices: readonly T[]): T | undefined {
+  return setting(given, flag, `one of ${choices.join(", ")}`, (text) =>
+    choices.find((one) => one === text.toLowerCase()),
+  );
+}
+
+export function logSettings(given: Given): { level: LogLevel; pretty: boolean } {
+  const pretty = !/^(false|0|no|off)$/i.test(given.variable("LOG_PRETTY") ?? "");
+  return { level: choice(given, "log-level", LOG_LEVELS) ?? "info", pretty };
+}
+
+function faultsOf(given: Given): Fault[] {
+  try {
+    return parseFaults(given.all("faults"));
+  } catch (error) {
+    throw error instanceof FaultError ? new UsageError(`--faults: ${error.message}`) : error;
+  }
+}
+
+export function mockSettings(given: Given): MockSettings {
+  const { level, pretty } = logSettings(given);
+  const speed = setting(given, "speed", 'a number above 0, or "instant"', (text) => {
+    if (text.toLowerCase() === "instant") return Number.POSITIVE_INFINITY;
+    return Number(text) > 0 ? Number(text) : undefined;
+  });
+  return {
+    responses: given.has("responses") ? given.all("responses") : undefined,
+    scenarios: [],
+    speed: speed ?? 1,
+    seed: setting(given, "seed", "a whole number", (text) => (/^-?\d{1,15}$/.test(text) ? Number(text) : undefined)),
+    faults: faultsOf(given),
+    log: createLog(level, pretty),
+  };
+}

@@ -1,0 +1,54 @@
+import { isIP } from "node:net";
+import cors from "cors";
+import type { RequestHandler } from "express";
+import { Refusal } from "../core/refusal.js";
+import { show } from "../core/validation.js";
+
+export interface Allowed {
+  origins: string[];
+  hosts: string[];
+}
+
+/** Answers any origin, with credentials and whatever headers the preflight asks for. */
+export const anyOrigin = cors({ origin: true, credentials: true, exposedHeaders: ["Retry-After"], maxAge: 600 });
+
+const corsHeadersOnly = cors({ origin: true, credentials: true, preflightContinue: true });
+
+export function parseUrl(text: string): URL | undefined {
+  return URL.canParse(text) ? new URL(text) : undefined;
+}
+
+function isLoopback({ protocol, hostname }: URL): boolean {
+  return /^https?:$/.test(protocol) && /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+}
+
+function refusalFor(origin: string | undefined, host: string, allowed: Allowed): Refusal | undefined {
+  // A page that has pointed its own DNS name at this machine is same-origin, and only the Host gives it away.
+  const own = /^[\w.:[\]-]+$/.test(host) ? parseUrl(`http://${host}`) : undefined;
+  const name = own?.hostname ?? "";
+  if (name !== "localhost" && !isIP(name.replace(/^\[|\]$/g, "")) && !allowed.hosts.includes(name)) {
+    return new Refusal(
+      403,
+      "host_not_allowed",
+      `The Host ${show(host)} may not use this route. Use localhost, or start the mock with --allow-host.`,
+    );
+  }
+  if (origin === undefined || allowed.origins.includes(origin)) return undefined;
+  const page = parseUrl(origin);
+  if (page && (page.host === host.toLowerCase() || isLoopback(page))) return undefined;
+  return new Refusal(
+    403,
+    "origin_not_allowed",
+    `The Origin ${show(origin)} may not use this route. Start the mock with --allow-origin.`,
+  );
+}
+
+/** Keeps other people's web pages away from what a developer has typed, and from the controls. */
+export function trustedOnly(allowed: Allowed): RequestHandler {
+  return (request, response, next) => {
+    const refusal = refusalFor(request.headers.origin, request.headers.host ?? "", allowed);
+    // The page may read why it was refused, and nothing else.
+    if (refusal) corsHeadersOnly(request, response, () => next(refusal));
+    else next();
+  };
+}

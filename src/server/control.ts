@@ -1,0 +1,99 @@
+import express, { type Request, type RequestHandler, type Router } from "express";
+import * as z from "zod";
+import type { Engine } from "../core/engine.js";
+import { listFaults } from "../core/faults/index.js";
+import type { Run } from "../core/journal.js";
+import { Refusal } from "../core/refusal.js";
+import { parseBody, readFields } from "../core/routes/body.js";
+import { misdirected, wrongMethod } from "../core/routes/index.js";
+import { listScenarios } from "../core/scenario/library.js";
+import { fields, show } from "../core/validation.js";
+import { readBody, splitUrl } from "./stream.js";
+
+const Next = fields({
+  scenario: z.string().optional(),
+  faults: z.union([z.string(), z.array(z.string())], "a string or a list of strings").optional(),
+});
+
+/** The last handler of a route. */
+export function only(...allowed: string[]): RequestHandler {
+  return (request) => {
+    throw wrongMethod(request.method, request.baseUrl + request.path, allowed);
+  };
+}
+
+/** The journal and the controls, to be mounted at /__mock. */
+export function controlRoutes(engine: Engine): Router {
+  const router = express.Router();
+
+  function runOf({ params }: Request): Run {
+    const run = engine.journal.find(String(params.id));
+    if (!run)
+      throw new Refusal(404, "unknown_run", `There is no run ${show(params.id)}. GET /__mock/runs lists their ids.`);
+    return run;
+  }
+
+  const release =
+    (action: "step" | "resume"): RequestHandler =>
+    async (request, response) => {
+      const { id, status } = runOf(request);
+      if (status !== "paused") {
+        throw new Refusal(
+          409,
+          "not_paused",
+          `The run ${id} is ${status}, not paused. Add #pause to a prompt to hold its run.`,
+        );
+      }
+      await engine.playback(id)?.[action]();
+      // Lets a run that has sent its last event end, so that the reply says so.
+      await new Promise(setImmediate);
+      response.json(engine.journal.find(id) ?? { id });
+    };
+
+  router.use((_, response, next) => {
+    response.set({ "Cache-Control": "no-store", "X-Content-Type-Options": "nosniff" });
+    next();
+  });
+  router
+    .route("/scenarios")
+    .get((_, response) => void response.json(listScenarios(engine.settings.library())))
+    .all(only("GET"));
+  router
+    .route("/triggers")
+    .get((_, response) => void response.json(listFaults()))
+    .all(only("GET"));
+  router
+    .route("/runs")
+    .get(
+      (request, response) =>
+        void response.json(engine.journal.list(splitUrl(request.url).query.get("threadId") ?? undefined)),
+    )
+    .delete((_, response) => {
+      engine.clear();
+      response.status(204).end();
+    })
+    .all(only("GET", "DELETE"));
+  router
+    .route("/runs/:id")
+    .get((request, response) => void response.json(runOf(request)))
+    .all(only("GET"));
+  router.route("/runs/:id/step").post(release("step")).all(only("POST"));
+  router.route("/runs/:id/resume").post(release("resume")).all(only("POST"));
+  router
+    .route("/next")
+    .get((_, response) => void response.json(engine.next))
+    .put(async (request, response) => {
+      const body = parseBody(await readBody(request, response));
+      engine.setNext(readFields(Next, body, '{"scenario": "weather", "faults": "slow drop"}'));
+      response.json(engine.next);
+    })
+    .delete((_, response) => {
+      engine.setNext({});
+      response.status(204).end();
+    })
+    .all(only("GET", "PUT", "DELETE"));
+  router.use((request) => {
+    throw misdirected(request.method, request.baseUrl + request.path);
+  });
+  return router;
+}

@@ -1,0 +1,12 @@
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+// Two folders down, whether it runs from src/server/ or from a bundle in dist/esm/ or dist/cjs/.
+const ROOT = new URL("../../", import.meta.url);
+
+/** A file or folder that ships in the package. */
+export function packagePath(relative: string): string {
+  return fileURLToPath(new URL(relative, ROOT));
+}
+
+export const VERSION: string = JSON.parse(readFileSync(packagePath("package.json"), "utf8")).version;

@@ -1,0 +1,30 @@
+import type { ServerResponse } from "node:http";
+import { Refusal } from "../core/refusal.js";
+import { tooLarge } from "../core/routes/body.js";
+import { reasonOf } from "./files.js";
+import type { Log } from "./log.js";
+
+function asRefusal(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  // Express and its body reader put a status on the errors that are the client's.
+  const status = error instanceof Error && "status" in error ? Number(error.status) : 500;
+  if (status === 413) return tooLarge();
+  if (status < 500) return new Refusal(status, "invalid_request", `The request could not be read: ${reasonOf(error)}.`);
+  return new Refusal(500, "internal_error", `The mock failed: ${reasonOf(error)}`);
+}
+
+/** Answers with an error as JSON, and logs it. */
+export function refuse(error: unknown, response: ServerResponse, log: Log): void {
+  const refusal = asRefusal(error);
+  const { status, headers, message } = refusal;
+  // Browsers and crawlers probe for files all the time.
+  const level = status >= 500 ? "error" : response.req.method === "GET" && status === 404 ? "debug" : "warn";
+  log(level, `Refused with ${status}: ${message}`, { status });
+  if (response.headersSent) return void response.destroy();
+  response.writeHead(status, {
+    ...headers,
+    "Content-Type": "application/json; charset=utf-8",
+    "X-Content-Type-Options": "nosniff",
+  });
+  response.end(JSON.stringify(refusal));
+}
