@@ -1,0 +1,100 @@
+import type { Engine } from "../core/engine.js";
+import { Refusal } from "../core/refusal.js";
+import type { MockRequest } from "../core/request.js";
+import { MAX_BYTES, tooLarge } from "../core/routes/body.js";
+import { misdirected } from "../core/routes/index.js";
+import { encodingOf } from "../core/scenario/encoding.js";
+import { TIME_TO_READ } from "../core/wire/delivery.js";
+
+const QUEUE_BYTES = 64 * 1024;
+
+export function fetchFrom(engine: Engine): (input: string | URL | Request, init?: RequestInit) => Promise<Response> {
+  return async (input, init) => {
+    const isRequest = typeof input === "object" && "method" in input;
+    const signal = init?.signal ?? (isRequest ? input.signal : undefined);
+    // Without the signal, because under jsdom Request refuses the page's own kind.
+    const request = new Request(isRequest ? input : new URL(input, "http://localhost"), { ...init, signal: null });
+    const { pathname: path, searchParams: query } = new URL(request.url);
+    const bytes = new Uint8Array(await request.arrayBuffer());
+    signal?.throwIfAborted();
+    try {
+      if (request.method !== "POST") throw misdirected(request.method, path);
+      if (bytes.length > MAX_BYTES) throw tooLarge();
+      const headers: Record<string, string> = {};
+      request.headers.forEach((value, name) => {
+        headers[name] = value;
+      });
+      return await respond(
+        engine,
+        { path, query, headers, body: new TextDecoder(encodingOf(bytes)).decode(bytes) },
+        signal,
+      );
+    } catch (error) {
+      if (error instanceof Refusal) return Response.json(error, { status: error.status, headers: error.headers });
+      throw error;
+    }
+  };
+}
+
+/** Settles as `fetch` does: when the head has come. */
+function respond(engine: Engine, request: MockRequest, signal: AbortSignal | undefined): Promise<Response> {
+  return new Promise((resolve, reject) => {
+    const encoder = new TextEncoder();
+    let queue: ReadableStreamDefaultController<Uint8Array>;
+    let onRead = (): void => {};
+    let over = false;
+
+    const finish = (): void => {
+      over = true;
+      leave();
+      onRead();
+    };
+    const fail = (reason: unknown): void => {
+      finish();
+      queue.error(reason);
+      reject(reason);
+    };
+    const abort = (): void => fail(signal?.reason);
+    const send = (data: string | Uint8Array): void => {
+      if (!over && data.length > 0) queue.enqueue(typeof data === "string" ? encoder.encode(data) : data);
+    };
+    const read = (): Promise<void> =>
+      new Promise((wake) => {
+        onRead = wake;
+      });
+
+    const body = new ReadableStream<Uint8Array>(
+      {
+        start(controller) {
+          queue = controller;
+        },
+        pull: () => onRead(),
+        // MSW tells of a client's abort this way, and not through the request's signal.
+        cancel: finish,
+      },
+      { highWaterMark: QUEUE_BYTES, size: (chunk) => chunk.length },
+    );
+    const leave = engine.answer(request, {
+      start({ status, headers, cors }) {
+        // What a browser makes of a reply without CORS headers.
+        if (cors) resolve(new Response(body, { status, headers }));
+        else queueMicrotask(() => fail(new TypeError("Failed to fetch")));
+      },
+      write(data) {
+        send(data);
+        return !over && (queue.desiredSize ?? 0) <= 0 ? read() : undefined;
+      },
+      end(data) {
+        send(data);
+        if (!over) queue.close();
+        signal?.removeEventListener("abort", abort);
+      },
+      async drop() {
+        // An error throws away what is still queued.
+        while (!over && queue.desiredSize !== QUEUE_BYTES) await read();
+        setTimeout(() => fail(new TypeError("network error")), TIME_TO_READ);
+      },
+    });
+    signal?.addEventListener("abort", abort, { once: true });
+  });
+}

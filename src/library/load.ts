@@ -1,0 +1,37 @@
+import { fileURLToPath } from "node:url";
+import * as z from "zod";
+import { type Controls, createControls } from "../core/controls.js";
+import { MOCK_OPTIONS, scenariosOf, settingsOf } from "../core/options.js";
+import { createLog, LOG_LEVELS } from "../server/log.js";
+import { type LoadedMock, loadMock } from "../server/mock.js";
+import type { NodeOptions } from "./options.js";
+
+const Folder = z.union([z.string(), z.instanceof(URL)]);
+
+export const NODE_OPTIONS = {
+  ...MOCK_OPTIONS,
+  responses: z.union([Folder, z.array(Folder)], "a folder's path, or a list of them").optional(),
+  logLevel: z.enum(LOG_LEVELS).optional(),
+};
+
+/** A watching mock with its controls, from options that have been checked. */
+export function load(options: NodeOptions): LoadedMock & Controls {
+  const log = createLog(options.logLevel ?? "warn");
+  const folders = options.responses === undefined ? undefined : [options.responses].flat();
+  const mock = loadMock({
+    ...settingsOf(options),
+    responses: folders?.map((folder) => (typeof folder === "string" ? folder : fileURLToPath(folder))),
+    scenarios: scenariosOf(options.scenarios ?? {}, (message) => log("warn", message)),
+    log,
+  });
+  const controls = createControls(mock.engine);
+  mock.shelf.watch();
+  return {
+    ...mock,
+    ...controls,
+    async close() {
+      controls.close();
+      await mock.close();
+    },
+  };
+}
