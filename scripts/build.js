@@ -1,6 +1,6 @@
 // Makes dist/. It is bundled because a few files load far quicker than the hundreds in zod and yaml.
 import { execFileSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
 import { writeNotices } from "./notices.js";
 
@@ -8,43 +8,52 @@ import { writeNotices } from "./notices.js";
 const EXTERNAL = process.env.NOEXT ? ["@playwright/test"] : ["express", "cors", "@playwright/test"];
 const LIBRARY = { index: "src/index.ts", playwright: "src/playwright.ts" };
 
-/** Puts the bundled scenarios inside the browser build. */
-const responses = {
-  name: "responses",
-  resolveId: (id) => (id === "agui-mock:responses" ? `\0${id}` : null),
-  load(id) {
-    if (id !== "\0agui-mock:responses") return null;
-    const names = readdirSync("responses", { withFileTypes: true }).filter((entry) => entry.isFile());
-    const files = names.map(({ name }) => [name, readFileSync(`responses/${name}`, "utf8")]);
-    return `export default ${JSON.stringify(Object.fromEntries(files))}`;
-  },
-};
-
 const forNode = (input, format) => ({
   input,
   platform: "node",
   external: EXTERNAL,
-  output: { dir: `dist/${format}`, format },
-});
-const forBrowser = (format) => ({
-  input: { browser: "src/browser/index.ts" },
-  platform: "browser",
-  plugins: [responses],
-  output: { dir: `dist/${format}`, format, minify: true, chunkFileNames: "browser-[name].js" },
+  output: { dir: `dist/${format}`, format, dynamicImportInCjs: false },
 });
 
 rmSync("dist", { recursive: true, force: true });
+
+await build(forNode({ prepare: "scripts/prepare.ts" }, "esm"));
+const { prepareResponses, PREPARED_FILE, scenarioJsonSchema } = await import("../dist/esm/prepare.js");
+rmSync("dist/esm", { recursive: true });
+const { files, fixtures, fixtureFiles } = prepareResponses();
+writeFileSync(PREPARED_FILE, JSON.stringify(files));
+writeFileSync("dist/scenario.schema.json", JSON.stringify(scenarioJsonSchema(), null, 2));
+
+const DATA = new Map([
+  ["\0agui-mock:scenarios", { scenarios: Object.values(files).flat(), fixtures }],
+  ["\0agui-mock:fixture-files", fixtureFiles],
+]);
+/** Puts responses/ inside the browser build. */
+const responses = {
+  name: "responses",
+  resolveId(id) {
+    // Bundled apart: as a chunk, it would move the parts of zod that only fixtures use into the main file.
+    if (id === "./fixtures.js") return { id: "./browser-fixtures.js", external: true };
+    return DATA.has(`\0${id}`) ? `\0${id}` : null;
+  },
+  load: (id) => (DATA.has(id) ? `export default ${JSON.stringify(DATA.get(id))}` : null),
+};
+const forBrowser = (input, name, format) => ({
+  input,
+  platform: "browser",
+  plugins: [responses],
+  output: { file: `dist/${format}/${name}.js`, format, minify: true, dynamicImportInCjs: false },
+});
+
 const bundles = await Promise.all([
-  build(forNode({ ...LIBRARY, cli: "src/cli/main.ts", "json-schema": "src/core/scenario/json-schema.ts" }, "esm")),
+  build(forNode({ ...LIBRARY, cli: "src/cli/main.ts" }, "esm")),
   build(forNode(LIBRARY, "cjs")),
-  build(forBrowser("esm")),
-  build(forBrowser("cjs")),
+  ...["esm", "cjs"].flatMap((format) => [
+    build(forBrowser("src/browser/index.ts", "browser", format)),
+    build(forBrowser("src/browser/fixtures.ts", "browser-fixtures", format)),
+  ]),
 ]);
 writeNotices(bundles, "dist/THIRD-PARTY-NOTICES.txt");
-
-const { scenarioJsonSchema } = await import("../dist/esm/json-schema.js");
-writeFileSync("dist/scenario.schema.json", JSON.stringify(scenarioJsonSchema(), null, 2));
-rmSync("dist/esm/json-schema.js");
 
 const declarations = ["-p", ".", "--declaration", "--emitDeclarationOnly", "--outDir", "dist/esm/types"];
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...declarations], { stdio: "inherit" });

@@ -1,6 +1,12 @@
-/** Made by the build. */
-declare module "agui-mock:responses" {
-  /** The text of each bundled scenario, by its file's name. */
+// The build makes these two modules from responses/.
+
+declare module "agui-mock:scenarios" {
+  const bundled: { scenarios: import("../core/scenario/prepared.js").Prepared[]; fixtures: string[] };
+  export default bundled;
+}
+
+declare module "agui-mock:fixture-files" {
+  /** Texts by their path under ui/. */
   const files: Record<string, string>;
   export default files;
 }

@@ -5,15 +5,19 @@ const FOLDERS: Record<string, Flag> = {
   env: { value: "FILE", description: "Read variables from this file." },
 };
 
-const RUNS: Record<string, Flag> = {
-  speed: { value: "N", description: "A multiplier, or instant. Default: 1." },
-  seed: { value: "N", description: "The same path and body give the same bytes." },
-  faults: { value: "LIST", description: 'Faults for every run, such as "slow split".' },
+const LOG: Record<string, Flag> = {
   "log-level": {
     value: "LEVEL",
     variable: "LOG_LEVEL",
     description: "debug, info, warn, error or silent. Default: info.",
   },
+};
+
+const RUNS: Record<string, Flag> = {
+  speed: { value: "N", description: "A multiplier, or instant. Default: 1." },
+  seed: { value: "N", description: "The same path and body give the same bytes." },
+  faults: { value: "LIST", description: 'Faults for every run, such as "slow split".' },
+  ...LOG,
 };
 
 const SERVER: Record<string, Flag> = {
@@ -64,5 +68,13 @@ export const COMMANDS: readonly Command[] = [
       speed: { value: "N", description: "A multiplier, or instant. Default: 1 in a terminal, otherwise instant." },
     },
     run: async (given) => (await import("./run.js")).run(given),
+  },
+  {
+    name: "mcp",
+    operands: "",
+    mostOperands: 0,
+    description: "Serve the fixture library to an MCP client, over stdio.",
+    flags: { ...FOLDERS, ...LOG },
+    run: async (given) => (await import("./mcp.js")).mcp(given),
   },
 ];

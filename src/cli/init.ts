@@ -22,9 +22,7 @@ export function init({ operands: [folder = "responses"] }: Given): number {
   try {
     mkdirSync(folder, { recursive: true });
     // A second file of one name, even with another extension, would stop the folder from loading.
-    const taken = new Map(
-      [...listFiles(folder, () => true).files.keys()].map((file) => [fold(scenarioName(file) ?? ""), file]),
-    );
+    const taken = new Map([...listFiles(folder).files.keys()].map((file) => [fold(scenarioName(file) ?? ""), file]));
     for (const name of readdirSync(packagePath("starters"))) {
       const existing = taken.get(scenarioName(name) ?? name);
       const wrote = !existing && copyNew(packagePath(`starters/${name}`), join(folder, name));

@@ -29,6 +29,10 @@ export function logSettings(given: Given): { level: LogLevel; pretty: boolean } 
   return { level: choice(given, "log-level", LOG_LEVELS) ?? "info", pretty };
 }
 
+export function foldersOf(given: Given): string[] | undefined {
+  return given.has("responses") ? given.all("responses") : undefined;
+}
+
 function faultsOf(given: Given): Fault[] {
   try {
     return parseFaults(given.all("faults"));
@@ -44,8 +48,7 @@ export function mockSettings(given: Given): MockSettings {
     return Number(text) > 0 ? Number(text) : undefined;
   });
   return {
-    responses: given.has("responses") ? given.all("responses") : undefined,
-    scenarios: [],
+    responses: foldersOf(given),
     speed: speed ?? 1,
     seed: setting(given, "seed", "a whole number", (text) => (/^-?\d{1,15}$/.test(text) ? Number(text) : undefined)),
     faults: faultsOf(given),

@@ -1,28 +1,31 @@
 import { applyFaults } from "./faults/apply.js";
 import { borrow } from "./faults/borrow.js";
-import type { Fault } from "./faults/parse.js";
 import { Journal, type RunSummary, shorten } from "./journal.js";
-import { byName, type Override, planRun, requiredFaults } from "./plan.js";
+import { byName, type Override, type PlanSettings, planRun, requiredFaults } from "./plan.js";
 import type { RunEvent } from "./protocol/events.js";
+import { proxiedRequest } from "./proxied.js";
 import { fingerprint, freshIds, seededIds, seededRandom } from "./random.js";
 import type { MockRequest } from "./request.js";
 import { readTurn } from "./routes/index.js";
 import type { Library } from "./scenario/library.js";
 import { play } from "./scenario/play.js";
+import type { Services } from "./services.js";
+import type { Outside } from "./steps/stage.js";
 import { type Source, schedule } from "./wire/cues.js";
 import type { Delivery, Sink } from "./wire/delivery.js";
 import { Playback } from "./wire/playback.js";
 
-export interface EngineSettings {
+export interface EngineSettings extends PlanSettings {
   /** Asked at every request, because folders reload. */
   library(): Library;
   /** Infinity is instant. */
   speed: number;
   seed: number | undefined;
-  faults: Fault[];
+  services: Services;
 }
 
 const FLAKY_PROMPTS = 1000;
+const LEFT = { status: "aborted", ending: "the client left" } as const;
 
 /** Answers requests. A run depends only on its request; what is remembered here is for testers. */
 export class Engine {
@@ -30,7 +33,7 @@ export class Engine {
   /** Called when a run starts, pauses, goes on or ends. */
   readonly listeners = new Set<(run: RunSummary) => void>();
   readonly settings: EngineSettings;
-  readonly #playing = new Map<string, { playback: Playback; sink: Sink }>();
+  readonly #playing = new Map<string, { playback: Playback; sink: Sink; leave(): void }>();
   readonly #attempts = new Map<string, number>();
   #next: Override = {};
 
@@ -40,21 +43,30 @@ export class Engine {
 
   /** Starts the reply, or throws a Refusal. Call the result when the client leaves. */
   answer(request: MockRequest, sink: Sink): () => void {
-    const { speed, seed, faults: standing } = this.settings;
+    const { speed, seed, services } = this.settings;
     const library = this.settings.library();
     const newId = seed === undefined ? freshIds : seededIds(`${seed} ${request.path} ${request.body}`);
     const turn = readTurn(request, newId);
     // Taken first, so that an override whose scenario has since been deleted does not refuse every run.
-    const next = this.#next;
-    this.#next = {};
-    const { scenario, trail, why, faults } = planRun(library, turn, request, next, standing);
+    const next = proxiedRequest(turn) === undefined ? this.#next : {};
+    if (next === this.#next) this.#next = {};
+    const { scenario, trail, why, faults } = planRun(library, turn, request, next, this.settings);
 
     const delivery: Delivery = { speed, seeded: seed !== undefined, cors: true, leastGap: 0, wait: 0 };
-    const cues = schedule(
-      play({ scenario, turn, newId, trail }),
-      scenario.gap,
-      seededRandom(`${seed} ${scenario.name}`),
-    );
+    // Few runs need a signal, and making one is slow.
+    let aborter: AbortController | undefined;
+    const outside: Outside = {
+      services,
+      // The port must not get into seeded bytes.
+      origin: seed === undefined ? request.origin : undefined,
+      get signal() {
+        aborter ??= new AbortController();
+        return aborter.signal;
+      },
+    };
+    const cues =
+      scenario.cues?.({ request, turn, newId, outside, delivery }) ??
+      schedule(play({ scenario, turn, newId, trail, outside }), scenario.gap, seededRandom(`${seed} ${scenario.name}`));
     const source = applyFaults(cues, faults, {
       turn,
       newId,
@@ -77,7 +89,10 @@ export class Engine {
       startedAt: new Date().toISOString(),
     };
     this.journal.open(run, request);
-    return this.#start(run, source, delivery, sink);
+    return this.#start(run, source, delivery, sink, () => {
+      aborter ??= new AbortController();
+      aborter.abort();
+    });
   }
 
   /** Throws a Refusal for an unknown scenario or a bad fault. */
@@ -104,13 +119,13 @@ export class Engine {
 
   /** Breaks off every run. */
   close(): void {
-    for (const { playback, sink } of this.#playing.values()) {
-      playback.leave();
+    for (const { leave, sink } of this.#playing.values()) {
+      leave();
       sink.drop();
     }
   }
 
-  #start(run: RunSummary, source: Source, delivery: Delivery, sink: Sink): () => void {
+  #start(run: RunSummary, source: Source, delivery: Delivery, sink: Sink, abort: () => void): () => void {
     const began = performance.now();
     const update = (change: Partial<RunSummary>): void => {
       Object.assign(run, change);
@@ -125,17 +140,22 @@ export class Engine {
       sent: (frames) => this.journal.record(run.id, frames),
       paused: (isPaused) => update({ status: isPaused ? "paused" : "streaming" }),
     });
-    this.#playing.set(run.id, { playback, sink });
+    const leave = (): void => {
+      if (!this.#playing.has(run.id)) return;
+      playback.leave();
+      abort();
+    };
+    this.#playing.set(run.id, { playback, sink, leave });
     update({});
     playback.play(source).then(
-      () =>
-        end(playback.left ? { status: "aborted", ending: "the client left" } : outcomeOf(playback.terminal, delivery)),
+      () => end(playback.left ? LEFT : outcomeOf(playback.terminal, delivery)),
       (error: unknown) => {
+        if (playback.left) return end(LEFT);
         sink.drop();
         end({ status: "failed", ending: `the mock failed: ${error}` });
       },
     );
-    return () => playback.leave();
+    return leave;
   }
 
   #attempt(key: string, period: number): number {

@@ -1,5 +1,6 @@
 import { type Fault, FaultError, parseFaults, withStanding } from "./faults/parse.js";
 import { helpNotice, mistakeNotice } from "./notices.js";
+import { PROXY, proxiedRequest } from "./proxied.js";
 import { Refusal } from "./refusal.js";
 import type { MockRequest } from "./request.js";
 import { percentDecoded } from "./routes/index.js";
@@ -13,6 +14,13 @@ import { HELP, readTriggers } from "./triggers.js";
 export interface Override {
   scenario?: string;
   faults?: string | string[];
+}
+
+export interface PlanSettings {
+  /** For every run. */
+  faults: Fault[];
+  /** Lets a live source take a turn from the scenario that was chosen. */
+  divert?(choice: Choice, turn: Turn): Choice | undefined;
 }
 
 /** What will answer a turn. */
@@ -30,7 +38,8 @@ export function requiredFaults(written: string | string[], where: string, earlie
 }
 
 export function byName(library: Library, name: string, where: string): Choice {
-  if (fold(name) === HELP && !library.entries.has(HELP)) return { scenario: helpNotice(library), why: where };
+  if (fold(name) === HELP && !library.entries.has(HELP))
+    return { scenario: helpNotice(library), why: where, by: "mock" };
   return named(library, name, where);
 }
 
@@ -40,7 +49,13 @@ function decodeHeader(value: string): string {
 }
 
 /** Chooses the scenario and the faults, and takes the triggers out of `turn.prompt`. */
-export function planRun(library: Library, turn: Turn, request: MockRequest, next: Override, standing: Fault[]): Plan {
+export function planRun(
+  library: Library,
+  turn: Turn,
+  request: MockRequest,
+  next: Override,
+  settings: PlanSettings,
+): Plan {
   const { headers, query } = request;
   const { prompt, name, faults: typed } = readTriggers(turn.prompt, library);
   turn.prompt = prompt;
@@ -57,15 +72,20 @@ export function planRun(library: Library, turn: Turn, request: MockRequest, next
       "#name": name,
     }).find(([, value]) => value) ?? [];
   let choice: Choice;
-  if (turn.continuation) choice = continued(library, turn, turn.continuation.ids);
+  // A proxied request still carries the last question, which it is not asking.
+  const isProxied = proxiedRequest(turn) !== undefined;
+  if (isProxied) choice = { scenario: PROXY, why: "__proxiedMCPRequest", by: "mock" };
+  else if (turn.continuation) choice = continued(library, turn.continuation.ids);
   else choice = where && given ? byName(library, given, where) : matched(library, turn);
 
   try {
     // The prompt is still there when a run continues, but its faults were for the turn's first run.
-    if (!turn.continuation) faults = parseFaults(typed, "#", faults);
+    if (!turn.continuation && !isProxied) faults = parseFaults(typed, "#", faults);
   } catch (error) {
     if (!(error instanceof FaultError)) throw error;
-    return { scenario: mistakeNotice(error.message), why: error.message, faults: [] };
+    return { scenario: mistakeNotice(error.message), why: error.message, by: "mock", faults: [] };
   }
-  return { ...choice, faults: withStanding(withStanding(faults, choice.scenario.standingFaults), standing) };
+  choice = settings.divert?.(choice, turn) ?? choice;
+  if (choice.warning) turn.warnings.push(choice.warning);
+  return { ...choice, faults: withStanding(withStanding(faults, choice.scenario.standingFaults), settings.faults) };
 }

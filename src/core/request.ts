@@ -7,6 +7,8 @@ export interface MockRequest {
   /** With lower-case names. */
   headers: Readonly<Record<string, string | string[] | undefined>>;
   body: string;
+  /** Where the mock serves its own pages, if it does. */
+  origin?: string;
   /** When the caller knows better than the path. */
   route?: Route;
 }

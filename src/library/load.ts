@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import * as z from "zod";
 import { type Controls, createControls } from "../core/controls.js";
-import { MOCK_OPTIONS, scenariosOf, settingsOf } from "../core/options.js";
+import { MOCK_OPTIONS, settingsOf } from "../core/options.js";
 import { createLog, LOG_LEVELS } from "../server/log.js";
 import { type LoadedMock, loadMock } from "../server/mock.js";
 import type { NodeOptions } from "./options.js";
@@ -21,7 +21,7 @@ export function load(options: NodeOptions): LoadedMock & Controls {
   const mock = loadMock({
     ...settingsOf(options),
     responses: folders?.map((folder) => (typeof folder === "string" ? folder : fileURLToPath(folder))),
-    scenarios: scenariosOf(options.scenarios ?? {}, (message) => log("warn", message)),
+    scenarios: options.scenarios,
     log,
   });
   const controls = createControls(mock.engine);

@@ -49,7 +49,7 @@ export function mockMiddleware(options: MiddlewareOptions = {}): MockMiddleware 
     if (!route || (method !== "POST" && method !== "OPTIONS")) next();
     else
       anyOrigin(request, response, () =>
-        stream(engine, request, response, route).catch((error) => refuse(error, response, log)),
+        stream(engine, request, response, { route }).catch((error) => refuse(error, response, log)),
       );
   };
   return Object.assign(handle, { runs, paused, close });

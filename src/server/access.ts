@@ -18,13 +18,18 @@ export function parseUrl(text: string): URL | undefined {
   return URL.canParse(text) ? new URL(text) : undefined;
 }
 
+/** A name or an address, with or without a port, and nothing else. */
+export function isHost(text: string): boolean {
+  return /^[\w.:[\]-]+$/.test(text);
+}
+
 function isLoopback({ protocol, hostname }: URL): boolean {
   return /^https?:$/.test(protocol) && /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 }
 
 function refusalFor(origin: string | undefined, host: string, allowed: Allowed): Refusal | undefined {
   // A page that has pointed its own DNS name at this machine is same-origin, and only the Host gives it away.
-  const own = /^[\w.:[\]-]+$/.test(host) ? parseUrl(`http://${host}`) : undefined;
+  const own = isHost(host) ? parseUrl(`http://${host}`) : undefined;
   const name = own?.hostname ?? "";
   if (name !== "localhost" && !isIP(name.replace(/^\[|\]$/g, "")) && !allowed.hosts.includes(name)) {
     return new Refusal(

@@ -21,14 +21,14 @@ export function codeOf(error: unknown): unknown {
 }
 
 /** The files under a folder, in a fixed order. Links are followed, and a folder is entered once. */
-export function listFiles(root: string, enters: (folder: string) => boolean): Listing {
+export function listFiles(root: string): Listing {
   const listing: Listing = { folders: [], files: new Map(), failures: new Map() };
   const seen = new Set<string>();
   const visit = (path: string): void => {
     try {
       const stats = statSync(path);
       if (stats.isFile()) listing.files.set(path, stats);
-      if (!stats.isDirectory() || !enters(path)) return;
+      if (!stats.isDirectory()) return;
       const real = realpathSync.native(path);
       if (seen.has(real)) return;
       seen.add(real);
@@ -41,6 +41,11 @@ export function listFiles(root: string, enters: (folder: string) => boolean): Li
   };
   visit(root);
   return listing;
+}
+
+/** Changes when the file does. */
+export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
+  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
 }
 
 /** Throws an error whose message reads well after the file's name. */

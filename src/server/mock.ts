@@ -1,12 +1,14 @@
 import { Engine, type EngineSettings } from "../core/engine.js";
-import type { Scenario } from "../core/scenario/scenario.js";
+import { fixtureTools } from "../core/fixtures/tools.js";
 import { type Log, logRuns } from "./log.js";
+import { type McpRoute, mcpRoute } from "./mcp-route.js";
 import { Shelf } from "./shelf.js";
 
-export interface MockSettings extends Omit<EngineSettings, "library"> {
+export interface MockSettings extends Omit<EngineSettings, "library" | "services"> {
   /** Undefined means ./responses, if it is there. */
   responses: string[] | undefined;
-  scenarios: Scenario[];
+  /** The library's `scenarios` option. */
+  scenarios?: Record<string, unknown>;
   log: Log;
 }
 
@@ -14,22 +16,30 @@ export interface MockSettings extends Omit<EngineSettings, "library"> {
 export interface LoadedMock {
   engine: Engine;
   shelf: Shelf;
+  mcp: McpRoute;
+  /** Whether a request can make it use an outside service, with the user's credentials. */
+  spends: boolean;
   log: Log;
   close(): Promise<void>;
 }
 
 /** Throws a LoadError if a scenario file is bad. */
 export function loadMock({ responses, scenarios, log, ...settings }: MockSettings): LoadedMock {
-  const shelf = new Shelf(responses, scenarios, log);
-  const engine = new Engine({ ...settings, library: () => shelf.library });
+  const shelf = new Shelf(responses, log, scenarios);
+  const services = { fixtures: async () => fixtureTools(shelf.fixtures) };
+  const mcp = mcpRoute(() => shelf.fixtures);
+  const engine = new Engine({ ...settings, services, library: () => shelf.library });
   engine.listeners.add(logRuns(log));
   return {
     engine,
     shelf,
+    mcp,
+    spends: settings.divert !== undefined,
     log,
     async close() {
       shelf.close();
       engine.close();
+      await mcp.close();
     },
   };
 }

@@ -1,12 +1,14 @@
 import { existsSync, type FSWatcher, realpathSync, statSync, watch } from "node:fs";
 import { join, resolve } from "node:path";
-import { fold } from "../core/scenario/keywords.js";
+import { type Fixtures, readFixtures } from "../core/fixtures/library.js";
+import { readInline } from "../core/inline.js";
 import { createLibrary, type Library } from "../core/scenario/library.js";
 import { formatProblem, isError, type Problem } from "../core/scenario/problem.js";
 import type { Scenario } from "../core/scenario/scenario.js";
 import { Folder } from "./folder.js";
 import type { Log } from "./log.js";
 import { packagePath } from "./package.js";
+import { readPrepared } from "./prepared.js";
 
 /** Scenario files with errors. Its message has a line for each. */
 export class LoadError extends Error {
@@ -32,6 +34,7 @@ export class Shelf {
   /** The bundled folder is among them in a checkout, where it is also ./responses. */
   readonly #watched: Folder[] = [];
   readonly #inline: Scenario[];
+  readonly #inlineFixtures: Fixtures;
   readonly #log: Log;
   readonly #watchers = new Map<string, FSWatcher>();
   #library: Library;
@@ -39,8 +42,8 @@ export class Shelf {
   #freshUntil = 0;
   #timer: NodeJS.Timeout | undefined;
 
-  /** Without `folders`, ./responses is used if it is there. Throws a LoadError. */
-  constructor(folders: string[] | undefined, inline: Scenario[], log: Log) {
+  /** Without `folders`, ./responses is used if it is there. `inline` is the `scenarios` option. Throws a LoadError. */
+  constructor(folders: string[] | undefined, log: Log, inline: Record<string, unknown> = {}) {
     const missing = folders?.filter((path) => !statSync(path, { throwIfNoEntry: false })?.isDirectory()) ?? [];
     if (missing.length > 0) {
       throw new LoadError(
@@ -52,20 +55,31 @@ export class Shelf {
     }
     const paths = new Map((folders ?? [DEFAULT_FOLDER]).map((path) => [realPath(path), path]));
     const bundledPath = realPath(packagePath("responses"));
-    this.#bundled = new Folder(paths.get(bundledPath) ?? bundledPath);
-    for (const [real, path] of paths) this.#watched.push(real === bundledPath ? this.#bundled : new Folder(path));
-    this.#inline = inline;
+    this.#bundled = new Folder(paths.get(bundledPath) ?? bundledPath, undefined, readPrepared());
+    for (const [real, path] of paths)
+      this.#watched.push(real === bundledPath ? this.#bundled : new Folder(path, this.#bundled));
     this.#log = log;
 
     this.#scan(this.#all);
     if (this.problems.some(isError)) throw new LoadError(this.problems.map(formatProblem));
     for (const problem of this.problems) this.#report(problem);
+    const fixtureNames = this.#all.flatMap((folder) => folder.ui.names);
+    const { scenarios, fixtureFiles } = readInline(inline, fixtureNames, (message) => log("warn", message));
+    const own = readFixtures(fixtureFiles, fixtureFiles.size > 0 ? this.#bundled.ui.read().files : undefined);
+    if (own.problems.some(isError)) throw new LoadError(own.problems.map(formatProblem));
+    this.#inline = scenarios;
+    this.#inlineFixtures = own.fixtures;
     this.#library = this.#build();
   }
 
   get library(): Library {
-    if (this.#watching && performance.now() >= this.#freshUntil) this.#reload();
+    this.#refresh();
     return this.#library;
+  }
+
+  get fixtures(): Fixtures {
+    this.#refresh();
+    return new Map([...this.#all.flatMap((folder) => [...folder.ui.read().fixtures]), ...this.#inlineFixtures]);
   }
 
   get problems(): Problem[] {
@@ -95,7 +109,7 @@ export class Shelf {
 
   #scan(folders: Folder[]): string[] {
     const began = performance.now();
-    const changed = folders.flatMap((folder) => folder.scan(this.#bundled.scenarios.map(({ name }) => fold(name))));
+    const changed = folders.flatMap((folder) => folder.scan(this.#all.slice(0, this.#all.indexOf(folder))));
     // Some file systems send no change events, as with many container mounts. So a request also looks for itself,
     // as often as keeps that within 2% of the time.
     const now = performance.now();
@@ -103,7 +117,8 @@ export class Shelf {
     return changed;
   }
 
-  #reload(): void {
+  #refresh(): void {
+    if (!this.#watching || performance.now() < this.#freshUntil) return;
     const reported = new Set(this.problems.map(formatProblem));
     const changed = new Set(this.#scan(this.#watched));
     for (const problem of this.problems) {
@@ -138,7 +153,7 @@ export class Shelf {
         if (name) root.distrust(join(path, name));
         this.#freshUntil = 0;
         clearTimeout(this.#timer);
-        this.#timer = setTimeout(() => this.library, SETTLE).unref();
+        this.#timer = setTimeout(() => this.#refresh(), SETTLE).unref();
       };
       try {
         this.#watchers.set(

@@ -1,8 +1,8 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import express from "express";
 import type { Engine } from "../core/engine.js";
+import type { MockRequest } from "../core/request.js";
 import { MAX_BYTES } from "../core/routes/body.js";
-import type { Route } from "../core/routes/turn.js";
 import { encodingOf } from "../core/scenario/encoding.js";
 import { type Sink, TIME_TO_READ } from "../core/wire/delivery.js";
 
@@ -33,12 +33,12 @@ export async function stream(
   engine: Engine,
   request: IncomingMessage,
   response: ServerResponse,
-  route?: Route,
+  extra: Pick<MockRequest, "route" | "origin">,
 ): Promise<void> {
   const body = await readBody(request, response);
   if (response.closed || response.destroyed) return;
   const leave = engine.answer(
-    { ...splitUrl(request.url ?? "/"), headers: request.headers, body, route },
+    { ...splitUrl(request.url ?? "/"), headers: request.headers, body, ...extra },
     sinkFor(response),
   );
   // Not the request's `close`, which comes as soon as its body has been read.

@@ -12,8 +12,9 @@ export interface Choice {
   /** For the log and the journal. */
   why: string;
   trail?: Step[];
-  /** Nothing picked it. */
-  fallback?: true;
+  /** `nothing` is a prompt with no keyword, or an id that no scenario waits for. */
+  by: "continuation" | "name" | "words" | "nothing" | "mock";
+  warning?: string;
 }
 
 /** Answers a tool result or a resume that no scenario is waiting for. */
@@ -22,20 +23,20 @@ const ACKNOWLEDGEMENT = "acknowledge";
 /** The scenario of a name that `where` gave. Throws a Refusal that lists near names. */
 export function named(library: Library, name: string, where: string): Choice {
   const entry = library.entries.get(fold(name)) ?? library.entries.get(fold(name.replace(/^#/, "")));
-  if (entry) return { scenario: entry.scenario, why: where };
+  if (entry) return { scenario: entry.scenario, why: where, by: "name" };
   const names = [...library.entries.values()].map(({ scenario }) => scenario.name);
   const hint = didYouMean(name, names) || ` Some of the names: ${names.slice(-12).join(", ")}.`;
   throw new Refusal(400, "unknown_scenario", `${where} names the scenario ${show(name)}, which does not exist.${hint}`);
 }
 
 /** The place where a turn that answers tool calls or an interrupt goes on. */
-export function continued(library: Library, turn: Turn, ids: string[]): Choice {
+export function continued(library: Library, ids: string[]): Choice {
   for (const id of ids) {
     const bookmark = library.bookmarks.get(id.slice(id.lastIndexOf("_") + 1));
-    if (bookmark) return { ...bookmark, why: "continues" };
+    if (bookmark) return { ...bookmark, why: "continues", by: "continuation" };
   }
-  turn.warnings.push(`No scenario waits for ${show(ids[0])}: the id is from elsewhere, or the scenario has changed.`);
-  return { ...named(library, ACKNOWLEDGEMENT, "The mock"), why: "unknown id" };
+  const warning = `No scenario waits for ${show(ids[0])}: the id is from elsewhere, or the scenario has changed.`;
+  return { ...named(library, ACKNOWLEDGEMENT, "The mock"), why: "unknown id", by: "nothing", warning };
 }
 
 interface Match {
@@ -57,8 +58,8 @@ export function matched(library: Library, turn: Turn): Choice {
     if (found) matches.push({ entry, length: found[0].length, why: `pattern ${entry.when?.pattern}` });
   }
   const [best] = matches.sort(byRank);
-  if (best) return { scenario: best.entry.scenario, why: best.why };
-  return { ...named(library, turn.route.fallback, "The route"), why: "no keyword", fallback: true };
+  if (best) return { scenario: best.entry.scenario, why: best.why, by: "words" };
+  return { ...named(library, turn.route.fallback, "The route"), why: "no keyword", by: "nothing" };
 }
 
 function byRank(a: Match, b: Match): number {

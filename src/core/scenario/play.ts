@@ -5,7 +5,7 @@ import type { NewId } from "../random.js";
 import { historyOf, type Turn } from "../routes/turn.js";
 import { words } from "../steps/deltas.js";
 import { kindOf } from "../steps/index.js";
-import type { Beat, Stage } from "../steps/stage.js";
+import type { Beat, Outside, Stage } from "../steps/stage.js";
 import type { Step } from "../steps/types.js";
 import { fillJson, holds } from "./placeholders.js";
 import type { Scenario } from "./scenario.js";
@@ -22,6 +22,7 @@ export interface Performance {
   newId: NewId;
   /** For a run that continues: the way to the step that waited. */
   trail?: Step[];
+  outside?: Outside;
   rehearsal?: Rehearsal;
 }
 
@@ -39,8 +40,8 @@ export function* play(performance: Performance): Generator<Beat> {
   stage.trail.push(...(performance.trail ?? []));
 
   let last: RunEvent | undefined;
-  for (const beat of stage.play(scenario.steps)) {
-    if (typeof beat !== "number") {
+  for (const beat of scenario.perform?.(stage) ?? stage.play(scenario.steps)) {
+    if (typeof beat === "object") {
       last = beat;
       stage.transcript?.add(beat);
     }
@@ -58,11 +59,12 @@ export function playSteps(performance: Performance, steps: Step[]): Iterable<Bea
   return createStage(performance).play(steps);
 }
 
-function createStage({ scenario, turn, newId, rehearsal }: Performance): Stage {
+function createStage({ scenario, turn, newId, outside, rehearsal }: Performance): Stage {
   const { prompt, threadId, runId, params, state, body, continuation } = turn;
   const stage: Stage = {
     turn,
     newId,
+    outside,
     values: { prompt, threadId, runId, params, state, body, reply: continuation?.reply, status: continuation?.status },
     transcript: scenario.uses.has("messages") ? new Transcript(historyOf(turn, newId)) : undefined,
     activities: new Map(),

@@ -1,6 +1,8 @@
 import { faultKind } from "../faults/index.js";
+import { didYouMean } from "../near.js";
+import { allSteps } from "../steps/index.js";
 import { HELP } from "../triggers.js";
-import { isRecord } from "../validation.js";
+import { isRecord, show } from "../validation.js";
 import { cleanText } from "./encoding.js";
 import { fold } from "./keywords.js";
 import { fileError, isError, type Problem } from "./problem.js";
@@ -15,15 +17,23 @@ export interface Reading {
   problems: Problem[];
 }
 
+/** What else is loaded. What is not given is not checked. */
+export interface Known {
+  /** Folded names. They are triggers too. */
+  scenarios?: ReadonlySet<string>;
+  fixtures?: ReadonlySet<string>;
+}
+
 type IsTrigger = (name: string) => boolean;
-type Format = (name: string, file: string, text: string, isTrigger: IsTrigger) => Reading;
+type Format = (name: string, file: string, text: string, known: Known) => Reading;
 
 const fromData =
   (read: (file: string, text: string, isTrigger: IsTrigger) => Located): Format =>
-  (name, file, text, isTrigger) => {
+  (name, file, text, known) => {
+    const isTrigger: IsTrigger = (tag) => !!faultKind(tag) || fold(tag) === HELP || !!known.scenarios?.has(fold(tag));
     const { value, problems, problemAt } = read(file, text, isTrigger);
     if (problems.some(isError)) return { problems };
-    const { scenario, flaws } = buildScenario(name, file, value);
+    const { scenario, flaws } = buildScenario(name, file, value, known);
     return { scenario, problems: [...problems, ...flaws.map(({ path, message }) => problemAt(path, message))] };
   };
 
@@ -54,8 +64,7 @@ export function scenarioName(file: string): string | undefined {
   return format && name;
 }
 
-/** `others` holds the folded names of the other scenarios, which are triggers too. */
-export function readScenario(file: string, text: string, others: ReadonlySet<string> = new Set()): Reading {
+export function readScenario(file: string, text: string, known: Known = {}): Reading {
   const { name, format } = split(file);
   if (!format) {
     const extensions = [...FORMATS.keys()].map((extension) => `.${extension}`).join(", ");
@@ -65,8 +74,7 @@ export function readScenario(file: string, text: string, others: ReadonlySet<str
   if (clean.trim() === "")
     return { problems: [fileError(file, "the file is empty. Write the answer in it, or delete it.")] };
   if (clean.includes("\0")) return { problems: [fileError(file, "the file is not text. Save it as UTF-8.")] };
-  const isTrigger: IsTrigger = (tag) => faultKind(tag) !== undefined || fold(tag) === HELP || others.has(fold(tag));
-  const reading = format(name, file, clean, isTrigger);
+  const reading = format(name, file, clean, known);
   if (faultKind(name)) {
     const message = `#${name} now picks this scenario, and not the fault of that name. Rename the file to have both.`;
     reading.problems.push({ ...fileError(file, message), severity: "warning" });
@@ -75,11 +83,21 @@ export function readScenario(file: string, text: string, others: ReadonlySet<str
 }
 
 /** Checks a value's shape, then the protocol order of its every branch. */
-export function buildScenario(name: string, source: string, value: unknown): { scenario?: Scenario; flaws: Flaw[] } {
+export function buildScenario(
+  name: string,
+  source: string,
+  value: unknown,
+  known: Known = {},
+): { scenario?: Scenario; flaws: Flaw[] } {
   const { definition, flaws } = validateScenario(value);
   if (!definition) return { flaws };
   const scenario = createScenario(name, source, definition);
   const broken = rehearse(scenario);
+  for (const { step, path } of allSteps(scenario)) {
+    if (!("ui" in step) || !known.fixtures || known.fixtures.has(step.ui)) continue;
+    const hint = didYouMean(step.ui, known.fixtures) || " Add a folder for it under ui/.";
+    broken.push({ path, message: `unknown fixture ${show(step.ui)}.${hint}` });
+  }
   return broken.length > 0 ? { flaws: broken } : { scenario, flaws };
 }
 

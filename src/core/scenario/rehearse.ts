@@ -27,7 +27,19 @@ const TURN: Turn = {
 };
 
 /** Kinds whose events are right by construction, in any order and nesting. */
-const SAFE = new Set(["text", "reasoning", "tool", "tools", "interrupt", "if", "state", "custom", "wait", "error"]);
+const SAFE = new Set([
+  "text",
+  "reasoning",
+  "tool",
+  "tools",
+  "interrupt",
+  "if",
+  "state",
+  "custom",
+  "ui",
+  "wait",
+  "error",
+]);
 
 type Complain = (step: Step | undefined, message: string) => void;
 
@@ -109,7 +121,7 @@ function playConversation(scenario: Scenario, script: boolean[], complain: Compl
     });
     let waits = false;
     for (const beat of beats) {
-      if (typeof beat === "number") continue;
+      if (typeof beat !== "object") continue;
       inspect(beat);
       const outcome = beat.type === "RUN_FINISHED" ? beat.outcome : undefined;
       waits = outcome?.type === "interrupt" || (outcome?.type === "success" && !!outcome.pendingToolCallIds);

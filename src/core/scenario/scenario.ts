@@ -1,8 +1,13 @@
 import { milliseconds } from "../duration.js";
 import { type Fault, parseFaults } from "../faults/parse.js";
-import { fingerprint } from "../random.js";
+import { fingerprint, type NewId } from "../random.js";
+import type { MockRequest } from "../request.js";
+import type { Turn } from "../routes/turn.js";
 import { allSteps, kindOf } from "../steps/index.js";
+import type { Beat, Outside, Stage } from "../steps/stage.js";
 import type { Step } from "../steps/types.js";
+import type { Source } from "../wire/cues.js";
+import type { Delivery } from "../wire/delivery.js";
 import { fold } from "./keywords.js";
 import type { ScenarioDefinition } from "./schema.js";
 
@@ -17,6 +22,20 @@ export interface Scenario extends ScenarioDefinition {
   uses: Set<string>;
   /** For each step that a later request may answer. */
   bookmarks: Map<Step, Bookmark>;
+  /** In place of `steps`: code that plays between the route's opening and closing events. */
+  perform?(stage: Stage): Iterable<Beat>;
+  /** In place of `steps`: the whole run, with its own timing. */
+  cues?(run: RunContext): Source;
+}
+
+/** What a source of whole runs works with. */
+export interface RunContext {
+  request: MockRequest;
+  turn: Turn;
+  newId: NewId;
+  outside: Outside;
+  /** A source may set `plain` before its first cue, and `drop` before its end. */
+  delivery: Delivery;
 }
 
 export interface Bookmark {

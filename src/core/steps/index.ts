@@ -7,6 +7,7 @@ import { patch, state } from "./state.js";
 import { reasoning, text } from "./text.js";
 import { tool, tools } from "./tool.js";
 import type { Step } from "./types.js";
+import { ui } from "./ui.js";
 
 /** Every kind of step. `activity` comes before `patch`, because an activity may have a `patch` field. */
 export const STEP_KINDS: readonly StepKind[] = [
@@ -23,6 +24,7 @@ export const STEP_KINDS: readonly StepKind[] = [
   messages,
   subagent,
   custom,
+  ui,
   wait,
   error,
   event,

@@ -56,7 +56,7 @@ export const subagent: StepKind<SubagentStep> = {
     yield { type: "SUBAGENT_STARTED", subagentRunId, name, description, parentSubagentRunId };
     Object.assign(stage, { owner: subagentRunId, messageId: undefined });
     for (const beat of stage.play(steps)) {
-      const unowned = typeof beat !== "number" && !isRunWide(beat) && !("subagentRunId" in beat);
+      const unowned = typeof beat === "object" && !isRunWide(beat) && !("subagentRunId" in beat);
       yield unowned ? Object.assign(beat, { subagentRunId }) : beat;
     }
     Object.assign(stage, { owner: parentSubagentRunId, messageId: undefined });

@@ -4,16 +4,38 @@ import type { Transcript } from "../protocol/transcript.js";
 import type { NewId } from "../random.js";
 import type { Ending, Turn } from "../routes/turn.js";
 import type { Values } from "../scenario/placeholders.js";
+import type { Services } from "../services.js";
 import type { Step } from "./types.js";
 
-/** What steps produce: an event, or a silence in milliseconds. */
-export type Beat = RunEvent | number;
+/** What steps produce: an event, a silence in milliseconds, or work to await once the events before it are out. */
+export type Beat = RunEvent | number | (() => Promise<void>);
+
+/** `await` for steps, which are plain generators because those are many times quicker than async ones. */
+export function* awaited<T>(work: () => Promise<T>): Generator<Beat, T> {
+  let outcome!: PromiseSettledResult<T>;
+  yield async () => {
+    [outcome] = await Promise.allSettled([work()]);
+  };
+  if (outcome.status === "rejected") throw outcome.reason;
+  return outcome.value;
+}
+
+/** What a real run can reach. */
+export interface Outside {
+  services: Services;
+  /** Where this mock's own pages are, if it has any and the run may depend on that. */
+  origin: string | undefined;
+  /** Aborts when the client leaves. */
+  readonly signal: AbortSignal;
+}
 
 /** What the steps of one run share. */
 export interface Stage {
   readonly turn: Turn;
   readonly newId: NewId;
   readonly values: Values;
+  /** Absent in the check at load, which must call nothing. */
+  readonly outside?: Outside;
   /** Present when a step of the scenario needs it. */
   readonly transcript?: Transcript;
   /** This run's latest activity of each type. */

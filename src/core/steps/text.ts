@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { fillText } from "../scenario/placeholders.js";
 import { fields } from "../validation.js";
-import type { Stage, StepKind } from "./stage.js";
+import type { Beat, Stage, StepKind } from "./stage.js";
 
 const Text = z.union([z.string(), z.array(z.string())], "text in quotes, or a list of texts");
 
@@ -13,22 +13,24 @@ function deltasOf(text: string | string[], stage: Stage): Iterable<string> {
   return text.map((delta) => fillText(delta, stage.values));
 }
 
+/** An assistant message, in the route's style. */
+export function* say(deltas: Iterable<string>, stage: Stage): Generator<Beat> {
+  const messageId = stage.newId("msg");
+  stage.messageId = messageId;
+  if (stage.turn.route.chunked) {
+    for (const delta of deltas) yield { type: "TEXT_MESSAGE_CHUNK", messageId, role: "assistant", delta };
+    return;
+  }
+  yield { type: "TEXT_MESSAGE_START", messageId, role: "assistant" };
+  for (const delta of deltas) yield { type: "TEXT_MESSAGE_CONTENT", messageId, delta };
+  yield { type: "TEXT_MESSAGE_END", messageId };
+}
+
 export const text: StepKind<z.output<typeof TextStep>> = {
   name: "text",
   description: "An assistant message, in word-sized deltas. A list of strings gives the exact deltas.",
   schema: TextStep,
-  *play(step, stage) {
-    const messageId = stage.newId("msg");
-    stage.messageId = messageId;
-    const deltas = deltasOf(step.text, stage);
-    if (stage.turn.route.chunked) {
-      for (const delta of deltas) yield { type: "TEXT_MESSAGE_CHUNK", messageId, role: "assistant", delta };
-      return;
-    }
-    yield { type: "TEXT_MESSAGE_START", messageId, role: "assistant" };
-    for (const delta of deltas) yield { type: "TEXT_MESSAGE_CONTENT", messageId, delta };
-    yield { type: "TEXT_MESSAGE_END", messageId };
-  },
+  play: (step, stage) => say(deltasOf(step.text, stage), stage),
 };
 
 export const reasoning: StepKind<z.output<typeof ReasoningStep>> = {

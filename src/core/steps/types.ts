@@ -5,6 +5,7 @@ import type { CustomStep, EventStep, MessagesStep, WaitStep } from "./plain.js";
 import type { PatchStep, StateStep } from "./state.js";
 import type { ReasoningStep, TextStep } from "./text.js";
 import type { ToolStep, ToolsStep } from "./tool.js";
+import type { UiStep } from "./ui.js";
 
 // Steps that hold steps are spelled out, because a recursive type cannot be inferred from its schema.
 export type NamedStep = { step: string; steps?: Step[] };
@@ -27,6 +28,7 @@ export type Step =
       | typeof ActivityStep
       | typeof MessagesStep
       | typeof CustomStep
+      | typeof UiStep
       | typeof WaitStep
       | typeof ErrorStep
       | typeof EventStep

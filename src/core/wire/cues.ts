@@ -13,7 +13,7 @@ export interface Cue {
 }
 
 /** A run's cues, in batches: an `await` for every event would cost more than all the rest of a run. */
-export type Source = AsyncIterable<Cue[]> | Iterable<Cue[]>;
+export type Source = AsyncIterable<Cue[]>;
 
 const BATCH = 256;
 
@@ -22,13 +22,23 @@ export function cueOf(event: RunEvent, gap = 0): Cue {
 }
 
 /** Gives each event its gap: a fixed one, or one that looks like a model at work. */
-export function* schedule(beats: Iterable<Beat>, gap: number | undefined, random: () => number): Generator<Cue[]> {
+export async function* schedule(
+  beats: Iterable<Beat>,
+  gap: number | undefined,
+  random: () => number,
+): AsyncGenerator<Cue[]> {
   let batch: Cue[] = [];
   let silence = 0;
   let previous: RunEvent | undefined;
   for (const beat of beats) {
     if (typeof beat === "number") {
       silence += beat;
+      continue;
+    }
+    if (typeof beat === "function") {
+      if (batch.length > 0) yield batch;
+      batch = [];
+      await beat();
       continue;
     }
     batch.push({ event: beat, gap: previous ? (gap ?? naturalGap(previous, beat, random())) : 0, silence });

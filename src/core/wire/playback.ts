@@ -43,12 +43,14 @@ export class Playback {
   }
 
   async play(source: Source): Promise<void> {
-    const { wait, plain, drop, trailer, style } = this.#delivery;
+    const { wait, trailer, style } = this.#delivery;
     try {
       if (wait > 0) await this.#holdUntil(this.#advance(0, wait));
-      if (!plain && !this.left) await this.#stream(source);
+      if (!this.#delivery.plain && !this.left) await this.#stream(source);
       if (this.left) return;
-      if (trailer !== undefined) this.#pending += frame(trailer, style);
+      // A live source may have set these.
+      const { plain, drop } = this.#delivery;
+      if (trailer !== undefined && !plain) this.#pending += frame(trailer, style);
       if (drop) await this.#flush();
       if (this.left) return;
       this.#start();
@@ -84,10 +86,13 @@ export class Playback {
   async #stream(source: Source): Promise<void> {
     const { pauseAt, split, burst, style } = this.#delivery;
     let count = 0;
+    let asked = performance.now();
     for await (const batch of source) {
       // Read once for all the events that are due together.
       let now = performance.now();
       let wallClock = Date.now();
+      // Time spent waiting for a live source is not lateness to make up.
+      this.#origin += now - asked;
       for (const cue of batch) {
         if (count++ === pauseAt) await this.#pause();
         const due = this.#advance(cue.gap, cue.silence);
@@ -108,8 +113,9 @@ export class Playback {
       // A live source may now be silent for a long time.
       if (!burst && !this.terminal) await this.#flush();
       if (this.left) return;
+      asked = performance.now();
     }
-    if (count === pauseAt) await this.#pause();
+    if (count === pauseAt && !this.#delivery.plain) await this.#pause();
     // A run that will break off waits for that too.
     if (this.#paused && !this.terminal) await this.#released();
     if (split) await this.#flush();

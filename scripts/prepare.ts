@@ -1,0 +1,28 @@
+import { readFileSync } from "node:fs";
+import { relative, sep } from "node:path";
+import { decodeText } from "../src/core/scenario/encoding.js";
+import { prepare } from "../src/core/scenario/prepared.js";
+import { formatProblem, isError } from "../src/core/scenario/problem.js";
+import { Folder } from "../src/server/folder.js";
+import { keyOf, type PreparedFiles } from "../src/server/prepared.js";
+
+export { scenarioJsonSchema } from "../src/core/scenario/json-schema.js";
+export { PREPARED_FILE } from "../src/server/prepared.js";
+
+/** Reads and checks responses/ with the product's own code, for the build. */
+export function prepareResponses(): { files: PreparedFiles; fixtures: string[]; fixtureFiles: Record<string, string> } {
+  const folder = new Folder("responses");
+  folder.scan([]);
+  // Someone's half-written file must not fail `npm install`. It is left out, and the mock reports it when it starts.
+  for (const problem of folder.problems) console.warn(formatProblem(problem));
+  const isUiBroken = folder.ui.read().problems.some(isError);
+  const files: PreparedFiles = {};
+  for (const scenario of folder.scenarios) {
+    const { source } = scenario;
+    const isData = !scenario.cues && !folder.problems.some(({ file }) => file === source);
+    if (!isData || (isUiBroken && folder.ui.holds(source))) continue;
+    const key = keyOf(relative("responses", source).replaceAll(sep, "/"), decodeText(readFileSync(source)));
+    files[key] = [...(files[key] ?? []), prepare(scenario)];
+  }
+  return { files, fixtures: folder.ui.names, fixtureFiles: Object.fromEntries(folder.ui.read().files) };
+}

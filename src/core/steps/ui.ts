@@ -1,0 +1,53 @@
+import type * as z from "zod";
+import { fingerprint } from "../random.js";
+import { fillJson } from "../scenario/placeholders.js";
+import type { ToolOutcome } from "../services.js";
+import { fields } from "../validation.js";
+import { JsonObject, Name } from "./parts.js";
+import { awaited, type Beat, type Stage, type StepKind } from "./stage.js";
+import { say } from "./text.js";
+import { resultOf, sendCalls } from "./tool.js";
+
+export const UiStep = fields({ ui: Name, args: JsonObject.optional() });
+
+function textOf({ result }: ToolOutcome): string {
+  return result.content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
+}
+
+/** An MCP tool's result, then its UI: MCP-UI resources as custom events, and an MCP App as an activity. */
+export function* sendOutcome(
+  toolCallId: string,
+  toolInput: unknown,
+  outcome: ToolOutcome,
+  stage: Stage,
+): Generator<Beat> {
+  const { result, app } = outcome;
+  yield resultOf(toolCallId, textOf(outcome) || (result.structuredContent ?? result.content), stage);
+  stage.values.reply = result.structuredContent ?? stage.values.reply;
+  for (const part of result.content) {
+    if (part.type !== "resource" || !part.resource.uri.startsWith("ui://")) continue;
+    yield { type: "CUSTOM", name: "mcp-ui-resource", value: { type: "resource", resource: part.resource } };
+  }
+  if (!app) return;
+  const content = { result, ...app, serverHash: fingerprint(app.serverId), toolInput };
+  yield { type: "ACTIVITY_SNAPSHOT", messageId: stage.newId("msg"), activityType: "mcp-apps", replace: true, content };
+}
+
+export const ui: StepKind<z.output<typeof UiStep>> = {
+  name: "ui",
+  description: "A fixture's tool call with `args`, its result, and its UI resource.",
+  schema: UiStep,
+  answerable: true,
+  *play(step, stage) {
+    const { outside } = stage;
+    if (!outside) return;
+    const args = fillJson(step.args ?? {}, stage.values);
+    const [toolCallId = ""] = yield* sendCalls([{ tool: step.ui, args }], step, stage);
+    const fixtures = yield* awaited(() => outside.services.fixtures());
+    const outcome = fixtures.call(step.ui, args, outside.origin);
+    yield* sendOutcome(toolCallId, args, outcome, stage);
+    // Most chats hide tool results, so with no UI to show, the text goes as a message too.
+    const hasUi = outcome.app || outcome.result.content.some(({ type }) => type === "resource");
+    if (!hasUi) yield* say(stage.deltas(textOf(outcome)), stage);
+  },
+};
