@@ -5,7 +5,7 @@ import { build } from "rolldown";
 import { writeNotices } from "./notices.js";
 
 /** Installed as dependencies and not bundled, so that their security fixes reach users without a release of ours. */
-const EXTERNAL = process.env.NOEXT ? ["@playwright/test"] : ["express", "cors", "@playwright/test"];
+const EXTERNAL = ["express", "cors", "@playwright/test"];
 const LIBRARY = { index: "src/index.ts", playwright: "src/playwright.ts" };
 
 const forNode = (input, format) => ({
