@@ -1,0 +1,39 @@
+import type { Flag } from "./command.js";
+
+export const FOLDERS: Record<string, Flag> = {
+  responses: { value: "DIR", repeatable: true, description: "A folder of scenarios. Default: ./responses, if there." },
+  env: { value: "FILE", description: "Read variables from this file." },
+};
+
+export const LOG: Record<string, Flag> = {
+  "log-level": {
+    value: "LEVEL",
+    variable: "LOG_LEVEL",
+    description: "debug, info, warn, error or silent. Default: info.",
+  },
+};
+
+export const RUNS: Record<string, Flag> = {
+  speed: { value: "N", description: "A multiplier, or instant. Default: 1." },
+  seed: { value: "N", description: "The same path and body give the same bytes." },
+  faults: { value: "LIST", description: 'Faults for every run, such as "slow split".' },
+  ...LOG,
+};
+
+export const SERVER: Record<string, Flag> = {
+  port: { value: "N", variable: "PORT", description: "0 picks a free one. Default: 3000." },
+  host: { value: "ADDRESS", variable: "HOST", description: "Default: 127.0.0.1 and ::1." },
+  "allow-origin": { value: "URL", repeatable: true, description: "Let pages from this origin use the guarded routes." },
+  "allow-host": { value: "NAME", repeatable: true, description: "Answer the guarded routes under this host name." },
+};
+
+export const LIST: Record<string, Flag> = { ...FOLDERS };
+
+export const RUN: Record<string, Flag> = {
+  all: { description: "Play every scenario's example through all its turns, for CI." },
+  json: { description: "Print the events as JSON Lines." },
+  route: { value: "NAME", description: "agent, answer or follow-up. Default: agent." },
+  ...FOLDERS,
+  ...RUNS,
+  speed: { value: "N", description: "A multiplier, or instant. Default: 1 in a terminal, otherwise instant." },
+};
