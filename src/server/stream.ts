@@ -36,6 +36,8 @@ export async function stream(
   extra: Pick<MockRequest, "route" | "origin">,
 ): Promise<void> {
   const body = await readBody(request, response);
+  // News of a file that was saved just before this request may be waiting in the same round of events.
+  await new Promise(setImmediate);
   if (response.closed || response.destroyed) return;
   const leave = engine.answer(
     { ...splitUrl(request.url ?? "/"), headers: request.headers, body, ...extra },

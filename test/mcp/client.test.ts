@@ -4,14 +4,13 @@ import type { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { connect, linkOf, resourceOf, textOf } from "./clients.js";
-import { bundledFiles, type Served, serve, stdioCommand } from "./serve.js";
+import { bundledFiles, type Served, STDIO, serve } from "./serve.js";
 
 const NAMES = [...bundledFiles().keys()].flatMap((path) => /^(.+)\/fixture\.yaml$/.exec(path)?.[1] ?? []).sort();
 
 let served: Served;
-let stdio: Awaited<ReturnType<typeof stdioCommand>>;
 beforeAll(async () => {
-  [served, stdio] = await Promise.all([serve(), stdioCommand()]);
+  served = await serve();
 });
 afterAll(() => served.close());
 
@@ -23,7 +22,7 @@ describe.each([
 ] as const)("the official client over %s, in the %s era", (transport, era) => {
   let client: Client;
   beforeAll(async () => {
-    client = await connect(transport === "HTTP" ? served.url : new StdioClientTransport(stdio), era);
+    client = await connect(transport === "HTTP" ? served.url : new StdioClientTransport(STDIO), era);
   });
   afterAll(() => client.close());
 
@@ -80,7 +79,7 @@ describe.each([
 });
 
 test("stdio writes only JSON-RPC, and exits when its input ends although it served a page", async () => {
-  const child = spawn(stdio.command, stdio.args, { stdio: ["pipe", "pipe", "ignore"] });
+  const child = spawn(STDIO.command, STDIO.args, { stdio: ["pipe", "pipe", "ignore"] });
   const exited = once(child, "close");
   let output = "";
   child.stdout.on("data", (chunk) => {

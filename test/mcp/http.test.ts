@@ -1,13 +1,26 @@
+import express from "express";
 import { expect, onTestFinished, test } from "vitest";
+import { mcpEndpoint } from "../../src/mcp/http.js";
 import type { SessionLimits } from "../../src/mcp/sessions.js";
+import { mockFor } from "../support/mock.js";
+import { listening } from "../support/page.js";
 import { connect } from "./clients.js";
-import { serve } from "./serve.js";
 
 const HELLO = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "test", version: "1" } };
 
+/** The endpoint alone, because the real limits are 30 minutes and 1,000 sessions. */
+function withLimits(limits: SessionLimits) {
+  const mcp = mcpEndpoint({ fixtures: () => new Map(), version: "0.0.0", ...limits });
+  onTestFinished(() => mcp.close());
+  return listening(
+    express()
+      .all("/mcp", mcp.handle)
+      .get("/health", (_, response) => void response.json({ sessions: mcp.sessions })),
+  );
+}
+
 async function start(limits?: SessionLimits) {
-  const { url, close } = await serve(limits);
-  onTestFinished(close);
+  const url = limits ? await withLimits(limits) : (await mockFor()).url;
   const send = (method: string, session?: string, body?: string, signal?: AbortSignal) => {
     const headers = { accept: "application/json, text/event-stream", "content-type": "application/json" };
     return fetch(`${url}/mcp`, {
@@ -53,12 +66,12 @@ test("a client of the current revision makes no session", async () => {
 
 test("an idle session expires, but not while its stream is open", async () => {
   const { send, post, begin, sessions } = await start({ idleMs: 1500 });
-  const listening = await begin();
+  const open = await begin();
   const leave = new AbortController();
-  const stream = await send("GET", listening, undefined, leave.signal);
+  const stream = await send("GET", open, undefined, leave.signal);
   const idle = await begin();
   await expect.poll(sessions).toBe(1);
-  expect([stream.status, (await post("ping", idle)).status, (await post("ping", listening)).status]).toEqual([
+  expect([stream.status, (await post("ping", idle)).status, (await post("ping", open)).status]).toEqual([
     200, 404, 200,
   ]);
   leave.abort();

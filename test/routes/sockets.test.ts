@@ -1,0 +1,61 @@
+import { once } from "node:events";
+import { request } from "node:http";
+import { connect } from "node:net";
+import { networkInterfaces } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, onTestFinished, test } from "vitest";
+import { mockFor, post, runInput } from "../support/mock.js";
+import { raw } from "../support/raw.js";
+import { watchTimers } from "../support/timers.js";
+
+test("every loopback address of the machine connects", async () => {
+  const { port } = new URL((await mockFor()).url);
+  const hasIpv6 = Object.values(networkInterfaces()).some((list) => list.some(({ address }) => address === "::1"));
+  for (const host of ["127.0.0.1", "localhost", ...(hasIpv6 ? ["[::1]"] : [])]) {
+    expect((await fetch(`http://${host}:${port}/health`)).status, host).toBe(200);
+  }
+});
+
+test("a stream goes on long after its request has been read", async () => {
+  const { url } = await mockFor({ scenarios: { late: { steps: [{ wait: "300ms" }, { text: "Here." }] } } });
+  const { text, complete } = await raw(`${url}/agent`, { body: runInput("late") });
+  expect([complete, text]).toEqual([true, expect.stringContaining("RUN_FINISHED")]);
+});
+
+test.each(["#long", "#wait=1h", "#stall=1h", "#long #burst", "#long #split"])(
+  "a client that leaves %s stops its run and its timers",
+  async (prompt) => {
+    const mock = await mockFor({ speed: 1 });
+    const timers = watchTimers();
+    const leave = new AbortController();
+    const reply = post(`${mock.url}/agent`, runInput(prompt), { signal: leave.signal }).then((it) => it.text());
+    await expect.poll(() => timers.pending()).toBe(1);
+    leave.abort();
+    await expect(reply).rejects.toThrow("aborted");
+    await expect.poll(() => mock.runs()[0].status).toBe("aborted");
+    expect(timers.pending()).toBe(0);
+  },
+);
+
+test("a client that reads slowly holds the run back", async () => {
+  // 60 MB, far more than the sockets' buffers take.
+  const steps = Array.from({ length: 600 }, () => ({ custom: "blob", value: "{{body.blob}}" }));
+  const mock = await mockFor({ scenarios: { flood: { steps } } });
+  const outgoing = request(`${mock.url}/agent`, { method: "POST", agent: false });
+  const [response] = await once(outgoing.end(JSON.stringify(runInput("flood", { blob: "x".repeat(1e5) }))), "response");
+  await sleep(1500);
+  expect(mock.runs()[0].status).toBe("streaming");
+  let size = 0;
+  for await (const bytes of response) size += bytes.length;
+  expect(size).toBeGreaterThan(6e7);
+  await expect.poll(() => mock.runs()[0].status).toBe("finished");
+});
+
+test("a client that leaves half-way through its body starts no run", async () => {
+  const mock = await mockFor();
+  const socket = connect(new URL(mock.url).port, "127.0.0.1");
+  onTestFinished(() => socket.destroy());
+  socket.end('POST /agent HTTP/1.1\r\nHost: localhost\r\nContent-Length: 500\r\n\r\n{"messages":').resume();
+  await once(socket, "close");
+  expect([(await fetch(`${mock.url}/health`)).status, mock.runs()]).toEqual([200, []]);
+});
