@@ -1,0 +1,78 @@
+// The reference tables come from the definitions. `npm run docs` writes them again.
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { COMMANDS } from "../../src/cli/commands.js";
+import { FAULT_GROUPS, listFaults } from "../../src/core/faults/index.js";
+import { listScenarios } from "../../src/core/scenario/library.js";
+import { ScenarioFields, When } from "../../src/core/scenario/schema.js";
+import { STEP_KINDS } from "../../src/core/steps/index.js";
+import { Shelf } from "../../src/server/shelf.js";
+import { ROOT } from "../support/files.js";
+import { PAGES, read } from "./pages.js";
+
+const code = (text) => (text ? `\`${text.trim()}\`` : "");
+
+function table(head, rows) {
+  const line = (cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+  return [line(head), `|${"---|".repeat(head.length)}`, ...rows.map(line)].join("\n");
+}
+
+const described = ({ shape }, prefix = "") =>
+  Object.entries(shape).flatMap(([name, { description }]) => (description ? [[code(prefix + name), description]] : []));
+
+function commands() {
+  const [serve] = COMMANDS;
+  return COMMANDS.map((command) => {
+    const [shared, own] = [[], []];
+    for (const [name, flag] of Object.entries(command.flags)) {
+      const notes = `${flag.repeatable ? " Repeatable." : ""}${flag.variable ? ` Variable: ${code(flag.variable)}.` : ""}`;
+      if (command !== serve && serve.flags[name] === flag) shared.push(code(`--${name}`));
+      else own.push([code(`--${name} ${flag.value ?? ""}`), flag.description + notes]);
+    }
+    const parts = [`## ${command.name} ${command.operands}`.trim(), command.description];
+    if (own.length > 0) parts.push(table(["Flag", ""], own));
+    if (shared.length > 0) parts.push(`As for serve: ${shared.join(", ")}.`);
+    return parts.join("\n\n");
+  }).join("\n\n");
+}
+
+function faults() {
+  return Object.entries(FAULT_GROUPS)
+    .map(([group, title]) => {
+      const rows = listFaults()
+        .filter((fault) => fault.group === group)
+        .map(({ usage, description, goodUi }) => [code(usage), description, goodUi]);
+      return `## ${title}\n\n${table(["Trigger", "What happens", "What a good UI does"], rows)}`;
+    })
+    .join("\n\n");
+}
+
+function bundled() {
+  const { library } = new Shelf([], () => {});
+  const rows = listScenarios(library)
+    .filter(({ name }) => !library.bundled.get(name).uses.has("ui"))
+    .map(({ name, keywords, description }) => [code(`#${name}`), keywords.join(", "), description]);
+  return table(["Name", "Keyword", ""], rows);
+}
+
+const TABLES = {
+  commands,
+  faults,
+  bundled,
+  fields: () => table(["Field", ""], [...described(ScenarioFields), ...described(When, "when.")]),
+  steps: () =>
+    table(
+      ["Step", "Sends"],
+      STEP_KINDS.map(({ name, description }) => [code(name), description]),
+    ),
+};
+
+const GENERATED = /(<!-- generated: (\w+) -->\n).*?(<!-- end -->)/gs;
+
+test.each(PAGES.filter((page) => read(page).includes("<!-- generated")))(
+  "the tables in %s are current",
+  async (page) => {
+    const current = read(page).replace(GENERATED, (_, start, name, end) => `${start}\n${TABLES[name]()}\n\n${end}`);
+    await expect(current).toMatchFileSnapshot(join(ROOT, page));
+  },
+);
