@@ -63,6 +63,10 @@ export class Engine {
         aborter ??= new AbortController();
         return aborter.signal;
       },
+      noteCall(call) {
+        run.mcpCalls = [...(run.mcpCalls ?? []), call];
+        if (call.status !== "ok") run.warnings.push(`MCP ${call.kind} ${call.name}: ${call.status}. ${call.reason}`);
+      },
     };
     const cues =
       scenario.cues?.({ request, turn, newId, outside, delivery }) ??

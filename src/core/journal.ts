@@ -4,6 +4,18 @@ import { unframe } from "./wire/frames.js";
 
 export type RunStatus = "streaming" | "paused" | "finished" | "failed" | "aborted";
 
+/** A call to an outside MCP server. */
+export interface McpCall {
+  kind: "tool" | "resource" | "prompt";
+  name: string;
+  server?: string;
+  /** `simulated` means that the step's `fallback` stood in. */
+  status: "ok" | "failed" | "simulated";
+  /** Why it is not ok. */
+  reason?: string;
+  durationMs: number;
+}
+
 /** What is known of a run besides its request and its events. */
 export interface RunSummary {
   id: string;
@@ -21,6 +33,8 @@ export interface RunSummary {
   /** How it ended, in words. */
   ending?: string;
   warnings: string[];
+  /** Absent when the run made none. */
+  mcpCalls?: McpCall[];
   startedAt: string;
   durationMs?: number;
 }

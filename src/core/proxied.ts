@@ -16,7 +16,12 @@ export const PROXY: Scenario = {
   *perform(stage) {
     const { outside, turn } = stage;
     if (!outside) return;
-    const fixtures = yield* awaited(() => outside.services.fixtures());
-    stage.ending = { kind: "done", result: fixtures.proxied(proxiedRequest(turn), outside.origin) };
+    const { services, origin } = outside;
+    const request = proxiedRequest(turn);
+    const result = yield* awaited(async () => {
+      const servers = await services.mcp?.();
+      return (await servers?.proxied(request, outside.signal)) ?? (await services.fixtures()).proxied(request, origin);
+    });
+    stage.ending = { kind: "done", result };
   },
 };

@@ -1,4 +1,5 @@
-import type { CallToolResult } from "@modelcontextprotocol/server";
+import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
+import type { McpCall } from "./journal.js";
 
 /** What a call of an MCP tool gave. */
 export interface ToolOutcome {
@@ -14,7 +15,31 @@ export interface FixtureTools {
   proxied(request: unknown, origin: string | undefined): unknown;
 }
 
+export interface McpRequest extends Pick<McpCall, "kind" | "name" | "server"> {
+  args: Record<string, unknown>;
+}
+
+/** A resource or a prompt comes in the shape of a tool's result, and so does whatever went wrong. */
+export interface McpOutcome extends ToolOutcome {
+  server?: string;
+  /** No server answered. */
+  unavailable?: boolean;
+}
+
+/** The outside MCP servers. Nothing here rejects. */
+export interface McpServers {
+  call(request: McpRequest, signal: AbortSignal): Promise<McpOutcome>;
+  /** What a model may call, on the servers that can be reached. */
+  tools(signal: AbortSignal): Promise<{ server: string; tool: Tool }[]>;
+  /** The result for a frontend's `__proxiedMCPRequest`, or undefined if it names none of these servers. */
+  proxied(request: unknown, signal: AbortSignal): Promise<unknown>;
+}
+
 /** What steps reach outside the engine for. Each loads on first use. */
 export interface Services {
   fixtures(): Promise<FixtureTools>;
+  /** The fixtures as a model is told of them. Absent where there can be no model. */
+  listFixtures?(): Tool[];
+  /** Absent when no server is configured. */
+  mcp?(): Promise<McpServers>;
 }

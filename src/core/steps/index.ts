@@ -1,5 +1,6 @@
 import { activity } from "./activity.js";
 import { error, interrupt } from "./endings.js";
+import { mcp } from "./mcp.js";
 import { branch, step, subagent } from "./nesting.js";
 import { custom, event, messages, wait } from "./plain.js";
 import type { StepKind } from "./stage.js";
@@ -25,6 +26,7 @@ export const STEP_KINDS: readonly StepKind[] = [
   subagent,
   custom,
   ui,
+  mcp,
   wait,
   error,
   event,

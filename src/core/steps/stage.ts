@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import type { McpCall } from "../journal.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { Transcript } from "../protocol/transcript.js";
 import type { NewId } from "../random.js";
@@ -27,6 +28,8 @@ export interface Outside {
   origin: string | undefined;
   /** Aborts when the client leaves. */
   readonly signal: AbortSignal;
+  /** Adds a call to the run's entry in the journal. */
+  noteCall(call: McpCall): void;
 }
 
 /** What the steps of one run share. */

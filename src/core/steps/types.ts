@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import type { ActivityStep } from "./activity.js";
 import type { ErrorStep, InterruptStep } from "./endings.js";
+import type { McpStep } from "./mcp.js";
 import type { CustomStep, EventStep, MessagesStep, WaitStep } from "./plain.js";
 import type { PatchStep, StateStep } from "./state.js";
 import type { ReasoningStep, TextStep } from "./text.js";
@@ -29,6 +30,7 @@ export type Step =
       | typeof MessagesStep
       | typeof CustomStep
       | typeof UiStep
+      | typeof McpStep
       | typeof WaitStep
       | typeof ErrorStep
       | typeof EventStep

@@ -10,7 +10,7 @@ import { resultOf, sendCalls } from "./tool.js";
 
 export const UiStep = fields({ ui: Name, args: JsonObject.optional() });
 
-function textOf({ result }: ToolOutcome): string {
+export function textOf({ result }: ToolOutcome): string {
   return result.content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
 }
 

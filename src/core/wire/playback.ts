@@ -84,7 +84,7 @@ export class Playback {
   }
 
   async #stream(source: Source): Promise<void> {
-    const { pauseAt, split, burst, style } = this.#delivery;
+    const { split, burst, style } = this.#delivery;
     let count = 0;
     let asked = performance.now();
     for await (const batch of source) {
@@ -94,7 +94,8 @@ export class Playback {
       // Time spent waiting for a live source is not lateness to make up.
       this.#origin += now - asked;
       for (const cue of batch) {
-        if (count++ === pauseAt) await this.#pause();
+        // Not read ahead, because it is known only once the source has run.
+        if (count++ === this.#delivery.pauseAt) await this.#pause();
         const due = this.#advance(cue.gap, cue.silence);
         if (this.#paused || due > now) {
           if (!burst || this.#paused) await this.#flush();
@@ -115,7 +116,7 @@ export class Playback {
       if (this.left) return;
       asked = performance.now();
     }
-    if (count === pauseAt && !this.#delivery.plain) await this.#pause();
+    if (count === this.#delivery.pauseAt && !this.#delivery.plain) await this.#pause();
     // A run that will break off waits for that too.
     if (this.#paused && !this.terminal) await this.#released();
     if (split) await this.#flush();

@@ -1,0 +1,78 @@
+import * as z from "zod";
+import { shorten } from "../journal.js";
+import { fillJson, fillText } from "../scenario/placeholders.js";
+import type { McpOutcome, McpRequest, ToolOutcome } from "../services.js";
+import { fields } from "../validation.js";
+import { JsonObject, Name } from "./parts.js";
+import { awaited, type Outside, type StepKind } from "./stage.js";
+import { resultOf, sendCalls } from "./tool.js";
+import { sendOutcome, textOf } from "./ui.js";
+
+export const McpStep = fields({
+  mcp: fields({
+    tool: Name.optional(),
+    resource: Name.optional(),
+    prompt: Name.optional(),
+    args: JsonObject.optional(),
+    server: Name.optional(),
+    fallback: z.unknown().optional(),
+  }).refine(
+    ({ tool, resource, prompt, args }) => [tool, resource, prompt].filter(Boolean).length === 1 && !(resource && args),
+    "one of {tool, args}, {resource} or {prompt, args}",
+  ),
+});
+
+export function errorOutcome(text: string): ToolOutcome {
+  return { result: { isError: true, content: [{ type: "text", text }] } };
+}
+
+/** Calls an outside server, and tells the journal how it went. Gives nothing when a fallback must stand in. */
+export async function callServer(
+  request: McpRequest,
+  outside: Outside,
+  hasFallback = false,
+): Promise<ToolOutcome | undefined> {
+  const began = performance.now();
+  const { kind, name } = request;
+  const servers = await outside.services.mcp?.();
+  const outcome: McpOutcome = (await servers?.call(request, outside.signal)) ?? {
+    ...errorOutcome("No MCP server is configured."),
+    unavailable: true,
+  };
+  const status = outcome.unavailable && hasFallback ? "simulated" : outcome.result.isError ? "failed" : "ok";
+  outside.noteCall({
+    kind,
+    name: shorten(name),
+    server: outcome.server,
+    status,
+    reason: status === "ok" ? undefined : shorten(textOf(outcome)),
+    durationMs: Math.round(performance.now() - began),
+  });
+  return status === "simulated" ? undefined : outcome;
+}
+
+export const mcp: StepKind<z.output<typeof McpStep>> = {
+  name: "mcp",
+  description:
+    "A real call to an outside MCP `server`: a `tool` or `prompt` with `args`, or a `resource`. Its result becomes `reply`; `fallback` stands in when the server is unavailable.",
+  schema: McpStep,
+  answerable: true,
+  *play(step, stage) {
+    const { outside, values } = stage;
+    if (!outside) return;
+    const { tool, resource, fallback, server } = step.mcp;
+    const kind = tool ? "tool" : resource ? "resource" : "prompt";
+    const name = fillText(step.mcp[kind] ?? "", values);
+    const args = fillJson(step.mcp.args ?? {}, values);
+    // AG-UI has only tool calls, so the other two go under names of their own.
+    const shown = {
+      tool: { tool: name, args },
+      resource: { tool: "read_resource", args: { uri: name } },
+      prompt: { tool: "get_prompt", args: { name, arguments: args } },
+    }[kind];
+    const [id = ""] = yield* sendCalls([shown], step, stage);
+    const outcome = yield* awaited(() => callServer({ kind, name, args, server }, outside, fallback !== undefined));
+    if (outcome) yield* sendOutcome(id, args, outcome, stage);
+    else yield resultOf(id, fillJson(fallback, values), stage);
+  },
+};
