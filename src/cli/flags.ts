@@ -13,10 +13,15 @@ export const LOG: Record<string, Flag> = {
   },
 };
 
+const MCP: Record<string, Flag> = {
+  "mcp-config": { value: "FILE", description: "Outside MCP servers, in the JSON form that editors use." },
+};
+
 export const RUNS: Record<string, Flag> = {
   speed: { value: "N", description: "A multiplier, or instant. Default: 1." },
   seed: { value: "N", description: "The same path and body give the same bytes." },
   faults: { value: "LIST", description: 'Faults for every run, such as "slow split".' },
+  ...MCP,
   ...LOG,
 };
 
@@ -27,10 +32,15 @@ export const SERVER: Record<string, Flag> = {
   "allow-host": { value: "NAME", repeatable: true, description: "Answer the guarded routes under this host name." },
 };
 
-export const LIST: Record<string, Flag> = { ...FOLDERS };
+export const LIST: Record<string, Flag> = {
+  mcp: { description: "List the outside MCP servers' tools, resources and prompts instead." },
+  ...MCP,
+  ...FOLDERS,
+};
 
 export const RUN: Record<string, Flag> = {
   all: { description: "Play every scenario's example through all its turns, for CI." },
+  "allow-mcp-failures": { description: "With --all, pass an MCP call that failed or was simulated." },
   json: { description: "Print the events as JSON Lines." },
   route: { value: "NAME", description: "agent, answer or follow-up. Default: agent." },
   ...FOLDERS,

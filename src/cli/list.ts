@@ -4,7 +4,7 @@ import { NO_FOLLOW_UP_KEYWORD } from "../core/routes/answer.js";
 import { listScenarios } from "../core/scenario/library.js";
 import { oneLine } from "../server/log.js";
 import { loadMock } from "../server/mock.js";
-import type { Given } from "./command.js";
+import { type Given, UsageError } from "./command.js";
 import { mockSettings } from "./settings.js";
 import { columns, print, styled } from "./terminal.js";
 
@@ -13,7 +13,29 @@ function section(title: string, rows: [string, string][]): void {
     print(`${styled("bold", title)}\n${columns(rows.map(([left, right]) => [oneLine(left), oneLine(right)]))}\n`);
 }
 
-export function list(given: Given): number {
+/** Exits 1 if a server cannot be reached. */
+async function listServers(given: Given): Promise<number> {
+  const { loadServers, log } = mockSettings(given);
+  if (!loadServers) {
+    throw new UsageError("No MCP server is configured. Give --mcp-config, MCP_SERVER_URL or MCP_SERVER_COMMAND.");
+  }
+  const servers = await loadServers(log);
+  const inventories = await servers.inventories().finally(() => servers.close());
+  for (const { server, offers } of inventories) {
+    if (!offers?.length) print(oneLine(`${server}: ${offers ? "no tools, resources or prompts" : "unavailable"}`));
+    for (const kind of ["tool", "resource", "prompt"]) {
+      const ofKind = offers?.filter((offer) => offer.kind === kind) ?? [];
+      section(
+        oneLine(`${server}: ${kind}s`),
+        ofKind.map(({ name, description = "" }) => [name, description.trim().replace(/\s*\n.*/s, "")]),
+      );
+    }
+  }
+  return inventories.every(({ offers }) => offers) ? 0 : 1;
+}
+
+export async function list(given: Given): Promise<number> {
+  if (given.has("mcp")) return listServers(given);
   const listings = listScenarios(loadMock(mockSettings(given)).shelf.library);
   for (const [title, bundled] of [
     ["Your scenarios", false],

@@ -1,3 +1,4 @@
+import type { McpCall } from "../core/journal.js";
 import { createChunkExpander } from "../core/protocol/chunks.js";
 import type { RunEvent } from "../core/protocol/events.js";
 import { show } from "../core/validation.js";
@@ -33,6 +34,10 @@ export function createRenderer(): (data: unknown) => void {
       else note(describe(event));
     }
   };
+}
+
+export function describeCall({ kind, name, server, status, durationMs }: McpCall): string {
+  return oneLine(`MCP ${kind} ${name}${server ? ` on ${server}` : ""}: ${status}, ${durationMs} ms`);
 }
 
 function describe(event: RunEvent): string | undefined {

@@ -1,5 +1,6 @@
 import { Conversation } from "../core/conversation.js";
 import type { Engine } from "../core/engine.js";
+import type { McpCall } from "../core/journal.js";
 import { createStreamCheck } from "../core/protocol/checker.js";
 import type { NewId } from "../core/random.js";
 import { fold } from "../core/scenario/keywords.js";
@@ -7,18 +8,20 @@ import { type Listing, listScenarios } from "../core/scenario/library.js";
 import { show } from "../core/validation.js";
 import { oneLine } from "../server/log.js";
 import { isEvent, playRun } from "./player.js";
+import { describeCall } from "./render.js";
 
 type Show = (data: unknown) => void;
 
 /** More than any scenario has; it stops one that never ends. */
 const MOST_RUNS = 100;
 
-/** Plays an example through all its turns, approving whatever it asks. Returns what went wrong. */
+/** Plays an example through all its turns, approving whatever it asks. Adds to `calls`; returns what went wrong. */
 async function playExample(
   engine: Engine,
   { name, example, routes }: Listing,
   newId: NewId,
   print: Show,
+  calls: McpCall[],
 ): Promise<string[]> {
   const entry = engine.settings.library().entries.get(fold(name));
   const conversation = new Conversation(routes.includes("agent") ? "agent" : (routes[0] ?? "agent"), newId);
@@ -36,6 +39,7 @@ async function playExample(
       if (isEvent(data)) check(data);
       else broken.push(`${show(data)} is not a legal event.`);
     });
+    calls.push(...(run.mcpCalls ?? []));
     if (count === 0 && run.scenario !== name)
       return [`its example ${show(example)} picks ${run.scenario} (${run.why}). Change the example or the keywords.`];
     // What a scenario or its faults do on purpose is no failure.
@@ -54,13 +58,18 @@ export async function runAll(
   newId: NewId,
   print: Show,
   report: (line: string) => void,
+  allowMcpFailures = false,
 ): Promise<number> {
   const listings = listScenarios(engine.settings.library());
   let failed = 0;
   for (const listing of listings) {
-    const problems = await playExample(engine, listing, newId, print);
+    const calls: McpCall[] = [];
+    const problems = await playExample(engine, listing, newId, print, calls);
+    if (!allowMcpFailures && calls.some(({ status }) => status !== "ok"))
+      problems.push("an MCP call failed or was simulated. To allow that, add --allow-mcp-failures.");
     if (problems.length > 0) failed++;
     report(oneLine(problems.length > 0 ? `FAIL  ${listing.name}: ${problems.join(" ")}` : `ok    ${listing.name}`));
+    for (const call of calls) report(`        ${describeCall(call)}`);
   }
   report(`\n${listings.length - failed} passed, ${failed} failed`);
   return failed > 0 ? 1 : 0;

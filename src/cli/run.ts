@@ -10,7 +10,7 @@ import { createLog, oneLine } from "../server/log.js";
 import { loadMock } from "../server/mock.js";
 import { type Given, UsageError } from "./command.js";
 import { playRun } from "./player.js";
-import { createRenderer } from "./render.js";
+import { createRenderer, describeCall } from "./render.js";
 import { runAll } from "./run-all.js";
 import { choice, mockSettings } from "./settings.js";
 import { columns, print } from "./terminal.js";
@@ -45,9 +45,11 @@ async function playTurn(
   conversation: Conversation,
   prompt: string,
   show: (data: unknown) => void,
+  report: (line: string) => void,
 ): Promise<number> {
   for (let question = conversation.ask(prompt); ; ) {
-    const { scenario, why, status, ending = "" } = await playRun(engine, conversation, question, show);
+    const { scenario, why, status, ending = "", mcpCalls = [] } = await playRun(engine, conversation, question, show);
+    for (const call of mcpCalls) report(describeCall(call));
     tell(oneLine(`${scenario} (${why}): ${status}, ${ending}`));
     if (status !== "finished") return ending.startsWith("RUN_ERROR") ? 0 : 1;
     if (!conversation.waitsFor) return 0;
@@ -64,22 +66,28 @@ export async function run(given: Given): Promise<number> {
   const route = choice(given, "route", ROUTE_NAMES);
   const settings = mockSettings(given);
   if (!given.has("speed") && (all || !process.stdout.isTTY)) settings.speed = Number.POSITIVE_INFINITY;
+  // It is the scenarios that are on trial, so none of their examples may go to a model.
+  if (all) settings.divert = undefined;
   const mock = loadMock({
     ...settings,
     log: createLog(given.one("log-level")?.value === "silent" ? "silent" : "warn"),
   });
   const newId: NewId = settings.seed === undefined ? freshIds : seededIds(`run ${settings.seed}`);
   const printJson = (data: unknown): void => print(oneLine(JSON.stringify(data)));
+  const report = json ? tell : print;
 
   try {
-    if (all) return await runAll(mock.engine, newId, json ? printJson : () => {}, json ? tell : print);
-    const prompt = given.operands.length > 0 ? given.operands.join(" ") : await menu(mock.engine, json ? tell : print);
+    if (all) {
+      return await runAll(mock.engine, newId, json ? printJson : () => {}, report, given.has("allow-mcp-failures"));
+    }
+    const prompt = given.operands.length > 0 ? given.operands.join(" ") : await menu(mock.engine, report);
     if (!prompt) return 0;
     return await playTurn(
       mock.engine,
       new Conversation(route ?? "agent", newId),
       prompt,
       json ? printJson : createRenderer(),
+      report,
     );
   } catch (error) {
     throw error instanceof Refusal ? new UsageError(error.message) : error;

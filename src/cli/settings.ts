@@ -1,8 +1,11 @@
 import { type Fault, FaultError, parseFaults } from "../core/faults/parse.js";
 import { show } from "../core/validation.js";
+import { divertToModel } from "../llm/divert.js";
 import { createLog, LOG_LEVELS, type LogLevel } from "../server/log.js";
 import type { MockSettings } from "../server/mock.js";
 import { type Given, UsageError } from "./command.js";
+import { llmSettings } from "./llm-settings.js";
+import { serverSettings } from "./mcp-settings.js";
 
 /** A flag's value. `parse` returns undefined for one that is not what is `expected`. */
 export function setting<T>(
@@ -47,11 +50,15 @@ export function mockSettings(given: Given): MockSettings {
     if (text.toLowerCase() === "instant") return Number.POSITIVE_INFINITY;
     return Number(text) > 0 ? Number(text) : undefined;
   });
+  const servers = serverSettings(given);
+  const llm = llmSettings(given);
   return {
     responses: foldersOf(given),
     speed: speed ?? 1,
     seed: setting(given, "seed", "a whole number", (text) => (/^-?\d{1,15}$/.test(text) ? Number(text) : undefined)),
     faults: faultsOf(given),
+    divert: llm && divertToModel(llm),
+    loadServers: servers && (async (log) => new (await import("../mcp/client/servers.js")).Servers(servers, log)),
     log: createLog(level, pretty),
   };
 }

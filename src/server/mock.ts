@@ -1,5 +1,8 @@
 import { Engine, type EngineSettings } from "../core/engine.js";
+import { listTools } from "../core/fixtures/listing.js";
 import { fixtureTools } from "../core/fixtures/tools.js";
+import type { Services } from "../core/services.js";
+import type { Servers } from "../mcp/client/servers.js";
 import { type Log, logRuns } from "./log.js";
 import { type McpRoute, mcpRoute } from "./mcp-route.js";
 import { Shelf } from "./shelf.js";
@@ -9,6 +12,8 @@ export interface MockSettings extends Omit<EngineSettings, "library" | "services
   responses: string[] | undefined;
   /** The library's `scenarios` option. */
   scenarios?: Record<string, unknown>;
+  /** Loads the client of the outside MCP servers, if there are any. */
+  loadServers?(log: Log): Promise<Servers>;
   log: Log;
 }
 
@@ -24,9 +29,14 @@ export interface LoadedMock {
 }
 
 /** Throws a LoadError if a scenario file is bad. */
-export function loadMock({ responses, scenarios, log, ...settings }: MockSettings): LoadedMock {
+export function loadMock({ responses, scenarios, loadServers, log, ...settings }: MockSettings): LoadedMock {
   const shelf = new Shelf(responses, log, scenarios);
-  const services = { fixtures: async () => fixtureTools(shelf.fixtures) };
+  let servers: Promise<Servers> | undefined;
+  const services: Services = {
+    fixtures: async () => fixtureTools(shelf.fixtures),
+    listFixtures: () => listTools(shelf.fixtures),
+    mcp: loadServers && (() => (servers ??= loadServers(log))),
+  };
   const mcp = mcpRoute(() => shelf.fixtures);
   const engine = new Engine({ ...settings, services, library: () => shelf.library });
   engine.listeners.add(logRuns(log));
@@ -34,12 +44,12 @@ export function loadMock({ responses, scenarios, log, ...settings }: MockSetting
     engine,
     shelf,
     mcp,
-    spends: settings.divert !== undefined,
+    spends: settings.divert !== undefined || loadServers !== undefined,
     log,
     async close() {
       shelf.close();
       engine.close();
-      await mcp.close();
+      await Promise.all([mcp.close(), servers?.then((loaded) => loaded.close())]);
     },
   };
 }

@@ -1,0 +1,68 @@
+import { basename, dirname, resolve } from "node:path";
+import { milliseconds } from "../core/duration.js";
+import { cleanText } from "../core/scenario/encoding.js";
+import { readJson } from "../core/scenario/yaml.js";
+import { describeIssue, isRecord, type Path, show, showPath } from "../core/validation.js";
+import type { ServerSettings } from "../mcp/client/transport.js";
+import { readText, reasonOf } from "../server/files.js";
+import { HIDDEN } from "../server/secrets.js";
+import { UsageError } from "./command.js";
+import { EXAMPLE, entrySchema, readPlace, type Site } from "./mcp-entry.js";
+
+/** The fields whose value an error may quote. */
+const PUBLIC = new Set<unknown>(["type", "timeout", "retries", "enabled", "disabled"]);
+
+/** Blanks out comments and trailing commas, and leaves everything else where it was. */
+function plainJson(text: string): string {
+  const blank = (found: string): string => (found.startsWith('"') ? found : found.replace(/[^\n]/g, " "));
+  return text
+    .replace(/"(?:[^"\\\n]|\\.)*"|\/\/.*|\/\*[\s\S]*?\*\//g, blank)
+    .replace(/"(?:[^"\\\n]|\\.)*"|,(?=\s*[}\]])/g, blank);
+}
+
+/** The enabled servers of an editor's MCP file. Throws a UsageError, which never quotes a secret. */
+export function readMcpConfig(file: string, variable: Site["variable"]): ServerSettings[] {
+  let text: string;
+  try {
+    text = plainJson(cleanText(readText(file)));
+  } catch (error) {
+    throw new UsageError(`The --mcp-config file ${show(file)} cannot be read: ${reasonOf(error)}`);
+  }
+  const { value, problems, problemAt } = readJson(file, text);
+  const failure = (message: string, { line, column }: { line?: number; column?: number }): UsageError =>
+    new UsageError(`--mcp-config ${file}:${line}:${column}  ${message}`);
+  const at = (path: Path, message: string): UsageError => failure(message, problemAt(path, message));
+  // The parser's own message quotes the text around the mistake.
+  if (problems[0]) throw failure("not valid JSON. Look for a missing or extra comma, quote or bracket.", problems[0]);
+
+  const keys = ["mcpServers", "servers"].filter((key) => isRecord(value) && key in value);
+  if (!isRecord(value) || keys.length === 0) throw at([], `it needs "mcpServers" or "servers", as in ${EXAMPLE}`);
+  // An editor keeps the file in a folder of its own, such as .vscode, inside the project.
+  const folder = dirname(resolve(file));
+  const root = basename(folder).startsWith(".") ? dirname(folder) : folder;
+  const schema = entrySchema();
+  const servers: ServerSettings[] = [];
+  for (const key of keys) {
+    const group = value[key];
+    if (typeof group !== "object" || group === null) throw at([key], `${key} must be an object, as in ${EXAMPLE}`);
+    for (const [id, written] of Array.isArray(group) ? group.entries() : Object.entries(group)) {
+      if (isRecord(written) && (written.enabled === false || written.disabled === true)) continue;
+      const path = [key, id];
+      const parsed = schema.safeParse(written, { reportInput: true, jitless: true });
+      const [issue] = parsed.error?.issues ?? [];
+      if (issue && !PUBLIC.has(issue.path.at(-1))) Object.assign(issue, { input: HIDDEN });
+      if (!parsed.success) throw at([...path, ...(issue?.path ?? [])], issue ? describeIssue(issue, path) : "");
+      const refuse: Site["refuse"] = (field, problem) => {
+        const place = field ? [...path, field] : path;
+        throw at(place, `${showPath(place)} ${problem}`);
+      };
+      const name: unknown = typeof id === "string" ? id : (written.name ?? written.id);
+      if (typeof name !== "string" || servers.some((server) => server.name === name))
+        return refuse(undefined, 'needs a "name" that no other server has.');
+      const { timeout, retries } = parsed.data;
+      const place = readPlace(parsed.data, { root, variable, refuse });
+      servers.push({ name, ...place, timeout: timeout === undefined ? undefined : milliseconds(timeout), retries });
+    }
+  }
+  return servers;
+}

@@ -1,0 +1,110 @@
+import { homedir } from "node:os";
+import { resolve, sep } from "node:path";
+import { parseEnv } from "node:util";
+import * as z from "zod";
+import { Duration, milliseconds } from "../core/duration.js";
+import { cleanText } from "../core/scenario/encoding.js";
+import type { ServerSettings } from "../mcp/client/transport.js";
+import { readText, reasonOf } from "../server/files.js";
+import { addressOf, fitsHeader, type Named } from "../server/secrets.js";
+
+export const EXAMPLE = '{"mcpServers": {"shop": {"url": "http://localhost:8000/mcp"}}}';
+
+/** Made only when there is a file. Other fields are let through, because every editor adds some of its own. */
+export function entrySchema() {
+  const Text = z.union([z.string(), z.number(), z.boolean()], "a string").transform(String);
+  const TYPE = '"stdio" or "http" (Streamable HTTP; the older "sse" is not supported)';
+  const place = {
+    type: z
+      .string(TYPE)
+      .regex(/^(stdio|(streamable[-_]?)?http)$/i, TYPE)
+      .optional(),
+    url: z.string().optional(),
+    headers: z.record(z.string(), Text).optional(),
+    command: z.string().optional(),
+    args: z.array(Text).optional(),
+    env: z.record(z.string(), Text.nullable()).optional(),
+    envFile: z.string().optional(),
+    cwd: z.string().optional(),
+  };
+  const RETRIES = "a whole number from 0 to 10";
+  return z.object({
+    ...place,
+    connection: z.object(place).optional(),
+    timeout: Duration.refine((duration) => milliseconds(duration) !== 0, "longer than 0").optional(),
+    retries: z.int(RETRIES).min(0, RETRIES).max(10, RETRIES).optional(),
+    enabled: z.boolean().optional(),
+    disabled: z.boolean().optional(),
+  });
+}
+
+/** An entry's surroundings. */
+export interface Site {
+  /** What `${workspaceFolder}` and relative paths mean. */
+  root: string;
+  variable(name: string): string | undefined;
+  refuse(field: string | undefined, problem: string): never;
+}
+
+/** Each argument under the flag before it, or its own, so that the one after `--token` counts as a secret. */
+export function namedArguments(args: string[]): Named[] {
+  return args.flatMap((arg, index): Named[] => {
+    const [, name, value] = /^([\w-]+)[=:] *(.*)$/s.exec(arg) ?? [];
+    if (arg.includes("://") && !name?.startsWith("-") && URL.canParse(arg)) return [["url", arg]];
+    if (name && value) return [[name, value]];
+    const flag = args[index - 1];
+    return flag?.startsWith("--") && !arg.startsWith("-") ? [[flag, arg]] : [];
+  });
+}
+
+/** Where one server of an MCP file is, with its variables filled in. */
+export function readPlace(
+  entry: z.output<ReturnType<typeof entrySchema>>,
+  site: Site,
+): Pick<ServerSettings, "place" | "private"> {
+  const { url, headers = {}, command, args = [], env = {}, envFile, cwd = "." } = { ...entry, ...entry.connection };
+  const { root } = site;
+  const builtIn = new Map(Object.entries({ workspaceFolder: root, userHome: homedir(), pathSeparator: sep, "/": sep }));
+  const used: Named[] = [];
+  const fill = (field: string, text: string): string =>
+    text.replace(/\$\{(?:env:)?([^{}]+?)(?::-([^{}]*))?\}/g, (_, name: string, otherwise?: string) => {
+      if (name.includes(":")) site.refuse(field, `uses \${${name}}, which only an editor can fill. Use \${env:NAME}.`);
+      const value = builtIn.get(name) ?? site.variable(name) ?? otherwise;
+      if (value === undefined) site.refuse(field, `uses the variable ${name}, which is not set. Set it, or use --env.`);
+      if (!builtIn.has(name)) used.push([name, value]);
+      return value;
+    });
+  const fillAll = (field: string, values: Record<string, string | null>): Named[] =>
+    Object.entries(values).flatMap(([name, text]): Named[] => (text === null ? [] : [[name, fill(field, text)]]));
+
+  if (url && command) site.refuse(undefined, 'has both "url" and "command". Keep one.');
+  if (url) {
+    const filled = fill("url", url).trim();
+    const address = addressOf(filled) ?? site.refuse("url", "must be an http or https URL.");
+    const sent = [...Object.entries(address.headers), ...fillAll("headers", headers)];
+    const [bad] = sent.find(([name, value]) => !fitsHeader(name, value)) ?? [];
+    if (bad !== undefined) site.refuse("headers", "has a name or a value with a character that HTTP does not allow.");
+    const lowered = Object.fromEntries(sent.map(([name, value]) => [name.toLowerCase(), value]));
+    return { place: { ...address, headers: lowered }, private: [["url", filled], ...sent, ...used] };
+  }
+  if (!command) site.refuse(undefined, `needs a "url" or a "command". A good file: ${EXAMPLE}`);
+
+  const envPath = envFile && resolve(root, fill("envFile", envFile));
+  let saved: NodeJS.Dict<string> = {};
+  try {
+    if (envPath) saved = parseEnv(cleanText(readText(envPath)));
+  } catch (error) {
+    site.refuse("envFile", `cannot be read: ${reasonOf(error)}`);
+  }
+  const variables = [
+    ...Object.entries(saved).map(([name, value = ""]): Named => [name, value]),
+    ...fillAll("env", env),
+  ];
+  const place = {
+    command: fill("command", command),
+    args: args.map((arg) => fill("args", arg)),
+    env: Object.fromEntries(variables),
+    cwd: resolve(root, fill("cwd", cwd)),
+  };
+  return { place, private: [...variables, ...namedArguments(place.args), ...used] };
+}

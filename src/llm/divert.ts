@@ -1,0 +1,37 @@
+import type { PlanSettings } from "../core/plan.js";
+import type { Turn } from "../core/routes/turn.js";
+import type { Choice } from "../core/scenario/choose.js";
+import { createScenario, type Scenario } from "../core/scenario/scenario.js";
+import { awaited } from "../core/steps/stage.js";
+import { packagePath } from "../server/package.js";
+import type { LlmSettings } from "./chat.js";
+import { modelsId } from "./ids.js";
+
+/** The bundled fixtures' phrases only stand in for a model that picks a tool, so they give way to a real one. */
+function isFixturePhrase({ by, scenario }: Choice): boolean {
+  return by === "words" && scenario.uses.has("ui") && scenario.source.startsWith(packagePath("responses/ui/"));
+}
+
+/** A model sends no interrupts, so the answer to one is not for it. */
+function isResume({ continuation }: Turn): boolean {
+  return continuation?.status !== undefined;
+}
+
+/** Gives the model the turns that no scenario claims. */
+export function divertToModel(settings: LlmSettings): PlanSettings["divert"] {
+  const scenario: Scenario = {
+    ...createScenario("llm", "built in", { delay: 0, steps: [] }),
+    *perform(stage) {
+      const { outside } = stage;
+      if (!outside) return;
+      const { converse } = yield* awaited(() => import("./converse.js"));
+      yield* converse(settings, stage, outside);
+    },
+  };
+  return (choice, turn) => {
+    if (isFixturePhrase(choice)) return { scenario, why: "a fixture's phrase", by: "nothing" };
+    if (choice.by !== "nothing" || isResume(turn)) return undefined;
+    const isOwn = turn.continuation?.ids.some((id) => modelsId(id) !== undefined);
+    return isOwn ? { scenario, why: "continues", by: "continuation" } : { ...choice, scenario };
+  };
+}
