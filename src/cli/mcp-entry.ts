@@ -6,14 +6,14 @@ import { Duration, milliseconds } from "../core/duration.js";
 import { cleanText } from "../core/scenario/encoding.js";
 import type { ServerSettings } from "../mcp/client/transport.js";
 import { readText, reasonOf } from "../server/files.js";
-import { addressOf, fitsHeader, type Named } from "../server/secrets.js";
+import { addressOf, fitsHeader, type Named, SECRET_VALUE } from "../server/secrets.js";
 
 export const EXAMPLE = '{"mcpServers": {"shop": {"url": "http://localhost:8000/mcp"}}}';
 
 /** Made only when there is a file. Other fields are let through, because every editor adds some of its own. */
 export function entrySchema() {
   const Text = z.union([z.string(), z.number(), z.boolean()], "a string").transform(String);
-  const TYPE = '"stdio" or "http" (Streamable HTTP; the older "sse" is not supported)';
+  const TYPE = "stdio or http (Streamable HTTP; the older sse is not supported)";
   const place = {
     type: z
       .string(TYPE)
@@ -53,7 +53,9 @@ export function namedArguments(args: string[]): Named[] {
     if (arg.includes("://") && !name?.startsWith("-") && URL.canParse(arg)) return [["url", arg]];
     if (name && value) return [[name, value]];
     const flag = args[index - 1];
-    return flag?.startsWith("--") && !arg.startsWith("-") ? [[flag, arg]] : [];
+    if (arg.startsWith("-")) return [];
+    if (flag?.startsWith("--")) return [[flag, arg]];
+    return SECRET_VALUE.test(arg) ? [["secret", arg]] : [];
   });
 }
 

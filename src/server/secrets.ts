@@ -10,8 +10,8 @@ export interface Address {
 export const HIDDEN = "[hidden]";
 
 const SECRET_NAME = /key|token|secret|pass|pwd|auth|credential|cookie|session|signature/i;
-/** Long, with letters and digits, and not a sentence, a path or a file's name. */
-const SECRET_VALUE = /^(?=.*\d)(?=.*[a-z])[\w+=-]{20,}$/i;
+/** Long, with letters and digits, and not a sentence, a path or a file's name. Or else a JSON Web Token. */
+export const SECRET_VALUE = /^((?=.*\d)(?=.*[a-z])[\w+=-]{20,}|eyJ[\w-]+\.[\w.-]+)$/i;
 /** Hiding these would shred ordinary text: MAX_TOKENS=4096 is no secret. */
 const ORDINARY = /^(.{0,3}|\d{0,5}|true|false|none|null)$/is;
 

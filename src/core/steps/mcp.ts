@@ -39,6 +39,8 @@ export async function callServer(
     ...errorOutcome("No MCP server is configured."),
     unavailable: true,
   };
+  // The server is not to blame for a call that the client walked away from.
+  if (outside.signal.aborted) return outcome;
   const status = outcome.unavailable && hasFallback ? "simulated" : outcome.result.isError ? "failed" : "ok";
   outside.noteCall({
     kind,

@@ -101,7 +101,7 @@ export class Connection {
       const refused = error instanceof ProtocolError || codeOf(error) === SdkErrorCode.InvalidResult;
       if (refused && link?.connected) throw new Error(this.#hideAll(causeOf(error)));
       if (!link?.connected || (dropIfSilent && !signal?.aborted)) this.#drop(link);
-      const reason = signal?.aborted ? "the client left" : this.#hideAll(this.#explain(error)).slice(0, 400);
+      const reason = this.#hideAll(this.#explain(error)).slice(0, 400);
       throw new Unavailable(`The MCP server ${show(this.name)} is unavailable: ${reason.replace(/\.?\s*$/, ".")}`);
     }
   }

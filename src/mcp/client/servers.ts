@@ -25,7 +25,7 @@ export class Servers implements McpServers {
   }
 
   async call(request: McpRequest, signal: AbortSignal): Promise<McpOutcome> {
-    let server = request.server;
+    let server = request.server ?? (this.#all.length === 1 ? this.#all[0]?.name : undefined);
     try {
       const { connection, offer } = await this.#find(request, signal);
       server = connection.name;
@@ -94,7 +94,7 @@ export class Servers implements McpServers {
       const names = this.#all.map((connection) => show(connection.name)).join(", ");
       throw new Unavailable(`No enabled MCP server is named ${show(server)}. The servers are: ${names}.`);
     }
-    const others: string[] = [];
+    const others = new Set<string>();
     const failures: unknown[] = [];
     for (const connection of candidates) {
       try {
@@ -102,7 +102,7 @@ export class Servers implements McpServers {
         const offer = offers.find((one) => covers(one, name));
         // A server need not list all that it has.
         if (offer || candidates.length === 1) return { connection, offer };
-        others.push(...offers.map((one) => one.name));
+        for (const one of offers) others.add(one.name);
       } catch (error) {
         failures.push(error);
       }
