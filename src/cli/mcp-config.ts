@@ -50,7 +50,7 @@ export function readMcpConfig(file: string, variable: Site["variable"]): ServerS
       const path = [key, id];
       const parsed = schema.safeParse(written, { reportInput: true, jitless: true });
       const [issue] = parsed.error?.issues ?? [];
-      if (issue && !PUBLIC.has(issue.path.at(-1))) Object.assign(issue, { input: HIDDEN });
+      if (issue?.input && !PUBLIC.has(issue.path.at(-1))) Object.assign(issue, { input: HIDDEN });
       if (!parsed.success) throw at([...path, ...(issue?.path ?? [])], issue ? describeIssue(issue, path) : "");
       const refuse: Site["refuse"] = (field, problem) => {
         const place = field ? [...path, field] : path;

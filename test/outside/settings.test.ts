@@ -59,6 +59,7 @@ test.each([
   ['{"servers": "hush"}', /servers must be an object/],
   ['{"servers": [{"url": "http://a.test"}]}', /servers\[0\] needs a "name"/],
   [withServer("hush"), /mcpServers\.a must be an object/],
+  [withServer({ command: null }), /a\.command must be a string, but is null/],
   [withServer({}), /mcpServers\.a needs a "url" or a "command"/],
   [withServer({ url: "http://a.test", command: "hush" }), /both "url" and "command"/],
   [withServer({ url: "ftp://me:hush@a.test" }), /mcpServers\.a\.url must be an http or https URL/],
