@@ -1,6 +1,6 @@
 // Makes dist/. It is bundled because a few files load far quicker than the hundreds in zod and yaml.
 import { execFileSync } from "node:child_process";
-import { cpSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
 import { writeNotices } from "./notices.js";
 
@@ -45,6 +45,44 @@ const forBrowser = (input, name, format) => ({
   output: { file: `dist/${format}/${name}.js`, format, minify: true, dynamicImportInCjs: false },
 });
 
+/** Written by `writeConsole`. The host of MCP Apps is bundled apart, because the rest goes inside the page. */
+const forConsole = (input) => ({
+  input,
+  platform: "browser",
+  write: false,
+  output: { minify: true, codeSplitting: false },
+});
+
+function writeConsole([
+  {
+    output: [main],
+  },
+  {
+    output: [appHost],
+  },
+]) {
+  const read = (name) => readFileSync(`src/console/${name}`, "utf8").replaceAll("\r", "");
+  const style = readdirSync("src/console/styles")
+    .sort()
+    .map((name) => read(`styles/${name}`))
+    .join("");
+  // The HTML parser acts on these even inside a script's strings.
+  const script = main.code.replace(/<(?=!--|\/?script)/gi, "\\x3C");
+  const inlined = `<style>${style}</style><script type="module">${script}</script></head>`;
+  mkdirSync("dist/console");
+  writeFileSync(
+    "dist/console/index.html",
+    read("index.html").replace("</head>", () => inlined),
+  );
+  writeFileSync("dist/console/app-host.js", appHost.code);
+}
+
+const consoleBundles = await Promise.all([
+  build(forConsole("src/console/main.tsx")),
+  build(forConsole("src/console/gallery/app-host.ts")),
+]);
+writeConsole(consoleBundles);
+
 const bundles = await Promise.all([
   build(forNode({ ...LIBRARY, cli: "src/cli/main.ts" }, "esm")),
   build(forNode(LIBRARY, "cjs")),
@@ -53,7 +91,7 @@ const bundles = await Promise.all([
     build(forBrowser("src/browser/fixtures.ts", "browser-fixtures", format)),
   ]),
 ]);
-writeNotices(bundles, "dist/THIRD-PARTY-NOTICES.txt");
+writeNotices([...bundles, ...consoleBundles], "dist/THIRD-PARTY-NOTICES.txt");
 
 const declarations = ["-p", ".", "--declaration", "--emitDeclarationOnly", "--outDir", "dist/esm/types"];
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...declarations], { stdio: "inherit" });

@@ -1,3 +1,4 @@
+import type { IncomingMessage } from "node:http";
 import { isIP } from "node:net";
 import cors from "cors";
 import type { RequestHandler } from "express";
@@ -21,6 +22,12 @@ export function parseUrl(text: string): URL | undefined {
 /** A name or an address, with or without a port, and nothing else. */
 export function isHost(text: string): boolean {
   return /^[\w.:[\]-]+$/.test(text);
+}
+
+/** The address by which the client reached the mock, which may not be the one that it listens on. */
+export function originOf({ headers }: IncomingMessage): string | undefined {
+  const { host = "", "x-forwarded-proto": protocol } = headers;
+  return isHost(host) ? `${/^https\b/i.test(String(protocol)) ? "https" : "http"}://${host}` : undefined;
 }
 
 function isLoopback({ protocol, hostname }: URL): boolean {

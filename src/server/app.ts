@@ -1,6 +1,6 @@
-import express, { type ErrorRequestHandler, type Express, type Request, type RequestHandler } from "express";
+import express, { type ErrorRequestHandler, type Express, type RequestHandler } from "express";
 import { misdirected } from "../core/routes/index.js";
-import { type Allowed, anyOrigin, isHost, trustedOnly } from "./access.js";
+import { type Allowed, anyOrigin, originOf, trustedOnly } from "./access.js";
 import { controlRoutes, only } from "./control.js";
 import { fixturePages } from "./fixture-pages.js";
 import type { LoadedMock } from "./mock.js";
@@ -12,16 +12,22 @@ function except(path: string, handler: RequestHandler): RequestHandler {
   return (request, response, next) => (request.path === path ? next() : handler(request, response, next));
 }
 
-/** The address by which the client reached the mock, which may not be the one that it listens on. */
-function originOf({ headers: { host = "" } }: Request): string | undefined {
-  return isHost(host) ? `http://${host}` : undefined;
+/** The console's code loads when it is first opened. */
+function consoleOnDemand(mock: LoadedMock): RequestHandler {
+  let routes: Promise<RequestHandler> | undefined;
+  return async (request, response, next) => {
+    routes ??= import("./console-routes.js").then(({ consoleRoutes }) => consoleRoutes(mock));
+    (await routes)(request, response, next);
+  };
 }
 
-export function createApp({ engine, shelf, mcp, spends, log }: LoadedMock, allowed: Allowed): Express {
+export function createApp(mock: LoadedMock, allowed: Allowed): Express {
+  const { engine, shelf, mcp, spends, log } = mock;
   const began = performance.now();
   const app = express().disable("x-powered-by").disable("etag");
 
-  app.use("/__mock", trustedOnly(allowed), anyOrigin, controlRoutes(engine));
+  app.use("/__mock", trustedOnly(allowed), anyOrigin, controlRoutes(engine, consoleOnDemand(mock)));
+  app.get("/", async (_, response) => (await import("./console-page.js")).sendConsole(response));
   app.all("/mcp", trustedOnly(allowed), ...mcp.handlers);
   if (spends) app.use(except("/health", trustedOnly(allowed)));
   app.use(

@@ -22,21 +22,20 @@ export function only(...allowed: string[]): RequestHandler {
   };
 }
 
-/** The journal and the controls, to be mounted at /__mock. */
-export function controlRoutes(engine: Engine): Router {
-  const router = express.Router();
+export function runOf({ journal }: Engine, { params }: Request): Run {
+  const run = journal.find(String(params.id));
+  if (run) return run;
+  throw new Refusal(404, "unknown_run", `There is no run ${show(params.id)}. GET /__mock/runs lists their ids.`);
+}
 
-  function runOf({ params }: Request): Run {
-    const run = engine.journal.find(String(params.id));
-    if (!run)
-      throw new Refusal(404, "unknown_run", `There is no run ${show(params.id)}. GET /__mock/runs lists their ids.`);
-    return run;
-  }
+/** The journal and the controls, to be mounted at /__mock. */
+export function controlRoutes(engine: Engine, forConsole: RequestHandler): Router {
+  const router = express.Router();
 
   const release =
     (action: "step" | "resume"): RequestHandler =>
     async (request, response) => {
-      const { id, status } = runOf(request);
+      const { id, status } = runOf(engine, request);
       if (status !== "paused") {
         throw new Refusal(
           409,
@@ -54,6 +53,7 @@ export function controlRoutes(engine: Engine): Router {
     response.set({ "Cache-Control": "no-store", "X-Content-Type-Options": "nosniff" });
     next();
   });
+  router.use("/console", forConsole);
   router
     .route("/scenarios")
     .get((_, response) => void response.json(listScenarios(engine.settings.library())))
@@ -75,7 +75,7 @@ export function controlRoutes(engine: Engine): Router {
     .all(only("GET", "DELETE"));
   router
     .route("/runs/:id")
-    .get((request, response) => void response.json(runOf(request)))
+    .get((request, response) => void response.json(runOf(engine, request)))
     .all(only("GET"));
   router.route("/runs/:id/step").post(release("step")).all(only("POST"));
   router.route("/runs/:id/resume").post(release("resume")).all(only("POST"));

@@ -1,0 +1,78 @@
+import type { JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import type { Catalogue, Exhibit } from "../../server/console-data.js";
+import { linkTo } from "../address.js";
+import { SELDOM, usePolled } from "../api.js";
+import { Code, Empty } from "../widgets/parts.js";
+import { List, Scroll } from "../widgets/scroll.js";
+import { type Look, resourceOf } from "./host.js";
+import { Stage } from "./stage.js";
+
+/** In the order of the list. */
+const TYPES = { app: "MCP App", html: "HTML", "remote-dom": "Remote DOM", url: "URL", none: "No UI" };
+
+/** What is shown of a fixture that has no frame here. */
+function stillOf(exhibit: Exhibit): { title: string; value: unknown } {
+  const { type, result, source } = exhibit;
+  if (result.isError || !type) return { title: "Result", value: result };
+  if (type === "url") return { title: "Address", value: resourceOf(exhibit).text ?? result };
+  return { title: "Source", value: source };
+}
+
+function Shown({ name, look, onLook }: { name: string; look: Look; onLook(change: Partial<Look>): void }): JSX.Element {
+  const { data: exhibit, failure } = usePolled<Exhibit>(`fixtures/${encodeURIComponent(name)}`, SELDOM);
+  // A fixture that has been saved again gets a new frame.
+  const version = useMemo(() => JSON.stringify(exhibit), [exhibit]);
+  if (!exhibit) return <Empty title={failure ? "This fixture cannot be shown" : "Loading"}>{failure?.message}</Empty>;
+  const { type, result, description } = exhibit;
+  const still = stillOf(exhibit);
+  return (
+    <>
+      <div class="summary">
+        <h2>
+          {exhibit.name} <span class="badge">{TYPES[type ?? "none"]}</span>
+        </h2>
+        <p class="muted">{description}</p>
+      </div>
+      {(type === "app" || type === "html") && !result.isError ? (
+        <Stage key={version} exhibit={exhibit} look={look} onLook={onLook} />
+      ) : (
+        <Scroll label={still.title}>
+          <h3>{still.title}</h3>
+          <Code value={still.value} />
+        </Scroll>
+      )}
+    </>
+  );
+}
+
+export function GalleryView({ fixtures, name }: Pick<Catalogue, "fixtures"> & { name: string | null }): JSX.Element {
+  const theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const [look, setLook] = useState<Look>({ theme, displayMode: "inline" });
+  const sorted = Object.keys(TYPES).flatMap((wanted) => fixtures.filter(({ type = "none" }) => type === wanted));
+  const shown = name ?? sorted[0]?.name;
+  return (
+    <div class="panes sided">
+      <div class="card pane">
+        <List
+          label="Fixtures"
+          items={sorted}
+          height={36}
+          chosen={sorted.findIndex((fixture) => fixture.name === shown)}
+          onChoose={(fixture) => location.replace(linkTo("fixtures", { name: fixture.name }))}
+          row={(fixture) => (
+            <div class="line">
+              <span>{fixture.name}</span>
+              <small>{TYPES[fixture.type ?? "none"]}</small>
+            </div>
+          )}
+        />
+      </div>
+      <section class="card pane" aria-label="The chosen fixture">
+        {shown && (
+          <Shown key={shown} name={shown} look={look} onLook={(change) => setLook((was) => ({ ...was, ...change }))} />
+        )}
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,74 @@
+// What the console reads. Its page imports these types, so nothing here comes from Node.
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { FAULT_GROUPS, type FaultListing, listFaults } from "../core/faults/index.js";
+import { callFixture } from "../core/fixtures/call.js";
+import type { Fixture, Fixtures } from "../core/fixtures/library.js";
+import type { Resource } from "../core/fixtures/manifest.js";
+import type { RunSummary } from "../core/journal.js";
+import type { Override } from "../core/plan.js";
+import { NO_FOLLOW_UP_KEYWORD } from "../core/routes/answer.js";
+import { ROUTES } from "../core/routes/index.js";
+import { type Library, type Listing, listScenarios } from "../core/scenario/library.js";
+import type { Problem } from "../core/scenario/problem.js";
+
+export type RunLine = Pick<
+  RunSummary,
+  "id" | "runId" | "route" | "prompt" | "scenario" | "faults" | "status" | "startedAt"
+>;
+
+/** What the mock is doing. */
+export interface Overview {
+  /** Oldest first. */
+  runs: RunLine[];
+  dropped: number;
+  next: Override;
+  standingFaults: string[];
+  problems: Problem[];
+}
+
+/** What the mock can do. */
+export interface Catalogue {
+  routes: { name: string; path: string }[];
+  scenarios: (Listing & { showsFixture: boolean })[];
+  noFollowUpKeyword: string;
+  faults: { title: string; faults: FaultListing[] }[];
+  fixtures: { name: string; type?: Resource["type"] }[];
+}
+
+/** A fixture, called with its example's arguments. */
+export interface Exhibit {
+  name: string;
+  description: string;
+  type?: Resource["type"];
+  source?: string;
+  args: Record<string, unknown>;
+  result: CallToolResult;
+}
+
+const PROMPT_IN_A_LINE = 120;
+
+export function lineOf({ id, runId, route, prompt, scenario, faults, status, startedAt }: RunSummary): RunLine {
+  return { id, runId, route, prompt: prompt.slice(0, PROMPT_IN_A_LINE), scenario, faults, status, startedAt };
+}
+
+export function catalogueOf(library: Library, fixtures: Fixtures): Catalogue {
+  const withUi = [...library.entries.values()].filter(({ scenario }) => scenario.uses.has("ui"));
+  const names = new Set(withUi.map(({ scenario }) => scenario.name));
+  const faults = listFaults();
+  return {
+    routes: ROUTES.map(({ name, path }) => ({ name, path })),
+    scenarios: listScenarios(library).map((listing) => ({ ...listing, showsFixture: names.has(listing.name) })),
+    noFollowUpKeyword: NO_FOLLOW_UP_KEYWORD,
+    faults: Object.entries(FAULT_GROUPS).map(([key, title]) => ({
+      title,
+      faults: faults.filter(({ group }) => group === key),
+    })),
+    fixtures: [...fixtures.values()].map(({ name, resource }) => ({ name, type: resource?.type })),
+  };
+}
+
+export function exhibitOf(fixture: Fixture, origin: string | undefined): Exhibit {
+  const { name, description, resource, source, scenarios } = fixture;
+  const args = scenarios[0]?.args ?? {};
+  return { name, description, type: resource?.type, source, args, result: callFixture(fixture, args, { origin }) };
+}

@@ -1,0 +1,71 @@
+import { createHash } from "node:crypto";
+import { type Request, type RequestHandler, Router } from "express";
+import { unknownTool } from "../core/fixtures/listing.js";
+import { fixtureTools } from "../core/fixtures/tools.js";
+import { formatRecording } from "../core/recording/write.js";
+import { Refusal } from "../core/refusal.js";
+import { parseBody } from "../core/routes/body.js";
+import { originOf } from "./access.js";
+import { catalogueOf, exhibitOf, lineOf, type Overview } from "./console-data.js";
+import { consoleFile } from "./console-page.js";
+import { runOf } from "./control.js";
+import type { LoadedMock } from "./mock.js";
+import { readBody } from "./stream.js";
+
+/**
+ * The page asks again and again, because a held connection would use up one of the six that a browser gives to a host.
+ * `?seen=` has the version of its last answer, and gets a 204 while that is still true.
+ */
+function polled(read: (request: Request) => unknown): RequestHandler {
+  return (request, response) => {
+    const json = JSON.stringify(read(request));
+    const version = createHash("sha256").update(json).digest("hex").slice(0, 16);
+    if (request.query.seen === version) response.status(204).end();
+    else response.type("json").send(`{"version":"${version}","data":${json}}`);
+  };
+}
+
+/** Private to the console, at /__mock/console: they may change in any release. */
+export function consoleRoutes({ engine, shelf }: LoadedMock): Router {
+  function overview(): Overview {
+    // Looks for changed files, which brings the problems up to date.
+    void shelf.library;
+    return {
+      runs: engine.journal.summaries().map(lineOf),
+      dropped: engine.journal.dropped,
+      next: engine.next,
+      standingFaults: engine.settings.faults.map(({ text }) => text),
+      problems: shelf.problems,
+    };
+  }
+
+  function exhibit(request: Request): unknown {
+    const name = String(request.params.name);
+    const fixture = shelf.fixtures.get(name);
+    if (!fixture) throw new Refusal(404, "unknown_fixture", unknownTool(name, shelf.fixtures));
+    return exhibitOf(fixture, originOf(request));
+  }
+
+  return Router()
+    .get("/overview", polled(overview))
+    .get(
+      "/catalogue",
+      polled(() => catalogueOf(shelf.library, shelf.fixtures)),
+    )
+    .get("/fixtures/:name", polled(exhibit))
+    .post("/fixtures/:name", async (request, response) => {
+      const args = parseBody(await readBody(request, response));
+      response.json(fixtureTools(shelf.fixtures).call(request.params.name, args, originOf(request)).result);
+    })
+    .get("/runs/:id", (request, response) => {
+      // With `?from=`, the page has the body and that many events already.
+      const { from } = request.query;
+      const run = runOf(engine, request);
+      response.json(from === undefined ? run : { ...run, request: null, events: run.events.slice(Number(from)) });
+    })
+    .get("/runs/:id/recording", (request, response) => {
+      const run = runOf(engine, request);
+      response.attachment(`${run.id}.jsonl`).type("application/jsonl").send(formatRecording(run));
+    })
+    .get("/app-host.js", async (_, response) => void response.type("js").send(await consoleFile("app-host.js")));
+}
