@@ -1,14 +1,18 @@
 import { NO_FOLLOW_UP_KEYWORD } from "../core/routes/answer.js";
 import { ROUTES } from "../core/routes/index.js";
-import { type Library, listScenarios } from "../core/scenario/library.js";
+import type { Library } from "../core/scenario/library.js";
 import { oneLine } from "../server/log.js";
 import { columns, styled } from "./terminal.js";
 
-const MOST_KEYWORDS = 24;
+const MOST_KEYWORDS = 10;
 
-function keywordsOf(library: Library, onEveryRoute: boolean): string {
-  const listings = listScenarios(library).filter(({ routes }) => (routes.length === ROUTES.length) === onEveryRoute);
-  const keywords = [...new Set(listings.flatMap((listing) => listing.keywords))];
+/** One keyword for each scenario, the user's first. The bundled fixtures' long phrases are left to the console. */
+function keywordsOf({ entries }: Library, onEveryRoute: boolean): string {
+  const listed = [...entries.values()]
+    .filter(({ routes }) => (routes.length === ROUTES.length) === onEveryRoute)
+    .filter(({ bundled, scenario }) => !(bundled && scenario.uses.has("ui")))
+    .sort((a, b) => Number(a.bundled) - Number(b.bundled));
+  const keywords = [...new Set(listed.flatMap((entry) => entry.keywords.slice(0, 1)))];
   const more = keywords.length > MOST_KEYWORDS ? `, and ${keywords.length - MOST_KEYWORDS} more` : "";
   return oneLine(keywords.slice(0, MOST_KEYWORDS).join(", ")) + more;
 }
@@ -16,6 +20,9 @@ function keywordsOf(library: Library, onEveryRoute: boolean): string {
 /** What follows the line with the URL. */
 export function banner(url: string, library: Library): string {
   return [
+    "",
+    styled("bold", "Console"),
+    `  Open ${url} to browse scenarios, try them and watch your UI's runs.`,
     "",
     styled("bold", "Routes"),
     columns([...ROUTES.map(({ path }) => ["POST", path] as const), ["GET", "/health"]]),
