@@ -5,6 +5,7 @@ export const PRIVATE = "/__mock/console";
 /** Milliseconds between two looks at something that changes by itself, and at something that changes with a file. */
 export const OFTEN = 400;
 export const SELDOM = 1500;
+const AFTER_REFUSAL = 10_000;
 const PATIENCE = 15_000;
 
 /** A request that failed. Without a `code`, the answer did not come from the mock. */
@@ -43,7 +44,9 @@ export function asFailure(error: unknown): Failed {
 
 /** Gives undefined for a 204. */
 export async function request<T>(method: string, path: string, body?: unknown): Promise<T | undefined> {
-  const response = await fetch(path, { method, body: JSON.stringify(body), signal: AbortSignal.timeout(PATIENCE) });
+  const signal = AbortSignal.timeout(PATIENCE);
+  // Past the cache, whose lock would make tabs that ask the same thing wait for each other.
+  const response = await fetch(path, { method, body: JSON.stringify(body), cache: "no-store", signal });
   if (!response.ok) throw failureOf(response.status, await response.text());
   return response.status === 204 ? undefined : response.json();
 }
@@ -99,7 +102,10 @@ export function usePolled<T>(path: string, every: number): Polled<T> {
         seen = answer?.version ?? seen;
       } catch (error) {
         seen = "";
-        setPolled(({ data }) => ({ data, failure: asFailure(error) }));
+        const failure = asFailure(error);
+        setPolled(({ data }) => ({ data, failure }));
+        // The mock logs every refusal.
+        if (failure.code) await rest(AFTER_REFUSAL);
       }
       return true;
     });

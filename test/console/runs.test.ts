@@ -1,0 +1,128 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { formatRecording } from "../../src/core/recording/write.js";
+import { ask, mockFor, post, runInput } from "../support/mock.js";
+import { open, pick, press, region, rows, send, textIn } from "./browser.js";
+
+const detail = (page) => region(page, "The chosen run");
+
+test("a UI's run appears with its body, its scenario and why, its events and its ending", async () => {
+  const mock = await mockFor();
+  const page = await open(`${mock.url}/#runs`);
+  await textIn(page.getByRole("main")).toContain("Waiting for your UI");
+  const body = { messages: [{ role: "user", content: "An error, please" }], tenant: "acme" };
+  await (await post(`${mock.url}/api/chat`, body, { headers: { authorization: "Bearer secret" } })).text();
+
+  await textIn(detail(page)).toMatch(/An error, please.*failed RUN_ERROR.*Scenarioerror.*keyword "error".*no threadId/);
+  expect(await rows(page, "Events").locator("b").allTextContents()).toEqual(["RUN_STARTED", "RUN_ERROR"]);
+  await pick(page, "Request");
+  await textIn(region(page, "Request")).toMatch(/POST \/api\/chat.*"tenant": "acme".*authorization: \[hidden\]/s);
+  await press(page, "Clear");
+  await textIn(page.getByRole("main")).toContain("Waiting for your UI");
+});
+
+test("a paused run steps, resumes, and downloads as a recording", async () => {
+  const mock = await mockFor();
+  const page = await open(`${mock.url}/#runs`);
+  const answer = ask(mock, "What is the weather? #pause=2");
+  await textIn(page.getByRole("navigation")).toContain("1 paused");
+  await expect.poll(() => rows(page, "Events").count()).toBe(2);
+  await press(page, "Step");
+  await expect.poll(() => rows(page, "Events").count()).toBe(3);
+  await press(page, "Resume");
+  const events = await answer;
+  await textIn(detail(page)).toContain(`${events.length} events`);
+
+  const download = page.waitForEvent("download");
+  await page.getByRole("link", { name: "Download recording" }).press("Enter");
+  expect((await download).suggestedFilename()).toBe(`${mock.runs()[0].id}.jsonl`);
+  expect(readFileSync(await (await download).path(), "utf8")).toBe(
+    formatRecording({ route: "agent", prompt: "What is the weather?", events }),
+  );
+});
+
+test("the newest run is shown until one is chosen", async () => {
+  const mock = await mockFor();
+  const page = await open(`${mock.url}/#runs`);
+  for (const prompt of ["First", "Second"]) await ask(mock, prompt);
+  await textIn(detail(page).getByRole("heading")).toBe("Second");
+  await page.getByRole("listbox", { name: "Runs" }).press("ArrowDown");
+  await ask(mock, "Third");
+  await textIn(rows(page, "Runs").locator("b")).toBe("Third\nSecond\nFirst");
+  await textIn(detail(page).getByRole("heading")).toBe("First");
+  await press(page, "Follow");
+  await textIn(detail(page).getByRole("heading")).toBe("Third");
+});
+
+test("it reconnects after the mock restarts", async () => {
+  const first = await mockFor();
+  await ask(first, "Before");
+  const page = await open(`${first.url}/#runs`);
+  await textIn(rows(page, "Runs")).toContain("Before");
+  await first.close();
+  await textIn(page.getByRole("alert")).toContain("The mock is not answering");
+  const second = await mockFor({ port: Number(new URL(first.url).port) });
+  await (await post(`${second.url}/agent`, runInput("After"))).text();
+  await textIn(rows(page, "Runs").locator("b")).toBe("After");
+  expect(await page.getByRole("alert").count()).toBe(0);
+});
+
+test("a full journal is never fetched whole, and only the rows in view are drawn", async () => {
+  const mock = await mockFor();
+  for (let number = 1; number <= 505; number++) await ask(mock, `#acknowledge Run ${number}. ${"x".repeat(55_000)}`);
+  const page = await open(`${mock.url}/#runs`);
+  await textIn(page.getByRole("main")).toContain("dropped to make room: 5");
+  expect(await rows(page, "Runs").count()).toBeLessThan(100);
+  await page.getByRole("listbox", { name: "Runs" }).press("End");
+  await textIn(detail(page).getByRole("heading")).toMatch(/^Run 6\./);
+  await page.getByLabel("Filter runs").fill("Run 333.");
+  await textIn(rows(page, "Runs").locator("b")).toMatch(/^Run 333\. x+$/);
+
+  const sizes = await page.evaluate(() =>
+    performance.getEntriesByType("resource").map((entry) => entry.decodedBodySize),
+  );
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(1_000_000);
+});
+
+test.each([
+  [
+    "deltas",
+    [{ text: Array.from({ length: 10_000 }, (_, index) => `w${index}${index % 50 ? " " : "\n\n"}`) }],
+    "w9999",
+  ],
+  ["separate parts", Array.from({ length: 10_000 }, (_, index) => ({ custom: `c${index}`, value: index })), "c9999"],
+])("a run of 10,000 %s can be read to its end in a page that stays small", async (_, steps, last) => {
+  const mock = await mockFor({ scenarios: { flood: { steps } } });
+  const page = await open(`${mock.url}/#try`);
+  const elements = () => page.locator("*").count();
+  await send(page, "flood");
+  await textIn(region(page, "Conversation")).toContain(last);
+  await textIn(rows(page, "Events").last()).toContain("RUN_FINISHED");
+  expect(await elements()).toBeLessThan(3000);
+
+  await page.getByRole("link", { name: "Live runs" }).press("Enter");
+  await detail(page).getByRole("listbox").press("End");
+  await textIn(region(page, "The chosen event")).toContain("RUN_FINISHED");
+  await page.getByLabel("Filter events").fill(last);
+  await expect.poll(() => rows(page, "Events").count()).toBe(1);
+  expect(await elements()).toBeLessThan(3000);
+});
+
+test("six tabs that watch a paused run leave the browser's connections to the UI", { timeout: 180_000 }, async () => {
+  const mock = await mockFor();
+  const held = ask(mock, "Hello #pause=2");
+  const page = await open(`${mock.url}/#runs`);
+  for (let count = 1; count < 6; count++) {
+    const tab = await page.context().newPage();
+    await tab.goto(`${mock.url}/#runs`);
+    await tab.getByRole("button", { name: "Resume" }).waitFor();
+  }
+  // A reply resolves at its head, so these five are all open at once.
+  const statuses = await page.evaluate(
+    (body) => Promise.all([1, 2, 3, 4, 5].map(async () => (await fetch("/agent", { method: "POST", body })).status)),
+    JSON.stringify(runInput("Hello #stall=1h")),
+  );
+  expect(statuses).toEqual([200, 200, 200, 200, 200]);
+  await (await mock.paused()).resume();
+  await held;
+});
