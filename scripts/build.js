@@ -53,28 +53,22 @@ const forConsole = (input) => ({
   output: { minify: true, codeSplitting: false },
 });
 
-function writeConsole([
-  {
-    output: [main],
-  },
-  {
-    output: [appHost],
-  },
-]) {
+function writeConsole(built) {
+  const [main, appHost] = built.map(({ output }) => output[0].code);
   const read = (name) => readFileSync(`src/console/${name}`, "utf8").replaceAll("\r", "");
   const style = readdirSync("src/console/styles")
     .sort()
     .map((name) => read(`styles/${name}`))
     .join("");
   // The HTML parser acts on these even inside a script's strings.
-  const script = main.code.replace(/<(?=!--|\/?script)/gi, "\\x3C");
+  const script = main.replace(/<(?=!--|\/?script)/gi, "\\x3C");
   const inlined = `<style>${style}</style><script type="module">${script}</script></head>`;
   mkdirSync("dist/console");
   writeFileSync(
     "dist/console/index.html",
     read("index.html").replace("</head>", () => inlined),
   );
-  writeFileSync("dist/console/app-host.js", appHost.code);
+  writeFileSync("dist/console/app-host.js", appHost);
 }
 
 const consoleBundles = await Promise.all([
