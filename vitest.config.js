@@ -1,11 +1,12 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ["test/**/*.test.ts"],
+    // `npm run test:slow` has what needs nginx, or installs every development dependency.
+    include: [mode === "slow" ? "test/**/*.slow.ts" : "test/**/*.test.ts"],
     // Generous, because tests start processes and browsers on busy machines. No test asserts on speed.
     testTimeout: 60_000,
     hookTimeout: 600_000,
     expect: { requireAssertions: true, poll: { timeout: 20_000 } },
   },
-});
+}));

@@ -1,8 +1,9 @@
 // Makes dist/. It is bundled because a few files load far quicker than the hundreds in zod and yaml.
-import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
+import { buildConsole } from "./build-console.js";
 import { writeNotices } from "./notices.js";
+import { writeTypes } from "./types.js";
 
 /** Installed as dependencies and not bundled, so that their security fixes reach users without a release of ours. */
 const EXTERNAL = ["express", "cors", "@playwright/test"];
@@ -45,38 +46,6 @@ const forBrowser = (input, name, format) => ({
   output: { file: `dist/${format}/${name}.js`, format, minify: true, dynamicImportInCjs: false },
 });
 
-/** Written by `writeConsole`. The host of MCP Apps is bundled apart, because the rest goes inside the page. */
-const forConsole = (input) => ({
-  input,
-  platform: "browser",
-  write: false,
-  output: { minify: true, codeSplitting: false },
-});
-
-function writeConsole(built) {
-  const [main, appHost] = built.map(({ output }) => output[0].code);
-  const read = (name) => readFileSync(`src/console/${name}`, "utf8").replaceAll("\r", "");
-  const style = readdirSync("src/console/styles")
-    .sort()
-    .map((name) => read(`styles/${name}`))
-    .join("");
-  // The HTML parser acts on these even inside a script's strings.
-  const script = main.replace(/<(?=!--|\/?script)/gi, "\\x3C");
-  const inlined = `<style>${style}</style><script type="module">${script}</script></head>`;
-  mkdirSync("dist/console");
-  writeFileSync(
-    "dist/console/index.html",
-    read("index.html").replace("</head>", () => inlined),
-  );
-  writeFileSync("dist/console/app-host.js", appHost);
-}
-
-const consoleBundles = await Promise.all([
-  build(forConsole("src/console/main.tsx")),
-  build(forConsole("src/console/gallery/app-host.ts")),
-]);
-writeConsole(consoleBundles);
-
 const bundles = await Promise.all([
   build(forNode({ ...LIBRARY, cli: "src/cli/main.ts" }, "esm")),
   build(forNode(LIBRARY, "cjs")),
@@ -85,9 +54,7 @@ const bundles = await Promise.all([
     build(forBrowser("src/browser/fixtures.ts", "browser-fixtures", format)),
   ]),
 ]);
-writeNotices([...bundles, ...consoleBundles], "dist/THIRD-PARTY-NOTICES.txt");
+writeNotices([...bundles, ...(await buildConsole())], "dist/THIRD-PARTY-NOTICES.txt");
 
-const declarations = ["-p", ".", "--declaration", "--emitDeclarationOnly", "--outDir", "dist/esm/types"];
-execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...declarations], { stdio: "inherit" });
-cpSync("dist/esm/types", "dist/cjs/types", { recursive: true });
+writeTypes();
 writeFileSync("dist/cjs/package.json", '{ "type": "commonjs" }\n');

@@ -3,6 +3,7 @@ import type { McpCall } from "./journal.js";
 
 /** What a call of an MCP tool gave. */
 export interface ToolOutcome {
+  /** @internal What has an MCP type stays out of the published types: users do not install those packages. */
   result: CallToolResult;
   /** For a tool that opens an MCP App: the app's address, and the server that has it. */
   app?: { resourceUri: string; serverId: string };
@@ -29,7 +30,7 @@ export interface McpOutcome extends ToolOutcome {
 /** The outside MCP servers. Nothing here rejects. */
 export interface McpServers {
   call(request: McpRequest, signal: AbortSignal): Promise<McpOutcome>;
-  /** What a model may call, on the servers that can be reached. */
+  /** What a model may call, on the servers that can be reached. @internal */
   tools(signal: AbortSignal): Promise<{ server: string; tool: Tool }[]>;
   /** The result for a frontend's `__proxiedMCPRequest`, or undefined if it names none of these servers. */
   proxied(request: unknown, signal: AbortSignal): Promise<unknown>;
@@ -38,7 +39,7 @@ export interface McpServers {
 /** What steps reach outside the engine for. Each loads on first use. */
 export interface Services {
   fixtures(): Promise<FixtureTools>;
-  /** The fixtures as a model is told of them. Absent where there can be no model. */
+  /** The fixtures as a model is told of them. Absent where there can be no model. @internal */
   listFixtures?(): Tool[];
   /** Absent when no server is configured. */
   mcp?(): Promise<McpServers>;

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { toNodeHandler } from "@modelcontextprotocol/node";
 import { createMcpHandler, isLegacyRequest, type Server } from "@modelcontextprotocol/server";
+import { originOf } from "../server/access.js";
 import { fixtureServer, type ServerOptions } from "./server.js";
 import { type SessionLimits, Sessions } from "./sessions.js";
 
@@ -15,7 +16,7 @@ export interface McpEndpoint {
 export function mcpEndpoint(options: ServerOptions & SessionLimits): McpEndpoint {
   // Links use the address by which the client reached the mock, which may not be the one it listens on.
   const serverFor = (request?: Request): Server =>
-    fixtureServer(options, async () => request && new URL(request.url).origin);
+    fixtureServer(options, async () => request && originOf(Object.fromEntries(request.headers)));
   const current = createMcpHandler(({ requestInfo }) => serverFor(requestInfo), { legacy: "reject" });
   const sessions = new Sessions(serverFor, options);
   const serve = toNodeHandler({

@@ -1,4 +1,4 @@
-import type { IncomingMessage } from "node:http";
+import type { IncomingHttpHeaders } from "node:http";
 import { isIP } from "node:net";
 import cors from "cors";
 import type { RequestHandler } from "express";
@@ -25,7 +25,7 @@ export function isHost(text: string): boolean {
 }
 
 /** The address by which the client reached the mock, which may not be the one that it listens on. */
-export function originOf({ headers }: IncomingMessage): string | undefined {
+export function originOf(headers: IncomingHttpHeaders): string | undefined {
   const { host = "", "x-forwarded-proto": protocol } = headers;
   return isHost(host) ? `${/^https\b/i.test(String(protocol)) ? "https" : "http"}://${host}` : undefined;
 }

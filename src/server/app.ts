@@ -49,7 +49,7 @@ export function createApp(mock: LoadedMock, allowed: Allowed): Express {
     .all(only("GET"));
   app.use((request, response) => {
     if (request.method !== "POST") throw misdirected(request.method, request.path);
-    return stream(engine, request, response, { origin: originOf(request) });
+    return stream(engine, request, response, { origin: originOf(request.headers) });
   });
 
   const onError: ErrorRequestHandler = (error, _request, response, _next) => refuse(error, response, log);

@@ -43,7 +43,7 @@ export function consoleRoutes({ engine, shelf }: LoadedMock): Router {
     const name = String(request.params.name);
     const fixture = shelf.fixtures.get(name);
     if (!fixture) throw new Refusal(404, "unknown_fixture", unknownTool(name, shelf.fixtures));
-    return exhibitOf(fixture, originOf(request));
+    return exhibitOf(fixture, originOf(request.headers));
   }
 
   return Router()
@@ -55,7 +55,7 @@ export function consoleRoutes({ engine, shelf }: LoadedMock): Router {
     .get("/fixtures/:name", polled(exhibit))
     .post("/fixtures/:name", async (request, response) => {
       const args = parseBody(await readBody(request, response));
-      response.json(fixtureTools(shelf.fixtures).call(request.params.name, args, originOf(request)).result);
+      response.json(fixtureTools(shelf.fixtures).call(request.params.name, args, originOf(request.headers)).result);
     })
     .get("/runs/:id", (request, response) => {
       // With `?from=`, the page has the body and that many events already.

@@ -27,7 +27,7 @@ export function Detail({ id, tab, onTab }: { id: string; tab: Tab; onTab(tab: Ta
   if (gone) return <Empty title="This run is no longer in the journal">It was cleared, or the mock restarted.</Empty>;
   if (!run || !reading) return <Empty title="Loading" />;
   const { route, prompt, scenario, why, faults, status, ending, durationMs, warnings, truncated = [] } = run;
-  const { mcpCalls = [] }: { id: string; mcpCalls?: { name: string; status: string }[] } = run;
+  const { mcpCalls = [] } = run;
   const notes = [...warnings, ...truncated];
   return (
     <>

@@ -13,7 +13,7 @@ export const FAULT_KINDS: readonly FaultKind[] = [
   ...[noArgs, renamedMessage, duplicateIds, badPatch, openStep],
   // The style that it says it in.
   ...[triads, chunks, tiny, emptyDelta, mixedChunks, nullFields, unknownEvent, noStart],
-  // Where it stops. From here on, a count of events counts what the client really gets.
+  // Where it stops. A count of events counts those that the faults above have added, but no broken frame.
   ...[fail, drop, cut, cancel, empty, afterEnd, badJson],
   ...[slow, instant, wait, stall, burst, pause],
   ...[split, multiline, comments, named, crlf, done],

@@ -1,55 +1,23 @@
-import { execFile } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdtempSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { cli, serving } from "./support/cli.js";
-import { ROOT } from "./support/files.js";
-import { ask, textOf } from "./support/mock.js";
+import { ROOT } from "../support/files.js";
+import { copyCheckout, expectToServe, install, sh } from "./install.js";
 
 const scratch = mkdtempSync(join(tmpdir(), "agui-mock-package-"));
-const [repository, tarball] = [join(scratch, "repository"), join(scratch, "agui-mock.tgz")];
-const sh = async (cwd, command, ...args) => (await promisify(execFile)(command, args, { cwd })).stdout;
+const [copy, tarball, packed] = ["copy", "agui-mock.tgz", "project"].map((name) => join(scratch, name));
 const tool = (name) => join(ROOT, "node_modules/.bin", name);
 
-async function install(name, source) {
-  const project = join(scratch, name);
-  mkdirSync(join(project, "responses"), { recursive: true });
-  writeFileSync(join(project, "package.json"), "{}");
-  writeFileSync(join(project, "responses/pricing.md"), "It is free.");
-  await sh(project, "npm", "install", source, "--no-audit", "--no-fund", "--prefer-offline");
-  return project;
-}
-
-async function expectToServe(cwd) {
-  const mock = await serving(["--port", "0", "--speed", "instant"], { cwd, program: "node_modules/.bin/agui-mock" });
-  expect(textOf(await ask(mock, "pricing"))).toBe("It is free.");
-  expect(JSON.stringify(await ask(mock, "Show me a form"))).toContain("mcp-ui-resource");
-  expect((await cli(["init"], { cwd, program: "node_modules/.bin/agui-mock" })).code).toBe(0);
-}
-
-let packed;
 beforeAll(async () => {
-  // From a copy, because packing builds, and other tests are using this checkout's dist/.
-  const files = (await sh(ROOT, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")).split("\0");
-  for (const file of files) if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(repository, file));
-  const git = (...args) => sh(repository, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", ...args);
-  await git("init");
-  await git("add", ".");
-  await git("commit", "--no-gpg-sign", "--no-verify", "-m", "A copy");
-  symlinkSync(join(ROOT, "node_modules"), join(repository, "node_modules"), "junction");
-  renameSync(join(repository, (await sh(repository, "npm", "pack", "--silent")).trim().split("\n").at(-1)), tarball);
-  packed = await install("packed", tarball);
+  await copyCheckout(copy);
+  symlinkSync(join(ROOT, "node_modules"), join(copy, "node_modules"), "junction");
+  renameSync(join(copy, (await sh(copy, "npm", "pack", "--silent")).trim().split("\n").at(-1)), tarball);
+  await install(packed, tarball);
 });
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
 test("installed from npm pack, it serves", () => expectToServe(packed));
-
-test("installed from a git URL, it serves", { timeout: 600_000 }, async () => {
-  await expectToServe(await install("cloned", `git+${pathToFileURL(repository)}`));
-});
 
 test("it loads by require and by import", async () => {
   const script = `Promise.all(["agui-mock", "agui-mock/browser"].flatMap((name) => [require(name), import(name)]))
