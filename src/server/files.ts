@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "n
 import { join } from "node:path";
 import { MAX_BYTES } from "../core/routes/body.js";
 import { decodeText } from "../core/scenario/encoding.js";
-import { isIgnored } from "../core/scenario/read.js";
+import { isIgnored, RECORDING_FILE } from "../core/scenario/read.js";
 
 export interface Listing {
   /** Every folder that was entered, the root first. */
@@ -11,6 +11,8 @@ export interface Listing {
   /** Paths that could not be read, and why. */
   failures: Map<string, string>;
 }
+
+export const NOT_TEXT = "the file is not UTF-8 or UTF-16 text. Save it as UTF-8.";
 
 export function reasonOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
@@ -57,8 +59,8 @@ export function readText(path: string, size: number = statSync(path).size): stri
   }
   const bytes = readFileSync(path);
   try {
-    return decodeText(bytes);
+    return decodeText(bytes, RECORDING_FILE.test(path));
   } catch {
-    throw new Error("the file is not UTF-8 or UTF-16 text. Save it as UTF-8.");
+    throw new Error(NOT_TEXT);
   }
 }

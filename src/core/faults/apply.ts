@@ -4,17 +4,25 @@ import { FAULT_KINDS } from "./index.js";
 import type { Fault } from "./parse.js";
 import { afterOpening, insert, standsFor } from "./places.js";
 
+/** A source that cannot be read ahead without delaying the run, and so puts the faults in by itself. */
+export interface LiveSource extends Source {
+  withFaults(faults: Fault[], context: FaultContext): Source;
+}
+
 /** Changes `context.delivery`, and returns the run as the faults leave it. */
-export function applyFaults(source: Source, asked: readonly Fault[], context: FaultContext): Source {
+export function applyFaults(source: Source | LiveSource, asked: readonly Fault[], context: FaultContext): Source {
   const faults = asked.toSorted((a, b) => FAULT_KINDS.indexOf(a.kind) - FAULT_KINDS.indexOf(b.kind));
   for (const { kind, value } of faults) kind.deliver?.(value, context);
+  if ("withFaults" in source) return source.withFaults(faults, context);
   return faults.some(({ kind }) => kind.rewrite) ? rewritten(source, faults, context) : source;
 }
 
 /** "Half-way" and "the last step" are known only at the end, so these faults read the whole run first. */
-async function* rewritten(source: Source, faults: Fault[], context: FaultContext): AsyncGenerator<Cue[]> {
+export async function* rewritten(source: Source, faults: Fault[], context: FaultContext): AsyncGenerator<Cue[]> {
   const batches: Cue[][] = [];
   for await (const batch of source) batches.push(batch);
+  // A live source has failed with an HTTP error, so there is no run to change.
+  if (context.delivery.plain) return;
   let run = batches.flat();
 
   for (const { kind, value } of faults) {

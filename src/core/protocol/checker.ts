@@ -17,7 +17,10 @@ export function checkShape(event: RunEvent, report: Report): boolean {
     return false;
   }
   const issues = EventSchema.safeParse(event, { reportInput: true }).error?.issues ?? [];
-  for (const issue of issues) report("event-shape", `${event.type}: ${describeIssue(issue)}`);
+  for (const issue of issues) {
+    const problem = describeIssue(issue).replace(/ is undefined\..*/, " is missing. Add it.");
+    report("event-shape", `${event.type}: ${problem}`);
+  }
   return issues.length === 0;
 }
 

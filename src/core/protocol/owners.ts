@@ -7,10 +7,12 @@ import type { Report } from "./rules.js";
 export function createOwnerCheck(report: Report): (event: RunEvent) => void {
   const owners = new Map<string, string | undefined>();
 
-  function expectOwn(event: RunEvent, key: string, owner: string | undefined = ownerOf(event)): void {
-    if (owner === undefined || !owners.has(key) || owners.get(key) === owner) return;
-    const rightful = owners.get(key) ?? "the main agent";
-    report("owner", `${event.type} is from subagent "${owner}", but the ${key} belongs to ${rightful}. Use a new id.`);
+  function expectOwn(event: RunEvent, key: string, owner = ownerOf(event), isSaid = owner !== undefined): void {
+    if (!isSaid || !owners.has(key) || owners.get(key) === owner) return;
+    const [sender, rightful] = [owner, owners.get(key)].map((id) =>
+      id === undefined ? "the main agent" : `subagent "${id}"`,
+    );
+    report("owner", `${event.type} is from ${sender}, but the ${key} belongs to ${rightful}. Use a new id.`);
   }
 
   function adopt(messages: Message[]): void {
@@ -47,10 +49,12 @@ export function createOwnerCheck(report: Report): (event: RunEvent) => void {
     const key = item.kind.label.startsWith("reasoning") ? `reasoning ${item.id}` : item.key;
     let { owner } = item;
     if (event.type === "TOOL_CALL_START" && event.parentMessageId !== undefined) {
-      expectOwn(event, `message ${event.parentMessageId}`);
-      owner ??= owners.get(`message ${event.parentMessageId}`);
+      const parent = `message ${event.parentMessageId}`;
+      expectOwn(event, parent);
+      owner ??= owners.get(parent);
+      if (item.owner === undefined) expectOwn(event, key, owner, owners.has(parent));
     }
-    expectOwn(event, key, owner);
+    expectOwn(event, key);
     if (!owners.has(key)) owners.set(key, owner);
   };
 }

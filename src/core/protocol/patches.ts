@@ -3,11 +3,11 @@ import jsonPatch from "fast-json-patch";
 import type { RunEvent } from "./events.js";
 import type { Report } from "./rules.js";
 
-/** Applies a patch to a copy, with the library and the settings that the reference client uses. */
-export function patched(document: unknown, patch: JsonPatch): { value: unknown } | { error: string } {
+/** Applies a patch, to a copy unless `inPlace`, with the library and the checks that the reference client uses. */
+export function patched(document: unknown, patch: JsonPatch, inPlace = false): { value: unknown } | { error: string } {
   try {
     // The library puts the patch's own objects into the result, where a later operation would change them.
-    return { value: jsonPatch.applyPatch(document, structuredClone(patch), true, false).newDocument };
+    return { value: jsonPatch.applyPatch(document, structuredClone(patch), true, inPlace).newDocument };
   } catch (error) {
     const operation = error instanceof jsonPatch.JsonPatchError ? ` (${JSON.stringify(error.operation)})` : "";
     return { error: `${String(error instanceof Error ? error.message : error).split("\n")[0]}${operation}` };
@@ -20,19 +20,27 @@ export function createPatchCheck(report: Report): (event: RunEvent) => void {
 
   function apply(name: string, patch: JsonPatch): void {
     if (!documents.has(name)) return;
-    const outcome = patched(documents.get(name), patch);
-    if ("value" in outcome) documents.set(name, outcome.value);
-    else
+    for (const [index, operation] of patch.entries()) {
+      // In place: a copy for every patch would make a long stream cost the square of its length.
+      const outcome = patched(documents.get(name), [operation], true);
+      if ("value" in outcome) {
+        documents.set(name, outcome.value);
+        continue;
+      }
       report("patch", `The patch does not apply to the ${name}: ${outcome.error}. Correct its path or the snapshot.`);
+      // The client undoes a half-applied patch, so what it holds is unknown until the next snapshot.
+      if (index > 0 || operation.op === "move") documents.delete(name);
+      return;
+    }
   }
 
   return (event) => {
-    if (event.type === "STATE_SNAPSHOT") documents.set("state", event.snapshot);
+    if (event.type === "STATE_SNAPSHOT") documents.set("state", structuredClone(event.snapshot));
     else if (event.type === "STATE_DELTA") apply("state", event.delta);
     else if (event.type === "ACTIVITY_DELTA") apply(`activity "${event.messageId}"`, event.patch);
     else if (event.type === "ACTIVITY_SNAPSHOT") {
       const name = `activity "${event.messageId}"`;
-      if (event.replace !== false || !documents.has(name)) documents.set(name, event.content);
+      if (event.replace !== false || !documents.has(name)) documents.set(name, structuredClone(event.content));
     }
   };
 }

@@ -49,14 +49,20 @@ interface Match {
 export function matched(library: Library, turn: Turn): Choice {
   const folded = fold(turn.prompt);
   const matches: Match[] = [];
+  const recordings: Scenario[] = [];
   for (const entry of library.entries.values()) {
     if (!entry.routes.includes(turn.route.name) || (entry.when?.turn ?? turn.number) !== turn.number) continue;
+    if (entry.scenario.recorded?.prompt === folded) recordings.push(entry.scenario);
     for (const needle of entry.needles) {
       if (hasKeyword(folded, needle)) matches.push({ entry, length: needle.length, why: `keyword "${needle}"` });
     }
     const found = entry.pattern?.exec(turn.prompt);
     if (found) matches.push({ entry, length: found[0].length, why: `pattern ${entry.when?.pattern}` });
   }
+  // Of several takes of one prompt, `record` gives the latest the highest number.
+  recordings.sort((a, b) => b.name.localeCompare(a.name, "en", { numeric: true }));
+  const take = recordings.find(({ recorded }) => recorded?.turn === turn.number) ?? recordings[0];
+  if (take) return { scenario: take, why: "recorded prompt", by: "words" };
   const [best] = matches.sort(byRank);
   if (best) return { scenario: best.entry.scenario, why: best.why, by: "words" };
   return { ...named(library, turn.route.fallback, "The route"), why: "no keyword", by: "nothing" };

@@ -1,6 +1,9 @@
-/** The text of a file as editors and shells save it: UTF-8 or UTF-16, with or without a BOM. Throws for other bytes. */
-export function decodeText(bytes: Uint8Array): string {
-  return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
+/**
+ * The text of a file as editors and shells save it: UTF-8 or UTF-16, with or without a BOM. Throws for other bytes,
+ * but not for half a character at the end of a file that `mayBeCut`.
+ */
+export function decodeText(bytes: Uint8Array, mayBeCut = false): string {
+  return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes, { stream: mayBeCut });
 }
 
 export function encodingOf([first, second]: Uint8Array): "utf-8" | "utf-16le" | "utf-16be" {

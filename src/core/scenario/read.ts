@@ -1,5 +1,6 @@
 import { faultKind } from "../faults/index.js";
 import { didYouMean } from "../near.js";
+import { readRecording } from "../recording/load.js";
 import { allSteps } from "../steps/index.js";
 import { HELP } from "../triggers.js";
 import { isRecord, show } from "../validation.js";
@@ -34,15 +35,25 @@ const fromData =
     const { value, problems, problemAt } = read(file, text, isTrigger);
     if (problems.some(isError)) return { problems };
     const { scenario, flaws } = buildScenario(name, file, value, known);
-    return { scenario, problems: [...problems, ...flaws.map(({ path, message }) => problemAt(path, message))] };
+    const located = flaws.map(({ path, message, ...rule }) => ({ ...problemAt(path, message), ...rule }));
+    return { scenario, problems: [...problems, ...located] };
   };
+
+export const RECORDING_FILE = /\.(jsonl|sse)$/i;
+/** A `.json` file that begins so is a recording. */
+export const EVENT_LIST = /^\s*\[\s*\{[^[]*?"(type|aguiMockRecording)"/;
 
 /** How each file extension is read. */
 const FORMATS = new Map<string, Format>([
   ["md", fromData(readMarkdown)],
   ["yaml", fromData(readYaml)],
   ["yml", fromData(readYaml)],
-  ["json", fromData(readJson)],
+  [
+    "json",
+    (name, file, text, known) => (EVENT_LIST.test(text) ? readRecording : fromData(readJson))(name, file, text, known),
+  ],
+  ["jsonl", readRecording],
+  ["sse", readRecording],
 ]);
 
 /** Hidden files, and what editors and merges leave beside a file: `.#a.md`, `#a.md#`, `~$a.md`, `a.md~`, `a.md.swp`. */
@@ -92,7 +103,7 @@ export function buildScenario(
   const { definition, flaws } = validateScenario(value);
   if (!definition) return { flaws };
   const scenario = createScenario(name, source, definition);
-  const broken = rehearse(scenario);
+  const broken: Flaw[] = rehearse(scenario);
   for (const { step, path } of allSteps(scenario)) {
     if (!("ui" in step) || !known.fixtures || known.fixtures.has(step.ui)) continue;
     const hint = didYouMean(step.ui, known.fixtures) || " Add a folder for it under ui/.";

@@ -1,5 +1,6 @@
 import { checkShape, createStreamCheck } from "../protocol/checker.js";
 import type { RunEvent } from "../protocol/events.js";
+import type { Rule } from "../protocol/rules.js";
 import { agentRoute } from "../routes/agent.js";
 import type { Turn } from "../routes/turn.js";
 import { allSteps } from "../steps/index.js";
@@ -41,7 +42,12 @@ const SAFE = new Set([
   "error",
 ]);
 
-type Complain = (step: Step | undefined, message: string) => void;
+type Complain = (step: Step | undefined, rule: Rule, message: string) => void;
+
+/** A flaw that breaks a protocol rule. */
+export interface Breach extends Flaw {
+  rule: Rule;
+}
 
 interface Choice {
   condition: object;
@@ -49,14 +55,14 @@ interface Choice {
 }
 
 /** Plays every branch of a scenario, through all its turns, and reports what breaks the protocol. */
-export function rehearse(scenario: Scenario): Flaw[] {
+export function rehearse(scenario: Scenario): Breach[] {
   if (scenario.unchecked || [...scenario.uses].every((kind) => SAFE.has(kind))) return [];
   const paths = new Map([...allSteps(scenario)].map(({ step, path }) => [step, path]));
-  const flaws = new Map<string, Flaw>();
-  const complain: Complain = (step, problem) => {
+  const flaws = new Map<string, Breach>();
+  const complain: Complain = (step, rule, problem) => {
     const path = (step && paths.get(step)) ?? ["steps"];
     const message = `${problem} To break the protocol on purpose, set "unchecked: true".`;
-    flaws.set(`${path} ${message.replace(/\w+_\d+/g, "")}`, { path, message });
+    flaws.set(`${path} ${message.replace(/\w+_\d+/g, "")}`, { path, message, rule });
   };
 
   const queue: boolean[][] = [[]];
@@ -83,17 +89,21 @@ function playConversation(scenario: Scenario, script: boolean[], complain: Compl
     // What a placeholder holds is not known until the request comes.
     if (rule === "patch" && message.includes("{{")) return;
     const opener = rule === "left-open" ? openers.get(/"(.*)"/s.exec(message)?.[1] ?? "") : undefined;
-    complain(opener ?? current, message);
+    complain(opener ?? current, rule, message);
   });
 
   function inspect(event: RunEvent): void {
     const written = current !== undefined && ("event" in current || event.type === "MESSAGES_SNAPSHOT");
-    if (written && !checkShape(event, (_, message) => complain(current, message))) return;
+    if (written && !checkShape(event, (rule, message) => complain(current, rule, message))) return;
     if (current && "event" in current && /_START(ED)?$/.test(event.type)) {
       for (const value of Object.values(event)) openers.set(String(value), current);
     }
     if (event.type === "ACTIVITY_DELTA" && event.messageId === "") {
-      complain(current, `This run has no "${event.activityType}" activity to patch. Send one with "content" first.`);
+      complain(
+        current,
+        "patch",
+        `This run has no "${event.activityType}" activity to patch. Send one with "content" first.`,
+      );
     }
     check(event);
   }

@@ -22,6 +22,8 @@ export interface Scenario extends ScenarioDefinition {
   uses: Set<string>;
   /** For each step that a later request may answer. */
   bookmarks: Map<Step, Bookmark>;
+  /** For a recording: the whole prompt that picks it, folded, and which user message of its thread that was. */
+  recorded?: { prompt: string; turn: unknown };
   /** In place of `steps`: code that plays between the route's opening and closing events. */
   perform?(stage: Stage): Iterable<Beat>;
   /** In place of `steps`: the whole run, with its own timing. */

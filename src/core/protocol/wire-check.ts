@@ -1,0 +1,46 @@
+import { show } from "../validation.js";
+import { checkShape, createStreamCheck } from "./checker.js";
+import { isTerminal, type RunEvent } from "./events.js";
+import { type Frame, hasType, type RawEvent } from "./frame.js";
+import type { Report } from "./rules.js";
+
+export interface WireCheck {
+  /** Returns the event as a client sees it, if it is well shaped. */
+  frame(frame: Frame): RunEvent | undefined;
+  end(): void;
+}
+
+/** Turns what a backend sent into what a client goes on with, or into nothing. */
+export type Admit = (event: RawEvent) => RawEvent | undefined;
+
+/** Checks what a backend sent, frame by frame: the rules of scenarios, and those that only a real stream can break. */
+export function createWireCheck(report: Report, admit: Admit): WireCheck {
+  const check = createStreamCheck(report);
+  let run: "none" | "going" | "over" = "none";
+
+  return {
+    frame({ text, value, unended }) {
+      if (unended) report("framing", "No blank line follows this frame. End each frame with one.");
+      if (!hasType(value)) {
+        if (value === undefined)
+          report("bad-json", `${show(text)} is not JSON, or is cut off. Send whole events only.`);
+        else report("event-shape", `${show(value)} is not an event. Send an object with a "type".`);
+        return undefined;
+      }
+      // checkShape is what proves the cast.
+      const event = admit(value) as RunEvent | undefined;
+      if (!event) return undefined;
+      if (isTerminal(event)) run = "over";
+      else if (run === "none" || event.type === "RUN_STARTED") run = "going";
+      const isSound = checkShape(event, report);
+      // A misshapen event still opens or closes its item, so that one mistake is not reported as many.
+      if (isSound) check(event);
+      else if (!/_(SNAPSHOT|DELTA)$/.test(event.type)) check({ ...event, input: undefined } as RunEvent);
+      return isSound ? event : undefined;
+    },
+    end() {
+      if (run === "none") report("no-events", "There are no AG-UI events. Send RUN_STARTED and what follows it.");
+      if (run === "going") report("no-terminal", "The stream stops in mid-run. End it with RUN_FINISHED or RUN_ERROR.");
+    },
+  };
+}
