@@ -1,4 +1,5 @@
 import type { Command } from "./command.js";
+import { CHECK, DIFF, RECORD } from "./contract-flags.js";
 import { FOLDERS, LIST, LOG, RUN, RUNS, SERVER } from "./flags.js";
 
 export const SERVE: Command = {
@@ -35,6 +36,30 @@ export const COMMANDS: readonly Command[] = [
     description: "Play a turn in the terminal. With no prompt, show a menu.",
     flags: RUN,
     run: async (given) => (await import("./run.js")).run(given),
+  },
+  {
+    name: "check",
+    operands: "PATH… | URL",
+    mostOperands: Number.POSITIVE_INFINITY,
+    description: "Check scenario files, recordings, standard input (-) or a live backend against the protocol.",
+    flags: CHECK,
+    run: async (given) => (await import("./check.js")).check(given),
+  },
+  {
+    name: "record",
+    operands: "",
+    mostOperands: 0,
+    description: "Stand between the UI and a real backend, and save each turn as a recording.",
+    flags: RECORD,
+    run: async (given) => (await import("./record.js")).record(given),
+  },
+  {
+    name: "diff",
+    operands: "A B",
+    mostOperands: 2,
+    description: "Show what a frontend built on A would meet on B: two recordings, or scenarios and a live URL.",
+    flags: DIFF,
+    run: async (given) => (await import("./diff.js")).diff(given),
   },
   {
     name: "mcp",

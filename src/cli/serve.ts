@@ -4,7 +4,7 @@ import { createApp } from "../server/app.js";
 import { codeOf, reasonOf } from "../server/files.js";
 import { listen } from "../server/listen.js";
 import { createLog, reaches } from "../server/log.js";
-import { loadMock } from "../server/mock.js";
+import { type LoadedMock, loadMock } from "../server/mock.js";
 import { banner } from "./banner.js";
 import { Failure, type Given, UsageError } from "./command.js";
 import { logSettings, mockSettings, setting } from "./settings.js";
@@ -33,7 +33,14 @@ function listenFailure(error: unknown, port: number, host: string | undefined): 
   );
 }
 
-export async function serve(given: Given): Promise<number> {
+/** What another command changes about serving. */
+export interface Variation {
+  load(): LoadedMock;
+  /** In place of the banner. */
+  banner(url: string): string;
+}
+
+export async function serve(given: Given, variation?: Variation): Promise<number> {
   const isPort = (text: string): boolean => /^\d+$/.test(text) && Number(text) < 65_536;
   const port =
     setting(given, "port", "a number from 0 to 65535", (text) => (isPort(text) ? Number(text) : undefined)) ?? 3000;
@@ -44,7 +51,7 @@ export async function serve(given: Given): Promise<number> {
     (text) => text.replace(/^\[|\]$/g, "") || undefined,
   );
   const allowed = allowedOf(given);
-  const mock = loadMock(mockSettings(given));
+  const mock = variation?.load() ?? loadMock(mockSettings(given));
   mock.shelf.watch();
 
   const listener = await listen(createApp(mock, allowed), port, host).catch((error: unknown) => {
@@ -55,8 +62,9 @@ export async function serve(given: Given): Promise<number> {
   // The URL is printed at every log level, because with --port 0 nothing else can tell it.
   const { level, pretty } = logSettings(given);
   const headline = `agui-mock is listening on ${listener.url}`;
+  const more = variation?.banner(listener.url) ?? banner(listener.url, mock.shelf.library);
   if (!pretty) createLog("info", false)("info", headline, { url: listener.url });
-  else print(reaches("info", level) ? `${headline}\n${banner(listener.url, mock.shelf.library)}` : headline);
+  else print(reaches("info", level) ? `${headline}\n${more}` : headline);
 
   await stopped;
   await listener.close();

@@ -1,0 +1,53 @@
+import { validateHeaderName, validateHeaderValue } from "node:http";
+import type { Backend } from "../contract/live.js";
+import { Duration, milliseconds } from "../core/duration.js";
+import { frameOf } from "../core/protocol/frame.js";
+import { isRecord } from "../core/validation.js";
+import { parseUrl } from "../server/access.js";
+import type { Headers } from "../upstream/send.js";
+import { type Given, UsageError } from "./command.js";
+import { setting } from "./settings.js";
+
+/** Also one that lacks its scheme, so that the error can say so. */
+export function looksLikeUrl(text: string): boolean {
+  return /^[a-z]+:\/\/|^(localhost|[\d.]+):\d+/i.test(text);
+}
+
+/** Errors here never quote the value, which may hold a credential. */
+export function urlOf(text: string, what: string): URL {
+  const url = parseUrl(text);
+  if (url && /^https?:$/.test(url.protocol)) return url;
+  throw new UsageError(`${what} must be an http or https URL, such as http://localhost:8000/agent.`);
+}
+
+function headersOf(given: Given): Headers {
+  const headers: Headers = {};
+  for (const [index, text] of given.all("header").entries()) {
+    const [name = "", value] = text.split(/:(.*)/s).map((part) => part.trim());
+    try {
+      validateHeaderName(name);
+      // It throws for the undefined of a text with no colon.
+      validateHeaderValue(name, value as string);
+    } catch {
+      throw new UsageError(`--header number ${index + 1} must be one line such as "Authorization: Bearer TOKEN".`);
+    }
+    headers[name.toLowerCase()] = value ?? "";
+  }
+  return headers;
+}
+
+/** The backend at a URL, as the flags describe it. */
+export function backendOf(given: Given, text: string): Backend {
+  const body = frameOf(given.one("body")?.value ?? "{}", 1).value;
+  if (!isRecord(body)) throw new UsageError('--body must be a JSON object, such as {"forwardedProps": {"tenant": 1}}.');
+  const timeout = setting(given, "timeout", "a duration such as 30s or 2m", (duration) =>
+    Duration.safeParse(duration).success && /[a-z]$/i.test(duration) ? milliseconds(duration) : undefined,
+  );
+  return {
+    url: urlOf(text, "The backend's address"),
+    headers: headersOf(given),
+    body,
+    reply: setting(given, "reply", 'JSON, such as {"approved": true}', (json) => frameOf(json, 1).value),
+    timeout: timeout ?? 60_000,
+  };
+}

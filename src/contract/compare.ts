@@ -1,0 +1,67 @@
+import { type Change, SEVERITIES } from "./changes.js";
+import type { Findings } from "./findings.js";
+import type { Aspect, Outline } from "./outline.js";
+import { compareShapes } from "./shape.js";
+
+/** A stream that has been read to its end. */
+export interface Side {
+  outline: Outline;
+  findings: Findings;
+}
+
+const COSMETIC: Record<Aspect, string> = {
+  text: "The words differ.",
+  values: "Some values differ.",
+  ids: "The ids differ.",
+  chunking: "The events are cut or ordered differently.",
+  timing: "The timing differs.",
+};
+
+function* illegality(label: string, { findings }: Side): Generator<Change> {
+  const [first, ...others] = findings.list.filter(({ severity }) => severity === "error");
+  if (!first) return;
+  const place = first.event === undefined ? "" : ` at event ${first.event}`;
+  const more = others.length > 0 ? ` "agui-mock check" lists ${others.length} more.` : "";
+  const message = `${label} is not a legal stream (${first.rule}${place}). ${first.message}${more}`;
+  yield { severity: "architectural", path: "stream", message };
+}
+
+function named(path: string): string {
+  const [kind, name] = path.split(/\.(.*)/s);
+  return name === undefined ? `The ${kind}` : `The ${kind === "custom" ? "custom event" : kind} "${name}"`;
+}
+
+function* differences(a: Outline, b: Outline): Generator<Change> {
+  const [was, is] = [a, b].map(({ endings }) => endings.join(", then "));
+  if (was !== is) yield { severity: "architectural", path: "ending", message: `The ending was ${was}, is ${is}.` };
+  for (const code of was === is ? a.errorCodes : []) {
+    const message = `The error's code was ${code}, is ${[...b.errorCodes].join(" or ") || "missing"}.`;
+    if (!b.errorCodes.has(code)) yield { severity: "breaking", path: "error.code", message };
+  }
+  if (was === is && a.errorCodes.size === 0 && b.errorCodes.size > 0)
+    yield { severity: "compatible", path: "error.code", message: "The error's code is new." };
+
+  for (const [path, shape] of a.features) {
+    const other = b.features.get(path);
+    if (other) yield* compareShapes(shape, other, path);
+    else yield { severity: "breaking", path, message: `${named(path)} is missing.` };
+  }
+  for (const path of [...b.features.keys(), ...b.extras]) {
+    if (!a.features.has(path) && !a.extras.has(path))
+      yield { severity: "compatible", path, message: `${named(path)} is new.` };
+  }
+  for (const path of a.extras) {
+    if (!b.extras.has(path)) yield { severity: "cosmetic", path, message: `${named(path)} is no longer sent.` };
+  }
+  // The keys of COSMETIC are the aspects.
+  for (const aspect of Object.keys(COSMETIC) as Aspect[]) {
+    if (a.digest(aspect) !== b.digest(aspect)) yield { severity: "cosmetic", path: aspect, message: COSMETIC[aspect] };
+  }
+}
+
+/** What a frontend built on `a` would meet on `b`, the worst first. Illegal streams are not compared further. */
+export function compare(a: Side, b: Side): Change[] {
+  const illegal = [...illegality("A", a), ...illegality("B", b)];
+  const changes = illegal.length > 0 ? illegal : [...differences(a.outline, b.outline)];
+  return changes.sort((x, y) => SEVERITIES.indexOf(y.severity) - SEVERITIES.indexOf(x.severity));
+}

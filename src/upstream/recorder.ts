@@ -1,0 +1,89 @@
+import type { PlanSettings } from "../core/plan.js";
+import { proxiedRequest } from "../core/proxied.js";
+import { formatRecording } from "../core/recording/write.js";
+import { MAX_BYTES } from "../core/routes/body.js";
+import type { Turn } from "../core/routes/turn.js";
+import type { Library } from "../core/scenario/library.js";
+import { createScenario, type RunContext, type Scenario } from "../core/scenario/scenario.js";
+import { show } from "../core/validation.js";
+import type { Source } from "../core/wire/cues.js";
+import { reasonOf } from "../server/files.js";
+import type { Log } from "../server/log.js";
+import { forwardedBody, forwardedHeaders, forwardedUrl } from "./forward.js";
+import { relay } from "./relay.js";
+import { type Saved, save } from "./save.js";
+import { hiding } from "./secrets.js";
+import { Take } from "./take.js";
+
+export interface RecorderSettings {
+  upstream: URL;
+  out: string;
+  library(): Library;
+  log: Log;
+  /** Aborts when the recorder stops. */
+  signal: AbortSignal;
+}
+
+/** A saved turn that a later request may continue. */
+interface OpenTurn {
+  threadId: unknown;
+  takes: Take[];
+  saved: Saved;
+}
+
+const MOST_OPEN_TURNS = 100;
+const TOO_LARGE = "it is over 25 MB, and would not load";
+
+/** Sends turns to the real backend and saves them. A scenario that is asked for by name still answers. */
+export function createRecorder({ upstream, out, library, log, signal }: RecorderSettings): PlanSettings["divert"] {
+  /** The latest first. */
+  let open: OpenTurn[] = [];
+
+  /** Returns why it was not saved, if it was not. */
+  function keep(turn: Turn, prompt: string, take: Take): string | undefined {
+    // Not `turn.threadId`, which is made up anew for a body that has none.
+    const threadId = turn.body.threadId ?? turn.body.thread_id;
+    const answered = turn.continuation?.ids ?? [];
+    const earlier = open.find(
+      (one) => one.threadId === threadId && answered.some((id) => one.takes.at(-1)?.ids.has(id)),
+    );
+    if (turn.continuation && !earlier) return "it continues a turn that was not recorded";
+    const takes = [...(earlier?.takes ?? []), take];
+    const events = takes.flatMap((one) => one.events);
+    const waits = takes.map(({ wait }) => wait);
+    const text = formatRecording({ route: turn.route.name, prompt, turn: turn.number, waits, events });
+    if (Buffer.byteLength(text) > MAX_BYTES) return TOO_LARGE;
+    try {
+      const saved = save(out, prompt, text, library().entries.keys(), earlier?.saved);
+      if (take.ids.size > 0) open = [{ threadId, takes, saved }, ...open].slice(0, MOST_OPEN_TURNS);
+      log("info", `Saved ${saved.path}`, { file: saved.path });
+      return undefined;
+    } catch (error) {
+      return reasonOf(error);
+    }
+  }
+
+  function cues(run: RunContext): Source {
+    const { request, turn } = run;
+    const url = forwardedUrl(upstream, request, turn.route.name);
+    const headers = forwardedHeaders(request);
+    const hide = hiding(url, headers);
+    const take = new Take();
+    const done = (failure: string | undefined): void => {
+      // What an MCP App asks of its server is no turn of the conversation.
+      if (proxiedRequest(turn) !== undefined) return;
+      const prompt = hide(turn.prompt);
+      let why = take.isEnded ? undefined : (failure ?? "the stream has no terminal event");
+      why = take.size > MAX_BYTES ? TOO_LARGE : (why ?? keep(turn, prompt, take));
+      if (why) log("warn", `${show(prompt)} was not saved: ${why}.`);
+    };
+    const outgoing = { method: "POST", headers, body: forwardedBody(request, library()), signal } as const;
+    return relay({ url, request: outgoing, hide, hear: (frame, since) => take.hear(frame, since), done }, run);
+  }
+
+  const scenario: Scenario = { ...createScenario("upstream", "built in", { steps: [] }), cues };
+  return ({ by }, turn) => {
+    const isTheirs = by === "words" || by === "nothing" || proxiedRequest(turn) !== undefined;
+    return isTheirs ? { scenario, why: "record", by: "mock" } : undefined;
+  };
+}

@@ -1,0 +1,31 @@
+import { percentDecoded } from "../core/routes/index.js";
+import type { Headers } from "./send.js";
+
+const SECRET_NAME = /auth|cookie|token|key|secret|session|sid|password|credential|signature|jwt/i;
+/** Anything shorter would also be found in ordinary words. */
+const SHORTEST = 8;
+/** A cookie this long is taken for a credential, whatever its name. */
+const LONG_COOKIE = 16;
+
+export type Hide = (text: string) => string;
+
+function secretsIn(name: string, value: string): string[] {
+  if (!SECRET_NAME.test(name)) return [];
+  if (name !== "cookie") return [value, value.split(" ").at(-1) ?? ""];
+  const cookies = value.split(/;\s*/).map((cookie) => cookie.split(/=(.*)/));
+  return cookies.flatMap(([key = "", own = ""]) => (SECRET_NAME.test(key) || own.length >= LONG_COOKIE ? own : []));
+}
+
+/** Blanks a request's credentials in what comes back, since backends quote them in errors and in raw events. */
+export function hiding(url: URL, headers: Headers): Hide {
+  const login = [url.username, url.password].map(percentDecoded);
+  const secrets = [...Object.entries(headers), ...url.searchParams]
+    .flatMap(([name, values]) => [values].flat().flatMap((value) => secretsIn(name, value)))
+    .concat(url.username ? [login[1] || login[0] || "", Buffer.from(login.join(":")).toString("base64")] : [])
+    .filter((secret) => secret.length >= SHORTEST)
+    // As they stand in JSON too, where some encoders escape a slash.
+    .flatMap((secret) => [JSON.stringify(secret).slice(1, -1), secret.replaceAll("/", "\\/"), secret])
+    .sort((a, b) => b.length - a.length);
+  const distinct = [...new Set(secrets)];
+  return (text) => distinct.reduce((rest, secret) => rest.replaceAll(secret, "[hidden]"), text);
+}

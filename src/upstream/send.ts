@@ -1,0 +1,60 @@
+import { request as httpRequest, type IncomingMessage } from "node:http";
+import { request as httpsRequest } from "node:https";
+import { MAX_BYTES } from "../core/routes/body.js";
+import { codeOf, reasonOf } from "../server/files.js";
+
+export type Headers = Record<string, string | string[]>;
+
+export interface Outgoing {
+  method: "POST" | "OPTIONS";
+  /** With lower-case names. */
+  headers: Headers;
+  body?: string;
+  signal?: AbortSignal;
+  /** The longest silence, in milliseconds. */
+  timeout?: number;
+}
+
+/** Not `fetch`, which refuses some ports and gives up on a slow backend by itself. A redirect is never followed. */
+export function send(url: URL, { method, headers, body, signal, timeout }: Outgoing): Promise<IncomingMessage> {
+  return new Promise((resolve, reject) => {
+    // A connection of its own: a kept one may be closed by the backend just as it is used again.
+    const options = { method, headers: { ...headers, "accept-encoding": "identity" }, signal, timeout, agent: false };
+    let response: IncomingMessage | undefined;
+    const request = (url.protocol === "https:" ? httpsRequest : httpRequest)(url, options, (incoming) => {
+      response = incoming;
+      resolve(incoming);
+    });
+    request.on("timeout", () => (response ?? request).destroy(new Error(`silent for ${timeout} ms`)));
+    request.on("error", reject).end(body);
+  });
+}
+
+export async function textOf(response: IncomingMessage): Promise<string> {
+  let text = "";
+  for await (const piece of response.setEncoding("utf8")) {
+    text += piece;
+    if (text.length > MAX_BYTES) break;
+  }
+  return text;
+}
+
+export function isSuccess({ statusCode = 0 }: IncomingMessage): boolean {
+  return statusCode >= 200 && statusCode < 300;
+}
+
+/** Without the parts that may hold a credential. */
+export function showUrl({ origin, pathname }: URL): string {
+  return origin + (pathname === "/" ? "" : pathname);
+}
+
+/** Where a reply redirects to, for a message. */
+export function redirectOf({ statusCode = 0, headers: { location } }: IncomingMessage, from: URL): string | undefined {
+  const isRedirect = statusCode >= 300 && statusCode < 400 && location && URL.canParse(location, from.href);
+  return isRedirect ? showUrl(new URL(location, from)) : undefined;
+}
+
+/** The error for a name with two addresses has a code and no message. */
+export function networkReason(error: unknown): string {
+  return reasonOf(error).trim() || String(codeOf(error));
+}
