@@ -1,12 +1,13 @@
 // npm run bench [-- NAME…] prints a table, and exits 1 if a target is missed. The method is in docs/performance.md.
 import { availableParallelism, cpus } from "node:os";
+import { check } from "./check.js";
 import { journal } from "./journal.js";
 import { scale } from "./scale.js";
 import { size } from "./size.js";
 import { startUp, streams, throughput } from "./speed.js";
 
 /** Each gives rows of [measure, figure, target, whether it is met]. */
-const BENCHMARKS = { throughput, streams, startUp, scale, journal, size };
+const BENCHMARKS = { throughput, streams, startUp, scale, journal, check, size };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name));
