@@ -1,5 +1,5 @@
 import type { Flag } from "./command.js";
-import { FOLDERS, LOG, SERVER } from "./flags.js";
+import { FOLDERS, RUNS, SERVER } from "./flags.js";
 
 const LIVE: Record<string, Flag> = {
   header: { value: '"NAME: VALUE"', repeatable: true, description: "A header for the backend, such as a credential." },
@@ -19,8 +19,7 @@ export const DIFF: Record<string, Flag> = LIVE;
 export const RECORD: Record<string, Flag> = {
   upstream: { value: "URL", description: "The real backend: its origin, or its agent endpoint. Required." },
   out: { value: "DIR", description: "Where recordings go. Default: ./responses." },
-  faults: { value: "LIST", description: 'Faults for every run, such as "slow split".' },
   ...SERVER,
   ...FOLDERS,
-  ...LOG,
+  ...RUNS,
 };

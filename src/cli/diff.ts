@@ -10,11 +10,10 @@ import { inspectRecording } from "../contract/recorded.js";
 import { scenarioName } from "../core/scenario/read.js";
 import { show } from "../core/validation.js";
 import { readText, reasonOf } from "../server/files.js";
-import { oneLine } from "../server/log.js";
+import { createLog, oneLine } from "../server/log.js";
 import { type LoadedMock, loadMock } from "../server/mock.js";
 import { backendOf, looksLikeUrl } from "./backend.js";
 import { Failure, type Given, UsageError } from "./command.js";
-import { mockSettings } from "./settings.js";
 import { print, styled } from "./terminal.js";
 
 const USAGE =
@@ -38,9 +37,8 @@ async function sideOf(path: string): Promise<Side> {
   return { outline, findings };
 }
 
-function mockOf(given: Given, path: string): LoadedMock {
-  const { log } = mockSettings(given);
-  const settings = { log, speed: Number.POSITIVE_INFINITY, seed: undefined, faults: [] };
+function mockOf(path: string): LoadedMock {
+  const settings = { log: createLog("warn"), speed: Number.POSITIVE_INFINITY, seed: undefined, faults: [] };
   if (statSync(path).isDirectory()) return loadMock({ ...settings, responses: [path] });
   if (!scenarioName(path)) throw new UsageError(`${show(path)} is not a scenario file. ${USAGE}`);
   try {
@@ -54,7 +52,7 @@ function mockOf(given: Given, path: string): LoadedMock {
 async function compareWithBackend(given: Given, path: string, backend: Backend): Promise<Change[]> {
   const isJson = given.has("json");
   const progress = isJson ? (line: string) => process.stderr.write(`${line}\n`) : print;
-  const mock = mockOf(given, path);
+  const mock = mockOf(path);
   const entries = entriesFrom(path, mock.engine);
   const all: Change[][] = [];
   try {

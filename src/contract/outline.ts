@@ -4,11 +4,11 @@ import { createChunkExpander } from "../core/protocol/chunks.js";
 import type { EventOf, RunEvent } from "../core/protocol/events.js";
 import { type Frame, hasType } from "../core/protocol/frame.js";
 import { parseReply } from "../core/routes/body.js";
+import { isRecord } from "../core/validation.js";
 import { Shape } from "./shape.js";
 
 export type Aspect = "text" | "ids" | "chunking" | "timing" | "values";
 
-const ID_FIELD = /Id$/;
 /** Fields that a style of streaming brings with it, or that have their own place in an outline. */
 const STRUCTURAL = /^(type|timestamp|delta|role|toolCallName|outcome|result|code|.*Id)$/;
 
@@ -22,16 +22,18 @@ export class Outline {
   readonly endings: string[] = [];
   readonly errorCodes = new Set<string>();
   readonly #digests = new Map<Aspect, ReturnType<typeof createHash>>();
+  readonly #ids = new Set<unknown>();
   readonly #expand = createChunkExpander();
   readonly #calls = new Map<string, { tool: Shape; args: string }>();
 
   readonly see = ({ value }: Frame, event: RunEvent | undefined): void => {
     if (!hasType(value)) return;
     this.#note("chunking", value.type);
-    for (const [key, field] of Object.entries(value)) {
+    for (const [key, field] of sortedEntries(value)) {
       if (key === "delta" && typeof field === "string") this.#note("chunking", field.length);
-      else if (key !== "type")
-        this.#note(key === "timestamp" ? "timing" : ID_FIELD.test(key) ? "ids" : "values", field, key);
+      else if (key === "timestamp") this.#note("timing", field);
+      else if (key.endsWith("Id")) this.#noteId(field);
+      else if (key !== "type" && field !== "assistant") this.#note("values", field, key);
       if (event && field !== null && !STRUCTURAL.test(key) && isExtra(event, key)) this.extras.add(`field.${key}`);
     }
     if (!event) this.extras.add(`event.${value.type}`);
@@ -46,7 +48,16 @@ export class Outline {
 
   #note(aspect: Aspect, value: unknown, key = ""): void {
     const hash = this.#digests.get(aspect) ?? createHash("sha256");
-    this.#digests.set(aspect, hash.update(aspect === "text" ? String(value) : `${key}:${JSON.stringify(value)}`));
+    this.#digests.set(
+      aspect,
+      hash.update(aspect === "text" ? String(value) : `${key}:${JSON.stringify(value, inKeyOrder)}`),
+    );
+  }
+
+  /** Once, so that cutting a message differently does not change its ids. */
+  #noteId(id: unknown): void {
+    if (!this.#ids.has(id)) this.#note("ids", id);
+    this.#ids.add(id);
   }
 
   #feature(path: string): Shape {
@@ -126,6 +137,15 @@ export class Outline {
         return undefined;
     }
   }
+}
+
+/** The order of keys means nothing in JSON. */
+function sortedEntries(value: object): [string, unknown][] {
+  return Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
+}
+
+function inKeyOrder(_: string, value: unknown): unknown {
+  return isRecord(value) ? Object.fromEntries(sortedEntries(value)) : value;
 }
 
 /** A field that the client drops, or that only describes. */

@@ -10,10 +10,11 @@ export interface Reader {
 
 /**
  * Finds the frames in JSON Lines, SSE text or one JSON array, and holds one at a time. What stands above the first
- * frame is passed over: a command, HTTP headers, a code fence. An SSE library would give no line numbers.
+ * frame is passed over: a command and its body, HTTP headers, a code fence. An SSE library would give no line numbers.
  */
 export function createReader(emit: (frame: Frame) => void): Reader {
   let format: "lines" | "sse" | "array" | undefined;
+  let isPreamble = true;
   let line = 1;
   let held = "";
   /** A frame that may go on: SSE data, or an object that is printed over several lines. */
@@ -31,7 +32,10 @@ export function createReader(emit: (frame: Frame) => void): Reader {
     if (hasType(frame.value) && frame.value.type === NOT_JSON) frame = frameOf(String(frame.value.data), began);
     frame.unended = unended;
     open = undefined;
-    emit(frame);
+    // JSON above the first event is the request that someone pasted with it.
+    isPreamble &&= format === "lines" && began > 1 && !/"type":\s*"[A-Z]|"aguiMock/.test(frame.text);
+    if (isPreamble) format = undefined;
+    else emit(frame);
   }
 
   function add(text: string, between: string): void {
@@ -46,6 +50,7 @@ export function createReader(emit: (frame: Frame) => void): Reader {
       ? text.slice(5).trimStart()
       : /^[^{"\t]+\t[^{]*(\{.*\})(\t|$)/.exec(text)?.[1];
     if (data !== undefined) {
+      if (format !== "sse") open = undefined;
       format = "sse";
       if (began === line - 1 && frameOf(open ?? "", 0).value) flush(true);
       add(data, "\n");
@@ -69,14 +74,14 @@ export function createReader(emit: (frame: Frame) => void): Reader {
     };
     for (let index = 0; index < text.length; index++) {
       const char = text[index];
-      if (escaped) escaped = false;
+      if (depth === 0) {
+        from = index + 1;
+        if (char === "[") depth++;
+      } else if (escaped) escaped = false;
       else if (inString && char === "\\") escaped = true;
       else if (char === '"') inString = !inString;
       else if (inString) continue;
-      else if (depth === 0) {
-        from = index + 1;
-        if (char === "[") depth++;
-      } else if (char === "[" || char === "{") depth++;
+      else if (char === "[" || char === "{") depth++;
       else if (char === "," ? depth === 1 : char === "]" || char === "}" ? --depth === 0 : false) {
         take(index);
         flush();
