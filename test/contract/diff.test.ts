@@ -1,0 +1,175 @@
+import { expect, test } from "vitest";
+import { worstOf } from "../../src/contract/changes.js";
+import { compare } from "../../src/contract/compare.js";
+import { Outline } from "../../src/contract/outline.js";
+import { inspectRecording } from "../../src/contract/recorded.js";
+import { formatRecording } from "../../src/core/recording/write.js";
+import { cli } from "../support/cli.js";
+import { folderOf } from "../support/files.js";
+import { ANSWER, mockFor } from "../support/mock.js";
+import { backendOf, call, custom, FINISH, interrupted, jsonl, run, START, say, sse, step } from "./streams.js";
+
+async function sideOf(events) {
+  const outline = new Outline();
+  return { outline, findings: await inspectRecording([Buffer.from(jsonl(events))], outline.see) };
+}
+
+const hello = run(say("m", "Hello"));
+const valued = (value) => run(custom("c", value));
+const state = (snapshot, ...delta) => run({ type: "STATE_SNAPSHOT", snapshot }, { type: "STATE_DELTA", delta });
+const ending = (fields) => [START, { ...FINISH, ...fields }];
+const failing = (code) => [START, { type: "RUN_ERROR", message: "No", code }];
+const activity = (content) => run({ type: "ACTIVITY_SNAPSHOT", messageId: "a", activityType: "plan", content });
+
+test.each([
+  ["nothing", hello, hello, "none", undefined],
+  ["the order of keys", valued({ a: 1, b: 2 }), valued({ b: 2, a: 1 }), "none", undefined],
+  ["other words", hello, run(say("m", "Howdy")), "cosmetic", "text"],
+  ["other ids", hello, run(say("n", "Hello")), "cosmetic", "ids"],
+  ["other deltas", hello, run(say("m", "Hel", "lo")), "cosmetic", "chunking"],
+  [
+    "chunks for triads",
+    run(say("m", "Hi"), call("c", "f", { a: 1 })),
+    run(
+      { type: "TEXT_MESSAGE_CHUNK", messageId: "m", delta: "Hi" },
+      { type: "TOOL_CALL_CHUNK", toolCallId: "c", toolCallName: "f", delta: '{"a":1}' },
+    ),
+    "cosmetic",
+    "chunking",
+  ],
+  ["other timing", hello, hello.map((event) => ({ ...event, timestamp: 1 })), "cosmetic", "timing"],
+  ["a whole price for a fraction", valued({ price: 20 }), valued({ price: 19.9 }), "cosmetic", "values"],
+  ["an empty list", valued([{ id: 1 }]), valued([]), "cosmetic", "values"],
+  ["other ids as keys", state({ 17: { a: 1 } }), state({ 18: { a: 2 } }), "cosmetic", "values"],
+  [
+    "a patch for a snapshot",
+    state({ list: [{ a: 1 }] }),
+    state({ list: [] }, { op: "add", path: "/list/-", value: { a: 2 } }),
+    "cosmetic",
+    "values",
+  ],
+  ["an added step", hello, run(step("s"), say("m", "Hello")), "compatible", "step.s"],
+  ["an added field", valued({}), valued({ a: 1 }), "compatible", "custom.c.a"],
+  ["an added field on an event", ending({}), ending({ model: "x" }), "compatible", "field.model"],
+  ["an added unknown event", run(), run({ type: "PING" }), "compatible", "event.PING"],
+  ["a value for a null", valued({ a: null }), valued({ a: "x" }), "compatible", "custom.c.a"],
+  ["a missing custom event", valued(1), run(), "breaking", "custom.c"],
+  ["a missing step", run(step("s")), run(), "breaking", "step.s"],
+  ["a missing tool", run(call("c", "f", {})), run(), "breaking", "tool.f"],
+  ["missing text", hello, run(), "breaking", "text"],
+  ["a missing field in a list", valued([{ a: 1, b: 1 }]), valued([{ a: 1 }]), "breaking", "custom.c[].b"],
+  ["a field that some items lack", valued([{ a: 1 }]), valued([{ a: 1 }, {}]), "breaking", "custom.c[].a"],
+  ["a null for a value", valued({ a: "x" }), valued({ a: null }), "breaking", "custom.c.a"],
+  [
+    "another type in arguments",
+    run(call("c", "f", { id: 1 })),
+    run(call("c", "f", { id: "1" })),
+    "breaking",
+    "tool.f.args.id",
+  ],
+  [
+    "another type in a result",
+    run(call("c", "f", {}, { ok: true })),
+    run(call("c", "f", {}, { ok: 1 })),
+    "breaking",
+    "tool.f.result.ok",
+  ],
+  [
+    "another type in a patch",
+    state({ n: 1 }),
+    state({ n: 1 }, { op: "replace", path: "/n", value: "1" }),
+    "breaking",
+    "state.n",
+  ],
+  ["another type in an activity", activity({ n: 1 }), activity({ n: [] }), "breaking", "activity.plan.n"],
+  ["a missing field in the run's result", ending({ result: { a: 1 } }), ending({ result: {} }), "breaking", "result.a"],
+  ["another error code", failing("A"), failing("B"), "breaking", "error.code"],
+  ["an error for an answer", hello, failing("A"), "architectural", "ending"],
+  ["an interrupt for a success", run(), [START, interrupted("i")], "architectural", "ending"],
+  ["an illegal stream", hello, hello.toSpliced(1, 1), "architectural", "stream"],
+  ["no event stream", hello, ["<html></html>"], "architectural", "stream"],
+])("a difference of %s has its severity and path", async (_, a, b, severity, path) => {
+  const changes = compare(await sideOf(a), await sideOf(b));
+  expect([worstOf(changes), changes[0]?.path]).toEqual([severity, path]);
+});
+
+test("two recordings are compared whatever their form, and only a breaking change exits 1", async () => {
+  const cwd = folderOf({
+    "a.jsonl": jsonl(valued({ id: 1 })),
+    "b.sse": sse(valued({ id: "1" })),
+    "c.txt": sse(valued({ id: 1, more: 2 })),
+  });
+  const { code, stdout } = await cli(["diff", "a.jsonl", "b.sse", "--json"], { cwd });
+  expect(code).toBe(1);
+  expect(JSON.parse(stdout)).toEqual({
+    severity: "breaking",
+    changes: [
+      { severity: "breaking", path: "custom.c.id", message: "id was an integer, is a string." },
+      { severity: "cosmetic", path: "values", message: "Some values differ." },
+    ],
+  });
+  expect(await cli(["diff", "a.jsonl", "c.txt"], { cwd })).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("Severity: compatible"),
+  });
+});
+
+const order = (id) => `example: Find my order\nsteps:\n  - { tool: find, args: { id: ${id} }, result: {} }\n`;
+
+test("a folder is compared with a backend, scenario by scenario, with progress", async () => {
+  const backend = await mockFor({ responses: folderOf({ "order.yaml": order('"1"') }) });
+  const files = {
+    "order.yaml": order(1),
+    "pricing.md": "It is free.",
+    "secret.md": "---\nwhen: { keywords: [] }\n---\nHidden.",
+    "taped.jsonl": formatRecording({ route: "agent", prompt: "Good morning", events: hello }),
+  };
+  const { code, stdout, stderr } = await cli(["diff", folderOf(files), `${backend.url}/agent`, "--json"]);
+  expect(stderr.trim().split("\n")).toEqual([
+    "[1/4] order: breaking",
+    "[2/4] pricing: cosmetic",
+    "[3/4] secret: skipped, as it has no example or keyword",
+    "[4/4] taped: cosmetic",
+  ]);
+  expect(backend.runs().map(({ prompt }) => prompt)).toEqual(["Find my order", "pricing", "Good morning"]);
+  expect([code, JSON.parse(stdout).severity, JSON.parse(stdout).changes[0].path]).toEqual([
+    1,
+    "breaking",
+    "order: tool.find.args.id",
+  ]);
+});
+
+test("--reply takes the comparison past an interrupt", async () => {
+  const refund = (last) => ({ "refund.yaml": `steps:\n  - interrupt: { reason: consent }\n  - ${last}\n` });
+  const backend = await mockFor({ responses: folderOf(refund("text: Done")) });
+  const args = ["diff", "refund.yaml", `${backend.url}/agent`];
+  const cwd = folderOf(refund("{ custom: receipt, value: 1 }"));
+  expect(await cli(args, { cwd })).toMatchObject({ code: 0 });
+  expect(await cli([...args, "--reply", "true"], { cwd })).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('"receipt" is missing'),
+  });
+});
+
+test("the answer route's URL serves for follow-ups too", async () => {
+  const responses = folderOf({ "a.md": "One.", "b.md": "---\nwhen: { routes: [follow-up] }\n---\nTwo." });
+  const backend = await mockFor({ responses });
+  expect(await cli(["diff", responses, backend.url + ANSWER])).toMatchObject({ code: 0 });
+  expect(backend.runs().map(({ route }) => route)).toEqual(["answer", "answer", "follow-up"]);
+});
+
+test("a backend that answers with plain JSON is an architectural change", async () => {
+  const { url } = await backendOf((response) => void response.end('{"answer":"Hi"}'));
+  expect(await cli(["diff", folderOf({ "a.md": "One." }), url])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("a: architectural"),
+  });
+});
+
+test("a folder with nothing to compare fails, and wrong operands are wrong use", async () => {
+  const { url } = await backendOf(() => hello);
+  const cwd = folderOf({ "a.jsonl": jsonl(hello), "a.md": "Hi" });
+  expect(await cli(["diff", folderOf(), url])).toMatchObject({ code: 1, stderr: expect.stringContaining('"example"') });
+  for (const operands of [["a.jsonl"], ["a.jsonl", "none.jsonl"], [".", "a.jsonl"], ["a.md", "a.jsonl"], [url, "."]])
+    expect((await cli(["diff", ...operands], { cwd })).code).toBe(2);
+});
