@@ -67,7 +67,7 @@ export function createRecorder({ upstream, out, library, log, signal }: Recorder
     const { request, turn } = run;
     const url = forwardedUrl(upstream, request, turn.route.name);
     const headers = forwardedHeaders(request);
-    const hide = hiding(url, headers);
+    const hide = hiding(url, headers, [turn.threadId, turn.runId]);
     const take = new Take();
     const done = (failure: string | undefined): void => {
       // What an MCP App asks of its server is no turn of the conversation.

@@ -16,13 +16,16 @@ function secretsIn(name: string, value: string): string[] {
   return cookies.flatMap(([key = "", own = ""]) => (SECRET_NAME.test(key) || own.length >= LONG_COOKIE ? own : []));
 }
 
-/** Blanks a request's credentials in what comes back, since backends quote them in errors and in raw events. */
-export function hiding(url: URL, headers: Headers): Hide {
+/**
+ * Blanks a request's credentials in what comes back, since backends quote them in errors and in raw events. `ids` are
+ * spared, because a UI may send its thread's id as a session header, and needs it back.
+ */
+export function hiding(url: URL, headers: Headers, ids: string[] = []): Hide {
   const login = [url.username, url.password].map(percentDecoded);
   const secrets = [...Object.entries(headers), ...url.searchParams]
     .flatMap(([name, values]) => [values].flat().flatMap((value) => secretsIn(name, value)))
     .concat(url.username ? [login[1] || login[0] || "", Buffer.from(login.join(":")).toString("base64")] : [])
-    .filter((secret) => secret.length >= SHORTEST)
+    .filter((secret) => secret.length >= SHORTEST && !ids.includes(secret))
     // As they stand in JSON too, where some encoders escape a slash.
     .flatMap((secret) => [JSON.stringify(secret).slice(1, -1), secret.replaceAll("/", "\\/"), secret])
     .sort((a, b) => b.length - a.length);

@@ -270,6 +270,13 @@ test("credentials reach the upstream, and no log, journal or recording, even if 
   expect(kept).not.toContain("sesame");
 });
 
+test("a thread id that is also a session header comes back as it is", async () => {
+  const recorder = await recording((await backendOf(() => ANSWERED)).url);
+  const { threadId } = START;
+  const reply = post(`${recorder.url}/agent`, runInput("Hi", { threadId }), { headers: { "x-session-id": threadId } });
+  expect((await eventsOf(reply))[0].threadId).toBe(threadId);
+});
+
 test("neither a request nor a redirect can choose another host", async () => {
   const other = await backendOf(() => ANSWERED);
   const upstream = await backendOf(
