@@ -5,9 +5,10 @@ import { freshIds } from "../core/random.js";
 import { routeAt } from "../core/routes/index.js";
 import type { RouteName } from "../core/routes/turn.js";
 import { isRecord, show } from "../core/validation.js";
+import { causeOf } from "../server/cause.js";
 import { sibling } from "../upstream/forward.js";
 import { hiding } from "../upstream/secrets.js";
-import { type Headers, isSuccess, networkReason, type Outgoing, redirectOf, send, textOf } from "../upstream/send.js";
+import { type Headers, isSuccess, type Outgoing, redirectOf, send, textOf } from "../upstream/send.js";
 import { readSse } from "../upstream/sse.js";
 import type { Findings } from "./findings.js";
 import { Inspection, type Observer } from "./inspection.js";
@@ -87,7 +88,7 @@ async function exchange(
     return isStream;
   } catch (error) {
     const what = times.length > 0 ? `The connection broke after ${times.length} events` : "No stream came";
-    report("http", `${what} (${networkReason(error)}). Check the URL, the backend's log and --timeout.`);
+    report("http", `${what} (${causeOf(error)}). Check the URL, the backend's log and --timeout.`);
     return false;
   }
 }

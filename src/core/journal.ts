@@ -1,3 +1,4 @@
+import { NOT_JSON } from "./recording/write.js";
 import type { MockRequest } from "./request.js";
 import type { RouteName } from "./routes/turn.js";
 import { unframe } from "./wire/frames.js";
@@ -168,9 +169,7 @@ function read({ summary, path, headers, body, frames, eventsCut }: Entry, droppe
     eventsCut && "Later events were sent, but were too large to keep.",
   ].filter((note) => note !== false);
   // A frame that a fault broke on purpose is listed under a type that no event has.
-  const events = unframe(frames.join("")).map((data) =>
-    typeof data === "string" ? { type: "(not JSON)", data } : data,
-  );
+  const events = unframe(frames.join("")).map((data) => (typeof data === "string" ? { type: NOT_JSON, data } : data));
   return {
     ...structuredClone(summary),
     path,

@@ -1,8 +1,12 @@
+import type { LiveSource } from "../core/faults/apply.js";
+import { withLiveFaults } from "../core/faults/live.js";
 import type { PlanSettings } from "../core/plan.js";
 import type { Turn } from "../core/routes/turn.js";
 import type { Choice } from "../core/scenario/choose.js";
+import { play } from "../core/scenario/play.js";
 import { createScenario, type Scenario } from "../core/scenario/scenario.js";
 import { awaited } from "../core/steps/stage.js";
+import { schedule } from "../core/wire/cues.js";
 import { packagePath } from "../server/package.js";
 import type { LlmSettings } from "./chat.js";
 import { modelsId } from "./ids.js";
@@ -26,6 +30,13 @@ export function divertToModel(settings: LlmSettings): PlanSettings["divert"] {
       if (!outside) return;
       const { converse } = yield* awaited(() => import("./converse.js"));
       yield* converse(settings, stage, outside);
+    },
+    cues({ turn, newId, outside }): LiveSource {
+      const cues = schedule(play({ scenario, turn, newId, outside }), 0, () => 0);
+      return {
+        [Symbol.asyncIterator]: () => cues,
+        withFaults: (faults, context) => withLiveFaults(cues, faults, context),
+      };
     },
   };
   return (choice, turn) => {

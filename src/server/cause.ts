@@ -4,5 +4,5 @@ import { codeOf, reasonOf } from "./files.js";
 export function causeOf(error: unknown): string {
   if (error instanceof AggregateError && error.errors.length > 0) return causeOf(error.errors[0]);
   if (error instanceof Error && error.cause instanceof Error) return causeOf(error.cause);
-  return reasonOf(error) || String(codeOf(error));
+  return reasonOf(error).trim() || String(codeOf(error));
 }

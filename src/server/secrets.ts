@@ -1,3 +1,5 @@
+import { percentDecoded } from "../core/routes/index.js";
+
 /** A setting that may hold a secret, and the name that it was given under. */
 export type Named = readonly [name: string, value: string];
 
@@ -9,25 +11,17 @@ export interface Address {
 
 export const HIDDEN = "[hidden]";
 
-const SECRET_NAME = /key|token|secret|pass|pwd|auth|credential|cookie|session|signature/i;
+export const SECRET_NAME = /key|token|secret|pass|pwd|auth|credential|cookie|session|sid\b|signature|jwt/i;
 /** Long, with letters and digits, and not a sentence, a path or a file's name. Or else a JSON Web Token. */
 export const SECRET_VALUE = /^((?=.*\d)(?=.*[a-z])[\w+=-]{20,}|eyJ[\w-]+\.[\w.-]+)$/i;
 /** Hiding these would shred ordinary text: MAX_TOKENS=4096 is no secret. */
 const ORDINARY = /^(.{0,3}|\d{0,5}|true|false|none|null)$/is;
 
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
-
 /** Undefined for anything but an http or https URL. A user and password become a Basic header. */
 export function addressOf(text: string): Address | undefined {
   if (!/^https?:\/\//i.test(text) || !URL.canParse(text)) return undefined;
   const url = new URL(text);
-  const login = Buffer.from(decoded(`${url.username}:${url.password}`)).toString("base64");
+  const login = Buffer.from(percentDecoded(`${url.username}:${url.password}`)).toString("base64");
   const headers: Address["headers"] = url.username || url.password ? { authorization: `Basic ${login}` } : {};
   url.username = "";
   url.password = "";
@@ -48,7 +42,10 @@ function partsOf([name, value]: Named): Named[] {
   }
   const { username, password, pathname, searchParams } = new URL(value);
   const segments = pathname.split("/").filter((segment) => SECRET_VALUE.test(segment));
-  return [...[password || username, ...segments].map((part): Named => ["secret", decoded(part)]), ...searchParams];
+  return [
+    ...[password || username, ...segments].map((part): Named => ["secret", percentDecoded(part)]),
+    ...searchParams,
+  ];
 }
 
 /** Takes these settings' values out of a text: all of them, or only those that look like secrets. */

@@ -1,13 +1,14 @@
 import { PassThrough } from "node:stream";
 import type { LiveSource } from "../core/faults/apply.js";
+import { withLiveFaults } from "../core/faults/live.js";
 import { frameCue } from "../core/recording/replay.js";
 import { Refusal } from "../core/refusal.js";
 import type { RunContext } from "../core/scenario/scenario.js";
 import type { Cue } from "../core/wire/cues.js";
 import type { PlainReply } from "../core/wire/delivery.js";
-import { withLiveFaults } from "./live-faults.js";
+import { causeOf } from "../server/cause.js";
 import type { Hide } from "./secrets.js";
-import { isSuccess, networkReason, type Outgoing, redirectOf, send, showUrl, textOf } from "./send.js";
+import { isSuccess, type Outgoing, redirectOf, send, showUrl, textOf } from "./send.js";
 import { type LiveFrame, readSse } from "./sse.js";
 
 /** One request to the real backend. */
@@ -66,8 +67,8 @@ async function pump({ url, request, hide, hear }: Relayed, pass: (frames: LiveFr
     return outcome;
   } catch (error) {
     if (request.signal.aborted) return { failure: "the client left", drop: true };
-    if (hasAnswered) return { failure: `the upstream broke off (${networkReason(error)})`, drop: true };
-    const failure = hide(`${showUrl(url)} cannot be reached (${networkReason(error)})`);
+    if (hasAnswered) return { failure: `the upstream broke off (${causeOf(error)})`, drop: true };
+    const failure = hide(`${showUrl(url)} cannot be reached (${causeOf(error)})`);
     return {
       failure,
       plain: badGateway("upstream_unreachable", `The upstream ${failure}. Start it, or correct --upstream.`),

@@ -1,7 +1,7 @@
 import { percentDecoded } from "../core/routes/index.js";
+import { HIDDEN, SECRET_NAME } from "../server/secrets.js";
 import type { Headers } from "./send.js";
 
-const SECRET_NAME = /auth|cookie|token|key|secret|session|sid|password|credential|signature|jwt/i;
 /** Anything shorter would also be found in ordinary words. */
 const SHORTEST = 8;
 /** A cookie this long is taken for a credential, whatever its name. */
@@ -30,5 +30,5 @@ export function hiding(url: URL, headers: Headers, ids: string[] = []): Hide {
     .flatMap((secret) => [JSON.stringify(secret).slice(1, -1), secret.replaceAll("/", "\\/"), secret])
     .sort((a, b) => b.length - a.length);
   const distinct = [...new Set(secrets)];
-  return (text) => distinct.reduce((rest, secret) => rest.replaceAll(secret, "[hidden]"), text);
+  return (text) => distinct.reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text);
 }

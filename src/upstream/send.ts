@@ -1,7 +1,6 @@
 import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
 import { MAX_BYTES } from "../core/routes/body.js";
-import { codeOf, reasonOf } from "../server/files.js";
 
 export type Headers = Record<string, string | string[]>;
 
@@ -52,9 +51,4 @@ export function showUrl({ origin, pathname }: URL): string {
 export function redirectOf({ statusCode = 0, headers: { location } }: IncomingMessage, from: URL): string | undefined {
   const isRedirect = statusCode >= 300 && statusCode < 400 && location && URL.canParse(location, from.href);
   return isRedirect ? showUrl(new URL(location, from)) : undefined;
-}
-
-/** The error for a name with two addresses has a code and no message. */
-export function networkReason(error: unknown): string {
-  return reasonOf(error).trim() || String(codeOf(error));
 }

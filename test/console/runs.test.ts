@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { formatRecording } from "../../src/core/recording/write.js";
-import { ask, mockFor, post, runInput } from "../support/mock.js";
+import { ask, mockFor, post, runInput, textOf, typesOf } from "../support/mock.js";
 import { open, pick, press, region, rows, send, textIn } from "./browser.js";
 
 const detail = (page) => region(page, "The chosen run");
@@ -36,9 +35,12 @@ test("a paused run steps, resumes, and downloads as a recording", async () => {
   const download = page.waitForEvent("download");
   await page.getByRole("link", { name: "Download recording" }).press("Enter");
   expect((await download).suggestedFilename()).toBe(`${mock.runs()[0].id}.jsonl`);
-  expect(readFileSync(await (await download).path(), "utf8")).toBe(
-    formatRecording({ route: "agent", prompt: "What is the weather?", events }),
-  );
+  const replaying = await mockFor({
+    scenarios: { "saved.jsonl": readFileSync(await (await download).path(), "utf8") },
+  });
+  const replayed = await ask(replaying, "What is the weather?");
+  expect(replaying.runs()[0].scenario).toBe("saved");
+  expect([typesOf(replayed), textOf(replayed)]).toEqual([typesOf(events), textOf(events)]);
 });
 
 test("the newest run is shown until one is chosen", async () => {

@@ -145,6 +145,18 @@ test("the stream passes through live, and Stop reaches the backend and leaves no
   expect(recorder.files()).toEqual([]);
 });
 
+test("the end of a run reaches the UI even if the backend keeps its connection open", async () => {
+  const upstream = await backendOf((response) => response.write(sse(ANSWERED)));
+  const recorder = await recording(upstream.url);
+  const { body } = await post(`${recorder.url}/agent`, runInput("Count"));
+  let text = "";
+  for await (const part of body.pipeThrough(new TextDecoderStream())) {
+    text += part;
+    if (text.includes("RUN_FINISHED")) break;
+  }
+  expect(text).toContain("RUN_FINISHED");
+});
+
 test("triggers leave earlier questions too, keywords go upstream, and a scenario's name stays with the mock", async () => {
   const upstream = await backendOf(() => ANSWERED);
   const recorder = await recording(upstream.url);

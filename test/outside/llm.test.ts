@@ -216,3 +216,11 @@ test("the answer route, faults and the access rule all apply to the model's runs
   expect((await post(`${mock.url}/agent`, runInput("Hello"), { headers })).status).toBe(403);
   expect(model.bodies()).toHaveLength(2);
 });
+
+test("a fault strikes while the model is still writing, and an ending one stops the request", async () => {
+  const endless = (response) => response.write([..."abcd"].map((content) => chunk({ content })).join(""));
+  const model = await scriptedModel(endless);
+  const events = await ask(await start({ env: llmEnv(model.url) }), "Hello #fail");
+  expect([textOf(events), events.at(-1).code]).toEqual(["abc", "MOCK_FAULT"]);
+  await expect.poll(() => model.closed).toBe(1);
+});

@@ -2,6 +2,7 @@ import { Conversation } from "../../core/conversation.js";
 import { checkShape, createStreamCheck } from "../../core/protocol/checker.js";
 import { type EventOf, isTerminal, ownerOf, type RunEvent } from "../../core/protocol/events.js";
 import { freshIds } from "../../core/random.js";
+import { NOT_JSON } from "../../core/recording/write.js";
 import { isRecord } from "../../core/validation.js";
 
 /** One frame's data, legal or not. */
@@ -19,9 +20,6 @@ export type Part = { owner?: string } & (
   | { kind: "step"; name: string; done: boolean }
   | { kind: "event"; event: EventOf<"CUSTOM" | "SUBAGENT_STARTED" | "SUBAGENT_ERROR" | "RUN_ERROR"> }
 );
-
-/** As the journal lists such a frame. */
-const NOT_JSON = "(not JSON)";
 
 /** One run as a client reads it. Illegal streams are the point, so it notes each mistake and goes on. */
 export class Reading {

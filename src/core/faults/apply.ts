@@ -13,7 +13,10 @@ export interface LiveSource extends Source {
 export function applyFaults(source: Source | LiveSource, asked: readonly Fault[], context: FaultContext): Source {
   const faults = asked.toSorted((a, b) => FAULT_KINDS.indexOf(a.kind) - FAULT_KINDS.indexOf(b.kind));
   for (const { kind, value } of faults) kind.deliver?.(value, context);
-  if ("withFaults" in source) return source.withFaults(faults, context);
+  if ("withFaults" in source) {
+    context.delivery.live = true;
+    return source.withFaults(faults, context);
+  }
   return faults.some(({ kind }) => kind.rewrite) ? rewritten(source, faults, context) : source;
 }
 

@@ -38,6 +38,7 @@ const SAFE = new Set([
   "state",
   "custom",
   "ui",
+  "mcp",
   "wait",
   "error",
 ]);

@@ -38,6 +38,8 @@ export interface Delivery {
   leastGap: number;
   /** Milliseconds before the first byte. */
   wait: number;
+  /** The source may be silent for long, even after a terminal event. */
+  live?: boolean;
   plain?: PlainReply;
   style?: FrameStyle;
   burst?: boolean;

@@ -84,7 +84,7 @@ export class Playback {
   }
 
   async #stream(source: Source): Promise<void> {
-    const { split, burst, style } = this.#delivery;
+    const { split, burst, style, live } = this.#delivery;
     let count = 0;
     let asked = performance.now();
     for await (const batch of source) {
@@ -111,8 +111,8 @@ export class Playback {
           this.#steps.shift()?.();
         }
       }
-      // A live source may now be silent for a long time.
-      if (!burst && !this.terminal) await this.#flush();
+      // The source may now keep us waiting. A scenario's last frames are spared a write: they go with the end.
+      if (!burst && (!this.terminal || live)) await this.#flush();
       if (this.left) return;
       asked = performance.now();
     }

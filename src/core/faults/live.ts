@@ -1,12 +1,12 @@
-import { rewritten } from "../core/faults/apply.js";
-import { AT, type FaultContext } from "../core/faults/fault.js";
-import { stall } from "../core/faults/pace.js";
-import type { Fault } from "../core/faults/parse.js";
-import { insert, isText, standsFor } from "../core/faults/places.js";
-import { isTerminal } from "../core/protocol/events.js";
-import type { Cue, Source } from "../core/wire/cues.js";
+import { isTerminal } from "../protocol/events.js";
+import type { Cue, Source } from "../wire/cues.js";
+import { rewritten } from "./apply.js";
+import { AT, type FaultContext } from "./fault.js";
+import { stall } from "./pace.js";
+import type { Fault } from "./parse.js";
+import { insert, isText, standsFor } from "./places.js";
 
-/** Stands in for "half-way", which nobody knows while the backend is still writing. */
+/** Stands in for "half-way", which nobody knows while a backend or a model is still writing. */
 const DELTAS_BEFORE_FAULT = 3;
 
 /** Faults that strike at one place do so as the stream passes. Those that restyle the run wait for all of it. */
