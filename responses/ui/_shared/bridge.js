@@ -1,5 +1,6 @@
 // The app's side of MCP Apps. It needs no build step, and a few lines do what these apps use of the SDK.
 window.bridge = (() => {
+  const UNKNOWN_METHOD = -32601;
   const root = document.documentElement;
   const framed = parent !== window;
   const waiting = new Map();
@@ -17,7 +18,7 @@ window.bridge = (() => {
     return new Promise((resolve, reject) => {
       const id = ++lastId;
       waiting.set(id, ({ result, error }) =>
-        error || result?.isError ? reject(new Error(error?.message ?? "refused")) : resolve(result),
+        error || result?.isError ? reject(new Error(error?.message ?? "refused", { cause: error })) : resolve(result),
       );
       if (patience) setTimeout(() => reject(new Error("no answer")), patience);
       post({ id, method, params });
@@ -56,7 +57,7 @@ window.bridge = (() => {
     else if (method === "ui/notifications/tool-cancelled") say("The tool call was cancelled.");
     else if (method === "ui/notifications/host-context-changed") applyContext(params);
     else if (method === "ping" || method === "ui/resource-teardown") post({ id, result: {} });
-    else if (id !== undefined) post({ id, error: { code: -32601, message: `Unknown method ${method}` } });
+    else if (id !== undefined) post({ id, error: { code: UNKNOWN_METHOD, message: `Unknown method ${method}` } });
   }
 
   /** Shakes hands with the host, and calls `render` with the tool's data. */
@@ -90,6 +91,10 @@ window.bridge = (() => {
       say(success);
       return true;
     } catch (error) {
+      // Some hosts, such as CopilotKit, keep no model context. A chat message reaches the model too.
+      if (method === "ui/update-model-context" && error.cause?.code === UNKNOWN_METHOD) {
+        return send("ui/message", { role: "user", content: params.content }, success);
+      }
       say(`Not sent (${error.message}). Paste this into your chat: ${params.content[0].text}`);
       return false;
     }

@@ -21,5 +21,6 @@ cases:
     data: { summary: "The patch was rejected: T5 is unchanged, and still fails." }
 scenarios:
   - example: get the pipeline status
+  - { name: tests_approved, example: "Approved test ids: T1, T5", keywords: [approved test ids], args: { stage: generated } }
   - { name: patch_approved, example: "PATCH_DECISION: approve", args: { stage: healed } }
   - { name: patch_rejected, example: "PATCH_DECISION: reject", args: { stage: rejected } }
