@@ -1,0 +1,55 @@
+import { expect, type Page, test } from "@playwright/test";
+
+async function say(page: Page, prompt: string) {
+  await page.getByRole("textbox").fill(prompt);
+  await page.getByRole("textbox").press("Enter");
+}
+
+/** CopilotKit puts an MCP App in a frame, inside its sandbox frame. */
+const appIn = (page: Page) => page.getByTestId("mcp-app-iframe").contentFrame().locator("iframe").contentFrame();
+
+test.beforeEach(({ page }) => page.goto("/"));
+
+test("an answer streams in", async ({ page }) => {
+  await say(page, "What can you do?");
+  await expect(page.getByText("mock answer")).toBeVisible();
+  await expect(page.getByText("for the list of every keyword and trigger")).toBeVisible();
+});
+
+test("a frontend tool's result decides the rest of the answer", async ({ page }) => {
+  await say(page, "#confirm Archive my old conversations");
+  await page.getByRole("group", { name: "Archive 14 conversations?" }).getByText("Approve").click();
+  await expect(page.getByText("I archived 14 conversations")).toBeVisible();
+});
+
+for (const [button, outcome] of [
+  ["Approve", "I refunded €89.00"],
+  ["Reject", "no money was sent"],
+]) {
+  test(`${button} resumes an interrupt`, async ({ page }) => {
+    await say(page, "#approval Refund order 1042");
+    await page.getByRole("group", { name: "Refund €89.00 for order 1042?" }).getByText(button).click();
+    await expect(page.getByText(outcome)).toBeVisible();
+  });
+
+  test(`${button} in the healing-diff app goes to the chat`, async ({ page }) => {
+    await say(page, "detect and heal the failures");
+    await expect(appIn(page).getByText("Severity: breaking")).toBeVisible();
+    await appIn(page).getByRole("button", { name: button }).click();
+    await expect(page.getByText(`PATCH_DECISION: ${button.toLowerCase()}`)).toBeVisible();
+    await expect(page.getByText(new RegExp(`The patch was ${button}`, "i"))).toBeVisible();
+  });
+}
+
+test("the test-review app is read through the mock, and its choice goes to the chat", async ({ page }) => {
+  const proxied = page.waitForRequest((request) => request.postData()?.includes("__proxiedMCPRequest") === true);
+  await say(page, "generate tests for the users endpoints");
+  expect((await proxied).postDataJSON().forwardedProps.__proxiedMCPRequest).toMatchObject({
+    method: "resources/read",
+    params: { uri: "ui://agui-mock/test-review" },
+  });
+  await appIn(page).getByRole("checkbox", { name: "T2" }).uncheck();
+  await appIn(page).getByRole("button", { name: "Confirm" }).click();
+  await expect(page.getByText("Approved test ids: T1, T3, T4, T5")).toBeVisible();
+  await expect(page.getByText("Execute the approved tests.")).toBeVisible();
+});

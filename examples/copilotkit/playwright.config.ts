@@ -1,0 +1,14 @@
+import { defineConfig } from "@playwright/test";
+
+export default defineConfig({
+  reporter: "list",
+  timeout: 90_000,
+  expect: { timeout: 30_000 },
+  webServer: { command: "vite --port 4313 --strictPort", port: 4313, timeout: 300_000 },
+  use: {
+    launchOptions: {
+      executablePath: process.env.CHROMIUM_PATH,
+      args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost", "--disable-quic"],
+    },
+  },
+});

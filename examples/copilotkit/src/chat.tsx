@@ -1,0 +1,27 @@
+import { CopilotChat, useHumanInTheLoop, useInterrupt } from "@copilotkit/react-core/v2";
+import { z } from "zod";
+
+function Choice({ title, choose }: { title?: string; choose(reply: { approved: boolean }): void }) {
+  return (
+    <fieldset className="choice" aria-label={title}>
+      <strong>{title}</strong>
+      {["Reject", "Approve"].map((label) => (
+        <button key={label} type="button" onClick={() => choose({ approved: label === "Approve" })}>
+          {label}
+        </button>
+      ))}
+    </fieldset>
+  );
+}
+
+export function Chat() {
+  useHumanInTheLoop({
+    name: "confirm_action",
+    description: "Asks the user to confirm an action.",
+    parameters: z.object({ title: z.string() }),
+    render: ({ args, respond }) => respond && <Choice title={args.title} choose={respond} />,
+  });
+  useInterrupt({ render: ({ interrupt, resolve }) => <Choice title={interrupt?.message} choose={resolve} /> });
+  // MCP Apps need no code here: CopilotKit renders every `mcp-apps` activity.
+  return <CopilotChat />;
+}
