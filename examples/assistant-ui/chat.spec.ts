@@ -58,8 +58,8 @@ test("a paused answer has the same pixels on every run", async ({ context, mock 
   async function play() {
     const page = await context.newPage();
     await ask(page, "How long does shipping take? #pause");
-    const run = await mock.paused();
     await expect(answerOf(page)).toHaveText(HALF_WAY);
+    const run = await mock.paused();
     const paused = await page.screenshot();
     await run.resume();
     await expect(answerOf(page)).toContainText("as soon as the parcel leaves.");

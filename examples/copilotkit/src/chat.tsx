@@ -1,4 +1,4 @@
-import { CopilotChat, useHumanInTheLoop, useInterrupt } from "@copilotkit/react-core/v2";
+import { CopilotChat, useDefaultRenderTool, useHumanInTheLoop, useInterrupt } from "@copilotkit/react-core/v2";
 import { z } from "zod";
 
 function Choice({ title, choose }: { title?: string; choose(reply: { approved: boolean }): void }) {
@@ -22,6 +22,8 @@ export function Chat() {
     render: ({ args, respond }) => respond && <Choice title={args.title} choose={respond} />,
   });
   useInterrupt({ render: ({ interrupt, resolve }) => <Choice title={interrupt?.message} choose={resolve} /> });
+  // Cards for the backend's own tools.
+  useDefaultRenderTool();
   // MCP Apps need no code here: CopilotKit renders every `mcp-apps` activity.
   return <CopilotChat />;
 }
