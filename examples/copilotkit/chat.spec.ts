@@ -5,6 +5,8 @@ async function say(page: Page, prompt: string) {
   await page.getByRole("textbox").press("Enter");
 }
 
+/** A paragraph of an answer, and not the same words in a tool's card. */
+const answerWith = (page: Page, hasText: string | RegExp) => page.getByRole("paragraph").filter({ hasText });
 /** CopilotKit puts an MCP App in a frame, inside its sandbox frame. */
 const appIn = (page: Page) => page.getByTestId("mcp-app-iframe").contentFrame().locator("iframe").contentFrame();
 
@@ -12,14 +14,14 @@ test.beforeEach(({ page }) => page.goto("/"));
 
 test("an answer streams in", async ({ page }) => {
   await say(page, "What can you do?");
-  await expect(page.getByText("mock answer")).toBeVisible();
-  await expect(page.getByText("for the list of every keyword and trigger")).toBeVisible();
+  await expect(answerWith(page, "mock answer")).toBeVisible();
+  await expect(answerWith(page, "for the list of every keyword and trigger")).toBeVisible();
 });
 
 test("a frontend tool's result decides the rest of the answer", async ({ page }) => {
   await say(page, "#confirm Archive my old conversations");
   await page.getByRole("group", { name: "Archive 14 conversations?" }).getByText("Approve").click();
-  await expect(page.getByText("I archived 14 conversations")).toBeVisible();
+  await expect(answerWith(page, "I archived 14 conversations")).toBeVisible();
 });
 
 for (const [button, outcome] of [
@@ -29,15 +31,15 @@ for (const [button, outcome] of [
   test(`${button} resumes an interrupt`, async ({ page }) => {
     await say(page, "#approval Refund order 1042");
     await page.getByRole("group", { name: "Refund €89.00 for order 1042?" }).getByText(button).click();
-    await expect(page.getByText(outcome)).toBeVisible();
+    await expect(answerWith(page, outcome)).toBeVisible();
   });
 
   test(`${button} in the healing-diff app goes to the chat`, async ({ page }) => {
     await say(page, "detect and heal the failures");
     await expect(appIn(page).getByText("Severity: breaking")).toBeVisible();
     await appIn(page).getByRole("button", { name: button }).click();
-    await expect(page.getByText(`PATCH_DECISION: ${button.toLowerCase()}`)).toBeVisible();
-    await expect(page.getByText(new RegExp(`The patch was ${button}`, "i"))).toBeVisible();
+    await expect(page.getByText(`PATCH_DECISION: ${button.toLowerCase()}`, { exact: true })).toBeVisible();
+    await expect(answerWith(page, new RegExp(`The patch was ${button}`, "i"))).toBeVisible();
   });
 }
 
@@ -51,5 +53,5 @@ test("the test-review app is read through the mock, and its choice goes to the c
   await appIn(page).getByRole("checkbox", { name: "T2" }).uncheck();
   await appIn(page).getByRole("button", { name: "Confirm" }).click();
   await expect(page.getByText("Approved test ids: T1, T3, T4, T5")).toBeVisible();
-  await expect(page.getByText("Execute the approved tests.")).toBeVisible();
+  await expect(answerWith(page, "Tests are proposed. Execute the approved tests.")).toBeVisible();
 });
