@@ -10,8 +10,8 @@ import { resultOf, sendCalls } from "./tool.js";
 
 export const UiStep = fields({ ui: Name, args: JsonObject.optional() });
 
-export function textOf({ result }: ToolOutcome): string {
-  return result.content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
+export function textOf(outcome: ToolOutcome): string {
+  return outcome.result.content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
 }
 
 /** An MCP tool's result, then its UI: MCP-UI resources as custom events, and an MCP App as an activity. */
