@@ -10,3 +10,5 @@ process.on("message", () => {
   process.send({ peakMb: rss / 1e6, heapMb: process.memoryUsage().heapUsed / 1e6 });
 });
 process.on("disconnect", () => process.exit());
+// The server must still end when it is told to stop.
+process.channel.unref();
