@@ -30,10 +30,7 @@ export function createApp(mock: LoadedMock, allowed: Allowed): Express {
   app.get("/", async (_, response) => (await import("./console-page.js")).sendConsole(response));
   app.all("/mcp", trustedOnly(allowed), ...mcp.handlers);
   if (spends) app.use(except("/health", trustedOnly(allowed)));
-  app.use(
-    anyOrigin,
-    fixturePages(() => shelf.fixtures),
-  );
+  app.use(anyOrigin);
   app
     .route("/health")
     .get((_, response) => {
@@ -47,9 +44,12 @@ export function createApp(mock: LoadedMock, allowed: Allowed): Express {
       });
     })
     .all(only("GET"));
-  app.use((request, response) => {
-    if (request.method !== "POST") throw misdirected(request.method, request.path);
-    return stream(engine, request, response, { origin: originOf(request.headers) });
+  app.use((request, response, next) =>
+    request.method === "POST" ? stream(engine, request, response, { origin: originOf(request.headers) }) : next(),
+  );
+  app.use(fixturePages(() => shelf.fixtures));
+  app.use((request) => {
+    throw misdirected(request.method, request.path);
   });
 
   const onError: ErrorRequestHandler = (error, _request, response, _next) => refuse(error, response, log);

@@ -5,6 +5,7 @@ import type { MockRequest } from "../core/request.js";
 import { MAX_BYTES } from "../core/routes/body.js";
 import { encodingOf } from "../core/scenario/encoding.js";
 import { type Sink, TIME_TO_READ } from "../core/wire/delivery.js";
+import { wakeInOrder } from "./wake.js";
 
 /** Every content type is read, because curl's default is a form's. */
 const readBytes = express.raw({ type: () => true, limit: MAX_BYTES });
@@ -49,6 +50,7 @@ export async function stream(
 
 function sinkFor(response: ServerResponse): Sink {
   return {
+    wake: wakeInOrder,
     start({ status, headers, cors }) {
       if (!cors)
         for (const name of response.getHeaderNames())

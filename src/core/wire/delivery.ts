@@ -18,6 +18,8 @@ export interface Sink {
   end(data: string): void;
   /** Breaks the connection, once what was written has arrived. */
   drop(): void;
+  /** Lets a busy server choose when a run that is due goes on. */
+  wake?(goOn: () => void): void;
 }
 
 /** A reply that is not a stream. */

@@ -1,6 +1,7 @@
 import { isTerminal, type RunEvent } from "../protocol/events.js";
-import type { Cue, Source } from "./cues.js";
+import type { Source } from "./cues.js";
 import type { Delivery, Sink } from "./delivery.js";
+import { createEncoder } from "./encoder.js";
 import { frame, halves, STREAM_HEADERS } from "./frames.js";
 
 /** Seeded timestamps count from here: 2025-01-01T00:00:00Z. */
@@ -84,7 +85,8 @@ export class Playback {
   }
 
   async #stream(source: Source): Promise<void> {
-    const { split, burst, style, live } = this.#delivery;
+    const { split, burst, style, live, seeded } = this.#delivery;
+    const encode = createEncoder();
     let count = 0;
     let asked = performance.now();
     for await (const batch of source) {
@@ -104,7 +106,8 @@ export class Playback {
           wallClock = Date.now();
         }
         if (this.left) return;
-        this.#pending += frame(cue.data ?? this.#stamp(cue, wallClock), style);
+        const timestamp = seeded ? EPOCH + Math.round(this.#scheduled) : wallClock;
+        this.#pending += frame(cue.data ?? encode(cue.event, timestamp), style);
         if (isTerminal(cue.event) && cue.data === undefined) this.terminal = cue.event;
         if (this.#steps.length > 0 || (!burst && (split || this.#pending.length > LARGEST_WRITE))) {
           await this.#flush();
@@ -131,13 +134,6 @@ export class Playback {
     return this.#origin + this.#scheduled;
   }
 
-  #stamp({ event }: Cue, wallClock: number): string {
-    const json = JSON.stringify(event);
-    if (event.timestamp !== undefined) return json;
-    const timestamp = this.#delivery.seeded ? EPOCH + Math.round(this.#scheduled) : wallClock;
-    return `${json.slice(0, -1)},"timestamp":${timestamp}}`;
-  }
-
   async #pause(): Promise<void> {
     await this.#flush();
     if (this.left) return;
@@ -160,7 +156,7 @@ export class Playback {
   #sleep(milliseconds: number | undefined): Promise<void> {
     return new Promise((resolve) => {
       this.#wake = resolve;
-      if (milliseconds !== undefined) this.#timer = setTimeout(resolve, milliseconds);
+      if (milliseconds !== undefined) this.#timer = setTimeout(this.#sink.wake ?? ((wake) => wake()), milliseconds, resolve);
     });
   }
 
