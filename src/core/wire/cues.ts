@@ -12,10 +12,14 @@ export interface Cue {
   data?: string;
 }
 
-/** A run's cues, in batches: an `await` for every event would cost more than all the rest of a run. */
+/**
+ * A run's cues, in batches: an `await` for every event would cost more than all the rest of a run. An empty batch says
+ * that the next may be long in coming.
+ */
 export type Source = AsyncIterable<Cue[]>;
 
-const BATCH = 256;
+/** Small, because each open stream holds a batch in memory. */
+const BATCH = 16;
 
 export function cueOf(event: RunEvent, gap = 0): Cue {
   return { event, gap, silence: 0 };
@@ -38,6 +42,7 @@ export async function* schedule(
     if (typeof beat === "function") {
       if (batch.length > 0) yield batch;
       batch = [];
+      yield [];
       await beat();
       continue;
     }

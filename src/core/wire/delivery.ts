@@ -40,7 +40,7 @@ export interface Delivery {
   leastGap: number;
   /** Milliseconds before the first byte. */
   wait: number;
-  /** The source may be silent for long, even after a terminal event. */
+  /** The source may fall silent after any batch. */
   live?: boolean;
   plain?: PlainReply;
   style?: FrameStyle;

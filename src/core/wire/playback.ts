@@ -88,13 +88,13 @@ export class Playback {
     const { split, burst, style, live, seeded } = this.#delivery;
     const encode = createEncoder();
     let count = 0;
-    let asked = performance.now();
+    let waitingSince: number | undefined = performance.now();
     for await (const batch of source) {
       // Read once for all the events that are due together.
       let now = performance.now();
       let wallClock = Date.now();
-      // Time spent waiting for a live source is not lateness to make up.
-      this.#origin += now - asked;
+      // Time spent waiting for the source is not lateness to make up.
+      this.#origin += now - (waitingSince ?? now);
       for (const cue of batch) {
         // Not read ahead, because it is known only once the source has run.
         if (count++ === this.#delivery.pauseAt) await this.#pause();
@@ -114,10 +114,10 @@ export class Playback {
           this.#steps.shift()?.();
         }
       }
-      // The source may now keep us waiting. A scenario's last frames are spared a write: they go with the end.
-      if (!burst && (!this.terminal || live)) await this.#flush();
+      const mayWait = live || batch.length === 0;
+      if (mayWait && !burst) await this.#flush();
       if (this.left) return;
-      asked = performance.now();
+      waitingSince = mayWait ? performance.now() : undefined;
     }
     if (count === this.#delivery.pauseAt && !this.#delivery.plain) await this.#pause();
     // A run that will break off waits for that too.
