@@ -1,24 +1,22 @@
 // Makes dist/. It is bundled because a few files load far quicker than the hundreds in zod and yaml.
 import { rmSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
+import { buildCommand } from "./build-command.js";
 import { buildConsole } from "./build-console.js";
 import { writeNotices } from "./notices.js";
 import { writeTypes } from "./types.js";
 
-/** Installed as dependencies and not bundled, so that their security fixes reach users without a release of ours. */
-const EXTERNAL = ["express", "cors", "@playwright/test"];
-const LIBRARY = { index: "src/index.ts", playwright: "src/playwright.ts" };
-
-const forNode = (input, format) => ({
-  input,
+const forLibrary = (format) => ({
+  input: { index: "src/index.ts", playwright: "src/playwright.ts" },
   platform: "node",
-  external: EXTERNAL,
+  // Installed and not bundled, so that their security fixes reach an app without a release of ours.
+  external: ["express", "cors", "@playwright/test"],
   output: { dir: `dist/${format}`, format, dynamicImportInCjs: false },
 });
 
 rmSync("dist", { recursive: true, force: true });
 
-await build(forNode({ prepare: "scripts/prepare.ts" }, "esm"));
+await build({ input: "scripts/prepare.ts", platform: "node", output: { dir: "dist/esm" } });
 const { prepareResponses, PREPARED_FILE, scenarioJsonSchema } = await import("../dist/esm/prepare.js");
 rmSync("dist/esm", { recursive: true });
 const { files, fixtures, fixtureFiles } = prepareResponses();
@@ -47,9 +45,9 @@ const forBrowser = (input, name, format) => ({
 });
 
 const bundles = await Promise.all([
-  build(forNode({ ...LIBRARY, cli: "src/cli/main.ts" }, "esm")),
-  build(forNode(LIBRARY, "cjs")),
+  buildCommand(),
   ...["esm", "cjs"].flatMap((format) => [
+    build(forLibrary(format)),
     build(forBrowser("src/browser/index.ts", "browser", format)),
     build(forBrowser("src/browser/fixtures.ts", "browser-fixtures", format)),
   ]),

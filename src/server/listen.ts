@@ -1,5 +1,4 @@
 import { createServer, IncomingMessage, type Server, type ServerOptions, ServerResponse } from "node:http";
-import { isIPv6 } from "node:net";
 import type { Express } from "express";
 import { codeOf } from "./files.js";
 
@@ -40,7 +39,7 @@ async function closeAll(servers: Server[]): Promise<void> {
 
 /** Without a host it listens on both loopback addresses, because `localhost` is either, depending on who asks. */
 export async function listen(app: Express, port: number, host = "localhost"): Promise<Listener> {
-  const shown = ["0.0.0.0", "::"].includes(host) ? "localhost" : isIPv6(host) ? `[${host}]` : host;
+  const shown = ["0.0.0.0", "::"].includes(host) ? "localhost" : host.includes(":") ? `[${host}]` : host;
   const classes = classesFor(app);
   for (let tries = 1; ; tries++) {
     const first = await open(app, classes, port, host === "localhost" ? "127.0.0.1" : host);

@@ -1,19 +1,12 @@
-import { once } from "node:events";
-import { createServer, request } from "node:http";
+import { request } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
 import { serving } from "../support/cli.js";
 import { folderOf } from "../support/files.js";
+import { listening } from "../support/listening.js";
 import { ask, mockFor } from "../support/mock.js";
 import { copied, open, pick, press, region, rows, send, TEAM_HOST, textIn } from "./browser.js";
 
 const MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>";
-
-async function listening(handler) {
-  const server = createServer(handler).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
-  return server.address().port;
-}
 
 test("markup in a scenario, a prompt or an event stays text in every view", async () => {
   const steps = [
@@ -64,7 +57,7 @@ test("only web and mail addresses become links, and no image is fetched", async 
 
 test("the page's policy stops an inline script, and another site's frame", async () => {
   const { url } = await mockFor();
-  const port = await listening((_, response) =>
+  const { port } = await listening((_, response) =>
     response.setHeader("content-type", "text/html").end(`<iframe src="${url}"></iframe>`),
   );
   const page = await (await open(url)).context().browser().newPage();
@@ -113,7 +106,7 @@ test("with --allow-host it works on plain HTTP, clipboard included", async () =>
 
 test("behind a proxy that changes Host, a refused control names the cure", async () => {
   const { url } = await mockFor();
-  const port = await listening((from, to) => {
+  const { port } = await listening((from, to) => {
     const options = { method: from.method, headers: { ...from.headers, host: "localhost" } };
     const onward = request(url + from.url, options, (reply) =>
       reply.pipe(to.writeHead(reply.statusCode, reply.headers)),

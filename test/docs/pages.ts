@@ -17,3 +17,7 @@ export function blocksOf(page) {
 export function filesOf(page) {
   return Object.fromEntries(blocksOf(page).flatMap(({ file, code }) => (file ? [[file, code]] : [])));
 }
+
+export function codeIn(page, wanted) {
+  return blocksOf(page).flatMap(({ language, code }) => (language === wanted ? [code] : []));
+}

@@ -3,8 +3,8 @@ import { createServer } from "vite";
 import { expect, onTestFinished, test } from "vitest";
 import { mockMiddleware } from "../../src/index.js";
 import { folderOf } from "../support/files.js";
+import { listening } from "../support/listening.js";
 import { ANSWER, eventsOf, post, runInput, textOf } from "../support/mock.js";
-import { listening } from "../support/page.js";
 
 function middleware() {
   const scenarios = { default: "You said {{prompt}}" };
@@ -20,7 +20,7 @@ test.each([
   ["express.raw", [express.raw({ type: "*/*" })]],
   ["express.urlencoded", [express.urlencoded()]],
 ])("it answers its routes and paths behind %s", async (_, parsers) => {
-  const url = await listening(express().use(...parsers, middleware()));
+  const { url } = await listening(express().use(...parsers, middleware()));
   for (const path of ["/api/chat", "/api/chat/?x=1", "/agent", ANSWER]) {
     expect(textOf(await eventsOf(post(url + path, { q: "é", ...runInput("é") }))), path).toBe("You said é");
   }
@@ -29,7 +29,7 @@ test.each([
 
 test("it passes on other requests with their bodies unread", async () => {
   const mock = middleware();
-  const url = await listening(
+  const { url } = await listening(
     express().use(mock, express.json(), (request, response) => response.json(request.body ?? "mine")),
   );
   expect(await (await post(`${url}/api/save`, runInput("Hi"))).json()).toEqual(runInput("Hi"));

@@ -5,7 +5,7 @@ import { findChromium } from "../support/chromium.js";
 import { cli } from "../support/cli.js";
 import { folderOf, ROOT } from "../support/files.js";
 
-const CONFIG = `export default { reporter: "json", use: { launchOptions: { executablePath: process.env.CHROMIUM_PATH } } };`;
+const CONFIG = `export default { reporter: "json", use: { permissions: ["local-network-access"], launchOptions: { executablePath: process.env.CHROMIUM_PATH } } };`;
 const SPEC = `
   import { expect, test } from "agui-mock/playwright";
 

@@ -2,8 +2,8 @@ import express from "express";
 import { expect, onTestFinished, test } from "vitest";
 import { mcpEndpoint } from "../../src/mcp/http.js";
 import type { SessionLimits } from "../../src/mcp/sessions.js";
+import { listening } from "../support/listening.js";
 import { mockFor } from "../support/mock.js";
-import { listening } from "../support/page.js";
 import { connect } from "./clients.js";
 
 const HELLO = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "test", version: "1" } };
@@ -20,7 +20,7 @@ function withLimits(limits: SessionLimits) {
 }
 
 async function start(limits?: SessionLimits) {
-  const url = limits ? await withLimits(limits) : (await mockFor()).url;
+  const url = (await (limits ? withLimits(limits) : mockFor())).url;
   const send = (method: string, session?: string, body?: string, signal?: AbortSignal) => {
     const headers = { accept: "application/json, text/event-stream", "content-type": "application/json" };
     return fetch(`${url}/mcp`, {

@@ -1,17 +1,18 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { codeIn } from "../docs/pages.js";
 import { cli, serving } from "../support/cli.js";
 import { clientFor, runClient } from "../support/client.js";
 import { folderOf, ROOT } from "../support/files.js";
 import { textOf } from "../support/mock.js";
-import { aimock, blocksOf, callsOf, httpServer, KEY, project, TEST_SERVER } from "./setup.js";
+import { aimock, callsOf, httpServer, KEY, project, TEST_SERVER } from "./setup.js";
 
 const BANKING = join(ROOT, "examples/banking");
 const CONFIG = ["--mcp-config", "mcp.json"];
 
 const commandsOf = (page) =>
-  blocksOf(page, "sh")
+  codeIn(page, "sh")
     .flatMap((block) => block.trim().split("\n"))
     .map((line) =>
       [...line.replace("npx agui-mock ", "").matchAll(/"(.*?)"|\S+/g)].map(([word, quoted]) => quoted ?? word),
@@ -52,7 +53,7 @@ test.each([
 
 test("the first example of the page on MCP servers works as written", async () => {
   const page = "docs/mcp-servers.md";
-  const cwd = folderOf({ "responses/add.yaml": blocksOf(page, "yaml")[0], "mcp.json": blocksOf(page, "json")[0] });
+  const cwd = folderOf({ "responses/add.yaml": codeIn(page, "yaml")[0], "mcp.json": codeIn(page, "json")[0] });
   symlinkSync(join(ROOT, "node_modules"), join(cwd, "node_modules"), "junction");
   const outputs = [];
   for (const args of commandsOf(page)) outputs.push(await cli(args, { cwd }));
@@ -65,7 +66,7 @@ test("the first example of the page on MCP servers works as written", async () =
 
 test("that page's file of several servers works as written", async () => {
   const server = await httpServer("modern");
-  const cwd = folderOf({ "mcp.json": blocksOf("docs/mcp-servers.md", "jsonc")[0], ".env": "SHOP_TOKEN=shop-token" });
+  const cwd = folderOf({ "mcp.json": codeIn("docs/mcp-servers.md", "jsonc")[0], ".env": "SHOP_TOKEN=shop-token" });
   const { code, stdout } = await cli(["list", "--mcp", "--env", ".env", ...CONFIG], {
     cwd,
     env: { SHOP_URL: server.url },
@@ -78,7 +79,7 @@ test("the example of the page on models works, with the test's own endpoint and 
   const model = await aimock();
   model.onToolResult("call_1", { content: "There it is." });
   model.onMessage("simple HTML page", { toolCalls: [{ id: "call_1", name: "showSimpleHtml", arguments: "{}" }] });
-  const cwd = folderOf({ "llm.env": blocksOf("docs/llm.md", "ini")[0] });
+  const cwd = folderOf({ "llm.env": codeIn("docs/llm.md", "ini")[0] });
   const { code, stdout } = await cli(commandsOf("docs/llm.md")[0], {
     cwd,
     env: { LLM_URL: model.url, LLM_API_KEY: KEY },

@@ -5,18 +5,9 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { BIN, cli } from "../support/cli.js";
 import { folderOf } from "../support/files.js";
+import { listening } from "../support/listening.js";
 import { ask, post, runInput } from "../support/mock.js";
-import {
-  callsOf,
-  EVERYTHING,
-  httpServer,
-  listening,
-  project,
-  resultsOf,
-  start,
-  stopped,
-  TEST_SERVER,
-} from "./setup.js";
+import { callsOf, EVERYTHING, httpServer, project, resultsOf, start, stopped, TEST_SERVER } from "./setup.js";
 
 const scenarios = callsOf(["pid", "hang", "crash", "capabilities", "last-page", "get-env"]);
 const call = async (mock, tool) => resultsOf(await ask(mock, `#call-${tool}`))[0];

@@ -1,6 +1,3 @@
-import { once } from "node:events";
-import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { LLMock } from "@copilotkit/aimock";
 import { toNodeHandler } from "@modelcontextprotocol/node";
@@ -9,6 +6,7 @@ import { onTestFinished } from "vitest";
 import { Sessions } from "../../src/mcp/sessions.js";
 import { serving } from "../support/cli.js";
 import { folderOf, ROOT } from "../support/files.js";
+import { listening } from "../support/listening.js";
 import { testServer } from "./server.js";
 
 const program = (...args) => ({ command: process.execPath, args });
@@ -41,16 +39,6 @@ export const callsOf = (names, more = {}) =>
 
 export const resultsOf = (events) =>
   events.filter(({ type }) => type === "TOOL_CALL_RESULT").map(({ content }) => content);
-
-/** An HTTP server on loopback, which ends with the test. */
-export async function listening(handler, port = 0) {
-  const server = createServer(handler).listen(port, "127.0.0.1");
-  await once(server, "listening");
-  const stop = () => new Promise((resolve) => server.close(resolve).closeAllConnections());
-  onTestFinished(stop);
-  port = server.address().port;
-  return { url: `http://127.0.0.1:${port}`, port, stop };
-}
 
 /** The address of a server that this test has started and stopped. */
 export async function stopped() {
@@ -107,10 +95,4 @@ export async function scriptedModel(...replies) {
     else response.end(reply);
   });
   return Object.assign(seen, { url });
-}
-
-/** The fenced blocks of one language in a page. */
-export function blocksOf(page, language) {
-  const text = readFileSync(join(ROOT, page), "utf8");
-  return [...text.matchAll(/^```(\w+)\n(.*?)^```/gms)].flatMap(([, name, block]) => (name === language ? [block] : []));
 }

@@ -1,17 +1,9 @@
-import { once } from "node:events";
 import { join } from "node:path";
 import express from "express";
 import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { launchChromium } from "./chromium.js";
 import { ROOT } from "./files.js";
-
-/** Listens on a free loopback port until the test ends, and returns the URL. */
-export async function listening(app) {
-  const server = app.listen(0, "127.0.0.1");
-  onTestFinished(() => server.close().closeAllConnections());
-  await once(server, "listening");
-  return `http://127.0.0.1:${server.address().port}`;
-}
+import { listening } from "./listening.js";
 
 /** One Chromium for a test file. The result opens a blank page on a port of its own, which also serves dist/esm. */
 export function sharedChromium() {
@@ -26,7 +18,7 @@ export function sharedChromium() {
       .use(express.static(join(ROOT, "dist/esm")));
     const page = await browser.newPage();
     onTestFinished(() => page.close());
-    await page.goto(await listening(app));
+    await page.goto((await listening(app)).url);
     return page;
   };
 }

@@ -1,9 +1,9 @@
-import { EventSchema } from "@ag-ui/core/schemas";
 import { didYouMean } from "../near.js";
 import { show } from "../validation.js";
 import { EVENT_TYPES } from "./checker.js";
 import type { RawEvent } from "./frame.js";
 import type { Report } from "./rules.js";
+import { agUiSchemas } from "./schemas.js";
 import { tolerated } from "./tolerance.js";
 import type { Admit } from "./wire-check.js";
 
@@ -33,7 +33,7 @@ export function createAdmission(report: Report): Admit {
     const event = THINKING.test(sent.type) ? asReasoning(sent) : sent;
     const { type } = event;
     // An event of a known type is an object before and after.
-    if (EVENT_TYPES.includes(type)) return tolerated(event, EventSchema, type, report) as RawEvent;
+    if (EVENT_TYPES.includes(type)) return tolerated(event, agUiSchemas().event, type, report) as RawEvent;
     // Looking for near names is slow, and a stream may repeat a type a million times.
     if (!hints.has(type) && hints.size < 100) hints.set(type, didYouMean(type, EVENT_TYPES));
     const fix = hints.get(type) || " Send it as a CUSTOM event.";

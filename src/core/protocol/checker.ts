@@ -1,5 +1,4 @@
 import { EventType } from "@ag-ui/core";
-import { EventSchema } from "@ag-ui/core/schemas";
 import { didYouMean } from "../near.js";
 import { describeIssue } from "../validation.js";
 import { createChunkExpander } from "./chunks.js";
@@ -7,6 +6,7 @@ import type { RunEvent } from "./events.js";
 import { createOrderCheck } from "./order.js";
 import { createPatchCheck } from "./patches.js";
 import type { Report } from "./rules.js";
+import { agUiSchemas } from "./schemas.js";
 
 export const EVENT_TYPES: readonly string[] = Object.values(EventType);
 
@@ -16,7 +16,7 @@ export function checkShape(event: RunEvent, report: Report): boolean {
     report("event-shape", `Unknown event type ${JSON.stringify(event.type)}.${didYouMean(event.type, EVENT_TYPES)}`);
     return false;
   }
-  const issues = EventSchema.safeParse(event, { reportInput: true }).error?.issues ?? [];
+  const issues = agUiSchemas().event.safeParse(event, { reportInput: true }).error?.issues ?? [];
   for (const issue of issues) {
     const problem = describeIssue(issue).replace(/ is undefined\..*/, " is missing. Add it.");
     report("event-shape", `${event.type}: ${problem}`);

@@ -27,7 +27,7 @@ export function createEncoder(): (event: RunEvent, timestamp: number) => string 
     if (typeof delta !== "string") return JSON.stringify(event).slice(0, -1) + tail;
     if (!differOnlyInDelta(event, model)) {
       model = event;
-      head = JSON.stringify({ ...event, delta: undefined }).slice(0, -1) + ',"delta":';
+      head = `${JSON.stringify({ ...event, delta: undefined }).slice(0, -1)},"delta":`;
     }
     return head + JSON.stringify(delta) + tail;
   };

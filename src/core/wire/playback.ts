@@ -156,7 +156,8 @@ export class Playback {
   #sleep(milliseconds: number | undefined): Promise<void> {
     return new Promise((resolve) => {
       this.#wake = resolve;
-      if (milliseconds !== undefined) this.#timer = setTimeout(this.#sink.wake ?? ((wake) => wake()), milliseconds, resolve);
+      if (milliseconds === undefined) return;
+      this.#timer = setTimeout(() => (this.#sink.wake ? this.#sink.wake(resolve) : resolve()), milliseconds);
     });
   }
 
