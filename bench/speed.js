@@ -44,21 +44,22 @@ async function openStreams({ url }, ramp) {
 export async function streams() {
   const ours = await startOurs(scenarioOf(100, DELAY));
   const peer = await startPeer(ours, DELAY);
+  const bare = await start(["bench/bare.js", String(100 + AROUND), String(SCHEDULE)]);
   const rows = [];
   for (const [name, ramp] of [
     ["opened at once", 0],
     ["opened over 1.5 s", 1500],
   ]) {
-    const late = [[], []];
+    const late = [[], [], []];
     for (let round = 0; round < 3; round++) {
-      for (const [index, server] of [ours, peer].entries()) late[index].push(await openStreams(server, ramp));
+      for (const [index, server] of [ours, peer, bare].entries()) late[index].push(await openStreams(server, ramp));
     }
-    const [own, other] = late.map(median);
-    const figure = `${own.toFixed(2)} times the schedule, against ${other.toFixed(2)}`;
+    const [own, other, least] = late.map(median);
+    const figure = `${own.toFixed(2)} times the schedule, against ${other.toFixed(2)} (bare: ${least.toFixed(2)})`;
     rows.push([`2,000 streams ${name}, 99th percentile`, figure, "at most 1.15", own <= 1.15]);
   }
   const [own, other] = [(await ours.memory()).peakMb, (await peer.memory()).peakMb];
-  await Promise.all([ours.stop(), peer.stop()]);
+  await Promise.all([ours.stop(), peer.stop(), bare.stop()]);
   return [
     ...rows,
     ["2,000 streams, peak memory", `${own.toFixed(0)} MB against ${other.toFixed(0)}`, "under 250 MB", own < 250],

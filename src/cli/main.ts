@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { didYouMean } from "../core/near.js";
 import { show } from "../core/validation.js";
 import { codeOf } from "../server/files.js";
@@ -18,6 +19,8 @@ export async function main(args: string[], envFile?: string): Promise<void> {
       if (codeOf(error) !== "EPIPE") throw error;
     });
   }
+  // Left alone, V8 lets the heap grow to four times what is in use. This process is ours, unlike the library's.
+  setFlagsFromString("--heap-growing-percent=50");
   const [first = "-"] = args;
   const named = COMMANDS.find(({ name }) => name === first);
   const flags = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined);

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { show } from "../core/validation.js";
 import { type Allowed, parseUrl } from "../server/access.js";
 import { createApp } from "../server/app.js";
@@ -58,8 +57,6 @@ export async function serve(given: Given, variation?: Variation): Promise<number
   const listener = await listen(createApp(mock, allowed), port, host).catch((error: unknown) => {
     throw listenFailure(error, port, host);
   });
-  // Left alone, V8 lets the heap grow to four times what is in use. This process is ours, unlike the library's.
-  setFlagsFromString("--heap-growing-percent=50");
   const stopped = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
 
   // The URL is printed at every log level, because with --port 0 nothing else can tell it.
