@@ -3,11 +3,11 @@ import { relative, sep } from "node:path";
 import { decodeText } from "../src/core/scenario/encoding.js";
 import { prepare } from "../src/core/scenario/prepared.js";
 import { formatProblem, isError } from "../src/core/scenario/problem.js";
-import { Folder } from "../src/server/folder.js";
-import { keyOf, type PreparedFiles } from "../src/server/prepared.js";
+import { Folder } from "../src/shelf/folder.js";
+import { keyOf, type PreparedFiles } from "../src/shelf/prepared.js";
 
 export { scenarioJsonSchema } from "../src/core/scenario/json-schema.js";
-export { PREPARED_FILE } from "../src/server/prepared.js";
+export { PREPARED_FILE } from "../src/shelf/prepared.js";
 
 /** Reads and checks responses/ with the product's own code, for the build. */
 export function prepareResponses(): { files: PreparedFiles; fixtures: string[]; fixtureFiles: Record<string, string> } {

@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { COMMANDS } from "../src/cli/commands.js";
+import { COMMANDS } from "../src/cli/commands/index.js";
 import { cli, serving } from "./support/cli.js";
 import { folderOf, ROOT } from "./support/files.js";
 import { ask, mockFor, post, runInput } from "./support/mock.js";

@@ -11,8 +11,8 @@ import { fetchFrom } from "./fetch.js";
 
 export type { PausedRun } from "../core/controls.js";
 export { defineScenario } from "../core/inline.js";
-export type { Run } from "../core/journal.js";
 export type { MockOptions } from "../core/options.js";
+export type { Run } from "../core/run.js";
 export type { ScenarioDefinition as Scenario } from "../core/scenario/schema.js";
 
 export interface BrowserMock extends Controls {

@@ -3,7 +3,7 @@ import { parseArgs, parseEnv } from "node:util";
 import { didYouMean } from "../core/near.js";
 import { cleanText } from "../core/scenario/encoding.js";
 import { show } from "../core/validation.js";
-import { readText, reasonOf } from "../server/files.js";
+import { readText, reasonOf } from "../system/files.js";
 import { type Command, type Given, UsageError } from "./command.js";
 
 function readVariables(file: string): NodeJS.Dict<string> {

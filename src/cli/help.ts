@@ -1,5 +1,5 @@
 import type { Command } from "./command.js";
-import { COMMANDS, SERVE } from "./commands.js";
+import { COMMANDS, SERVE } from "./commands/index.js";
 import { columns } from "./terminal.js";
 
 export function helpFor(command: Command): string {

@@ -1,12 +1,12 @@
 import { setFlagsFromString } from "node:v8";
 import { didYouMean } from "../core/near.js";
 import { show } from "../core/validation.js";
-import { codeOf } from "../server/files.js";
-import { oneLine } from "../server/log.js";
-import { VERSION } from "../server/package.js";
-import { LoadError } from "../server/shelf.js";
+import { LoadError } from "../shelf/shelf.js";
+import { codeOf } from "../system/files.js";
+import { oneLine } from "../system/log.js";
+import { VERSION } from "../system/package.js";
 import { Failure, UsageError } from "./command.js";
-import { COMMANDS, SERVE } from "./commands.js";
+import { COMMANDS, SERVE } from "./commands/index.js";
 import { readGiven } from "./given.js";
 import { helpFor } from "./help.js";
 import { print } from "./terminal.js";

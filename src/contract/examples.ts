@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { playRun } from "../cli/player.js";
+import { playRun } from "../cli/commands/player.js";
 import { Conversation } from "../core/conversation.js";
 import type { Engine } from "../core/engine.js";
 import { frameOf } from "../core/protocol/frame.js";

@@ -5,7 +5,7 @@ import { freshIds } from "../core/random.js";
 import { routeAt } from "../core/routes/index.js";
 import type { RouteName } from "../core/routes/turn.js";
 import { isRecord, show } from "../core/validation.js";
-import { causeOf } from "../server/cause.js";
+import { causeOf } from "../system/cause.js";
 import { sibling } from "../upstream/forward.js";
 import { hiding } from "../upstream/secrets.js";
 import { type Headers, isSuccess, type Outgoing, redirectOf, send, textOf } from "../upstream/send.js";

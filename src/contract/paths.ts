@@ -4,11 +4,11 @@ import type { Rule } from "../core/protocol/rules.js";
 import { encodingOf } from "../core/scenario/encoding.js";
 import { fileError, type Problem } from "../core/scenario/problem.js";
 import { EVENT_LIST, readScenario, scenarioName } from "../core/scenario/read.js";
-import { listFiles, readText, reasonOf } from "../server/files.js";
-import { FixtureFolder } from "../server/fixture-folder.js";
-import { Folder } from "../server/folder.js";
-import { packagePath } from "../server/package.js";
-import { readPrepared } from "../server/prepared.js";
+import { FixtureFolder } from "../shelf/fixture-folder.js";
+import { Folder } from "../shelf/folder.js";
+import { readPrepared } from "../shelf/prepared.js";
+import { listFiles, readText, reasonOf } from "../system/files.js";
+import { packagePath } from "../system/package.js";
 import type { Finding, Verdict } from "./findings.js";
 import { inspectRecording } from "./recorded.js";
 

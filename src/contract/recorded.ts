@@ -1,7 +1,7 @@
 import { readHeader } from "../core/recording/header.js";
 import { createReader } from "../core/recording/reader.js";
 import { encodingOf } from "../core/scenario/encoding.js";
-import { codeOf, NOT_TEXT, reasonOf } from "../server/files.js";
+import { codeOf, NOT_TEXT, reasonOf } from "../system/files.js";
 import type { Findings } from "./findings.js";
 import { Inspection, type Observer } from "./inspection.js";
 

@@ -1,6 +1,6 @@
 import type { Engine } from "./engine.js";
-import type { Run, RunSummary } from "./journal.js";
 import { invalid } from "./options.js";
+import type { Run, RunSummary } from "./run.js";
 import { show } from "./validation.js";
 
 /** A run that `pause` holds, as it was when it was handed over. */

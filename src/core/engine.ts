@@ -1,12 +1,13 @@
 import { applyFaults } from "./faults/apply.js";
 import { borrow } from "./faults/borrow.js";
-import { Journal, type RunSummary, shorten } from "./journal.js";
+import { Journal, shorten } from "./journal.js";
 import { byName, type Override, type PlanSettings, planRun, requiredFaults } from "./plan.js";
 import type { RunEvent } from "./protocol/events.js";
 import { proxiedRequest } from "./proxied.js";
 import { fingerprint, freshIds, seededIds, seededRandom } from "./random.js";
 import type { MockRequest } from "./request.js";
 import { readTurn } from "./routes/index.js";
+import type { RunSummary } from "./run.js";
 import type { Library } from "./scenario/library.js";
 import { play } from "./scenario/play.js";
 import type { Services } from "./services.js";

@@ -1,5 +1,5 @@
 /** The known names that look like a mistyped one, the closest first. */
-export function nearNames(typed: string, known: Iterable<string>): string[] {
+function nearNames(typed: string, known: Iterable<string>): string[] {
   const word = String(typed).toLowerCase().slice(0, 60);
   const limit = Math.max(word.length > 3 ? 2 : 1, Math.floor(word.length / 3));
   return [...known]

@@ -1,5 +1,5 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
-import type { McpCall } from "./journal.js";
+import type { McpCall } from "./run.js";
 
 /** What a call of an MCP tool gave. */
 export interface ToolOutcome {

@@ -2,8 +2,8 @@ import { fileURLToPath } from "node:url";
 import * as z from "zod";
 import { type Controls, createControls } from "../core/controls.js";
 import { MOCK_OPTIONS, settingsOf } from "../core/options.js";
-import { createLog, LOG_LEVELS } from "../server/log.js";
 import { type LoadedMock, loadMock } from "../server/mock.js";
+import { createLog, LOG_LEVELS } from "../system/log.js";
 import type { NodeOptions } from "./options.js";
 
 const Folder = z.union([z.string(), z.instanceof(URL)]);

@@ -2,8 +2,8 @@ import { createParser } from "eventsource-parser";
 import * as z from "zod";
 import { parseReply } from "../core/routes/body.js";
 import { isRecord } from "../core/validation.js";
-import { causeOf } from "../server/cause.js";
-import { hider } from "../server/secrets.js";
+import { causeOf } from "../system/cause.js";
+import { hider } from "../system/secrets.js";
 
 export interface LlmSettings {
   /** Of chat completions. */

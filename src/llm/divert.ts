@@ -7,7 +7,7 @@ import { play } from "../core/scenario/play.js";
 import { createScenario, type Scenario } from "../core/scenario/scenario.js";
 import { awaited } from "../core/steps/stage.js";
 import { schedule } from "../core/wire/cues.js";
-import { packagePath } from "../server/package.js";
+import { packagePath } from "../system/package.js";
 import type { LlmSettings } from "./chat.js";
 import { modelsId } from "./ids.js";
 

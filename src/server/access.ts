@@ -20,7 +20,7 @@ export function parseUrl(text: string): URL | undefined {
 }
 
 /** A name or an address, with or without a port, and nothing else. */
-export function isHost(text: string): boolean {
+function isHost(text: string): boolean {
   return /^[\w.:[\]-]+$/.test(text);
 }
 

@@ -1,10 +1,10 @@
 import express, { type ErrorRequestHandler, type Express, type RequestHandler } from "express";
 import { misdirected } from "../core/routes/index.js";
+import { VERSION } from "../system/package.js";
 import { type Allowed, anyOrigin, originOf, trustedOnly } from "./access.js";
 import { controlRoutes, only } from "./control.js";
 import { fixturePages } from "./fixture-pages.js";
 import type { LoadedMock } from "./mock.js";
-import { VERSION } from "./package.js";
 import { refuse } from "./refuse.js";
 import { stream } from "./stream.js";
 

@@ -4,10 +4,10 @@ import { FAULT_GROUPS, type FaultListing, listFaults } from "../core/faults/inde
 import { callFixture } from "../core/fixtures/call.js";
 import type { Fixture, Fixtures } from "../core/fixtures/library.js";
 import type { Resource } from "../core/fixtures/manifest.js";
-import type { RunSummary } from "../core/journal.js";
 import type { Override } from "../core/plan.js";
 import { NO_FOLLOW_UP_KEYWORD } from "../core/routes/answer.js";
 import { ROUTES } from "../core/routes/index.js";
+import type { RunSummary } from "../core/run.js";
 import { type Library, type Listing, listScenarios } from "../core/scenario/library.js";
 import type { Problem } from "../core/scenario/problem.js";
 

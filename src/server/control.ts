@@ -2,10 +2,10 @@ import express, { type Request, type RequestHandler, type Router } from "express
 import * as z from "zod";
 import type { Engine } from "../core/engine.js";
 import { listFaults } from "../core/faults/index.js";
-import type { Run } from "../core/journal.js";
 import { Refusal } from "../core/refusal.js";
 import { parseBody, readFields } from "../core/routes/body.js";
 import { misdirected, wrongMethod } from "../core/routes/index.js";
+import type { Run } from "../core/run.js";
 import { listScenarios } from "../core/scenario/library.js";
 import { fields, show } from "../core/validation.js";
 import { readBody, splitUrl } from "./stream.js";

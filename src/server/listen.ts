@@ -1,6 +1,6 @@
 import { createServer, IncomingMessage, type Server, type ServerOptions, ServerResponse } from "node:http";
 import type { Express } from "express";
-import { codeOf } from "./files.js";
+import { codeOf } from "../system/files.js";
 
 export interface Listener {
   url: string;

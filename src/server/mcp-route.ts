@@ -2,7 +2,7 @@ import cors from "cors";
 import type { RequestHandler } from "express";
 import type { CurrentFixtures } from "../core/fixtures/library.js";
 import type { McpEndpoint } from "../mcp/http.js";
-import { VERSION } from "./package.js";
+import { VERSION } from "../system/package.js";
 
 export interface McpRoute {
   handlers: RequestHandler[];

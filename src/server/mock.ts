@@ -3,9 +3,9 @@ import { listTools } from "../core/fixtures/listing.js";
 import { fixtureTools } from "../core/fixtures/tools.js";
 import type { Services } from "../core/services.js";
 import type { Servers } from "../mcp/client/servers.js";
-import { type Log, logRuns } from "./log.js";
+import { Shelf } from "../shelf/shelf.js";
+import { type Log, logRuns } from "../system/log.js";
 import { type McpRoute, mcpRoute } from "./mcp-route.js";
-import { Shelf } from "./shelf.js";
 
 export interface MockSettings extends Omit<EngineSettings, "library" | "services"> {
   /** Undefined means ./responses, if it is there. */

@@ -1,8 +1,8 @@
 import type { ServerResponse } from "node:http";
 import { Refusal } from "../core/refusal.js";
 import { tooLarge } from "../core/routes/body.js";
-import { reasonOf } from "./files.js";
-import type { Log } from "./log.js";
+import { reasonOf } from "../system/files.js";
+import type { Log } from "../system/log.js";
 
 function asRefusal(error: unknown): Refusal {
   if (error instanceof Refusal) return error;

@@ -6,7 +6,7 @@ import { Refusal } from "../core/refusal.js";
 import type { RunContext } from "../core/scenario/scenario.js";
 import type { Cue } from "../core/wire/cues.js";
 import type { PlainReply } from "../core/wire/delivery.js";
-import { causeOf } from "../server/cause.js";
+import { causeOf } from "../system/cause.js";
 import type { Hide } from "./secrets.js";
 import { isSuccess, type Outgoing, redirectOf, send, showUrl, textOf } from "./send.js";
 import { type LiveFrame, readSse } from "./sse.js";

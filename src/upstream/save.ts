@@ -5,7 +5,7 @@ import { freshIds } from "../core/random.js";
 import { fold } from "../core/scenario/keywords.js";
 import { scenarioName } from "../core/scenario/read.js";
 import { HELP } from "../core/triggers.js";
-import { codeOf, listFiles } from "../server/files.js";
+import { codeOf, listFiles } from "../system/files.js";
 
 /** A file as we left it. */
 export interface Saved {
@@ -17,7 +17,7 @@ const LONGEST_NAME = 48;
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/;
 
 /** Letters, digits and hyphens only, so that no prompt can name another folder. */
-export function slugOf(prompt: string): string {
+function slugOf(prompt: string): string {
   const words = fold(prompt.slice(0, 1000)).match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? [];
   return [...words.join("-")].slice(0, LONGEST_NAME).join("").replace(/-$/, "") || "recording";
 }

@@ -1,5 +1,5 @@
 import { percentDecoded } from "../core/routes/index.js";
-import { HIDDEN, SECRET_NAME } from "../server/secrets.js";
+import { HIDDEN, SECRET_NAME } from "../system/secrets.js";
 import type { Headers } from "./send.js";
 
 /** Anything shorter would also be found in ordinary words. */

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { COMMANDS, SERVE } from "../../src/cli/commands.js";
+import { COMMANDS, SERVE } from "../../src/cli/commands/index.js";
 import { SEVERITIES } from "../../src/contract/changes.js";
 import { RULES, severityOf } from "../../src/core/protocol/rules.js";
 import { cli, serving } from "../support/cli.js";

@@ -1,12 +1,12 @@
 // The reference tables come from the definitions. `npm run docs` writes them again.
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { COMMANDS } from "../../src/cli/commands.js";
+import { COMMANDS } from "../../src/cli/commands/index.js";
 import { FAULT_GROUPS, listFaults } from "../../src/core/faults/index.js";
 import { listScenarios } from "../../src/core/scenario/library.js";
 import { ScenarioFields, When } from "../../src/core/scenario/schema.js";
 import { STEP_KINDS } from "../../src/core/steps/index.js";
-import { Shelf } from "../../src/server/shelf.js";
+import { Shelf } from "../../src/shelf/shelf.js";
 import { ROOT } from "../support/files.js";
 import { PAGES, read } from "./pages.js";
 

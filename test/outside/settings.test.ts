@@ -1,8 +1,8 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: it is the MCP file's own syntax
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { llmSettings } from "../../src/cli/llm-settings.js";
-import { serverSettings } from "../../src/cli/mcp-settings.js";
+import { llmSettings } from "../../src/cli/settings/llm.js";
+import { serverSettings } from "../../src/cli/settings/mcp.js";
 import { cli } from "../support/cli.js";
 import { folderOf } from "../support/files.js";
 

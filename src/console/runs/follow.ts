@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Run, RunSummary } from "../../core/journal.js";
+import type { Run, RunSummary } from "../../core/run.js";
 import { asFailure, OFTEN, PRIVATE, repeat, request } from "../api.js";
 import { Reading } from "../reading/reading.js";
 

@@ -39,7 +39,7 @@ function parseFault(written: string, mark: string): Fault {
 }
 
 /** What two faults disagree about, if anything. */
-export function dispute(a: Fault, b: Fault): string | undefined {
+function dispute(a: Fault, b: Fault): string | undefined {
   if (a.kind === b.kind) return a.value === b.value ? undefined : "its value";
   return a.kind.claims?.find((claim) => b.kind.claims?.includes(claim));
 }

@@ -18,7 +18,7 @@ const KEEPS_LANE = new Set([
   "SUBAGENT_STARTED",
 ]);
 
-export function isChunk(event: RunEvent): event is Chunk {
+function isChunk(event: RunEvent): event is Chunk {
   const { type } = event;
   return type === "TEXT_MESSAGE_CHUNK" || type === "TOOL_CALL_CHUNK" || type === "REASONING_MESSAGE_CHUNK";
 }

@@ -1,9 +1,9 @@
 import type * as z from "zod";
-import type { McpCall } from "../journal.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { Transcript } from "../protocol/transcript.js";
 import type { NewId } from "../random.js";
 import type { Ending, Turn } from "../routes/turn.js";
+import type { McpCall } from "../run.js";
 import type { Values } from "../scenario/placeholders.js";
 import type { Services } from "../services.js";
 import type { Step } from "./types.js";

@@ -9,11 +9,11 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { show } from "../../core/validation.js";
-import { causeOf } from "../../server/cause.js";
-import { codeOf } from "../../server/files.js";
-import type { Log } from "../../server/log.js";
-import { VERSION } from "../../server/package.js";
-import { hider } from "../../server/secrets.js";
+import { causeOf } from "../../system/cause.js";
+import { codeOf } from "../../system/files.js";
+import type { Log } from "../../system/log.js";
+import { VERSION } from "../../system/package.js";
+import { hider } from "../../system/secrets.js";
 import { closeTransport, createTransport, type ServerSettings } from "./transport.js";
 
 const DEFAULTS = { timeout: 30_000, retries: 1 };

@@ -4,7 +4,7 @@ import { Readable } from "node:stream";
 import { StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { show } from "../../core/validation.js";
-import type { Address, Named } from "../../server/secrets.js";
+import type { Address, Named } from "../../system/secrets.js";
 
 export interface Program {
   command: string;

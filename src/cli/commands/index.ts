@@ -1,6 +1,5 @@
-import type { Command } from "./command.js";
-import { CHECK, DIFF, RECORD } from "./contract-flags.js";
-import { FOLDERS, LIST, LOG, RUN, RUNS, SERVER } from "./flags.js";
+import type { Command } from "../command.js";
+import { CHECK, DIFF, FOLDERS, LIST, LOG, RECORD, RUN, RUNS, SERVER } from "../flags.js";
 
 export const SERVE: Command = {
   name: "serve",

@@ -1,12 +1,12 @@
-import { Conversation } from "../core/conversation.js";
-import type { Engine } from "../core/engine.js";
-import type { McpCall } from "../core/journal.js";
-import { createStreamCheck } from "../core/protocol/checker.js";
-import type { NewId } from "../core/random.js";
-import { fold } from "../core/scenario/keywords.js";
-import { type Listing, listScenarios } from "../core/scenario/library.js";
-import { show } from "../core/validation.js";
-import { oneLine } from "../server/log.js";
+import { Conversation } from "../../core/conversation.js";
+import type { Engine } from "../../core/engine.js";
+import { createStreamCheck } from "../../core/protocol/checker.js";
+import type { NewId } from "../../core/random.js";
+import type { McpCall } from "../../core/run.js";
+import { fold } from "../../core/scenario/keywords.js";
+import { type Listing, listScenarios } from "../../core/scenario/library.js";
+import { show } from "../../core/validation.js";
+import { oneLine } from "../../system/log.js";
 import { isEvent, playRun } from "./player.js";
 import { describeCall } from "./render.js";
 

@@ -1,12 +1,12 @@
 import { validateHeaderName, validateHeaderValue } from "node:http";
-import type { Backend } from "../contract/live.js";
-import { Duration, milliseconds } from "../core/duration.js";
-import { frameOf } from "../core/protocol/frame.js";
-import { isRecord } from "../core/validation.js";
-import { parseUrl } from "../server/access.js";
-import type { Headers } from "../upstream/send.js";
-import { type Given, UsageError } from "./command.js";
-import { setting } from "./settings.js";
+import type { Backend } from "../../contract/live.js";
+import { Duration, milliseconds } from "../../core/duration.js";
+import { frameOf } from "../../core/protocol/frame.js";
+import { isRecord } from "../../core/validation.js";
+import { parseUrl } from "../../server/access.js";
+import type { Headers } from "../../upstream/send.js";
+import { type Given, UsageError } from "../command.js";
+import { setting } from "../settings/index.js";
 
 /** Also one that lacks its scheme, so that the error can say so. */
 export function looksLikeUrl(text: string): boolean {

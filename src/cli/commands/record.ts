@@ -1,15 +1,15 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
-import { show } from "../core/validation.js";
-import { reasonOf } from "../server/files.js";
-import { oneLine } from "../server/log.js";
-import { type LoadedMock, loadMock } from "../server/mock.js";
-import { createRecorder } from "../upstream/recorder.js";
-import { showUrl } from "../upstream/send.js";
+import { show } from "../../core/validation.js";
+import { type LoadedMock, loadMock } from "../../server/mock.js";
+import { reasonOf } from "../../system/files.js";
+import { oneLine } from "../../system/log.js";
+import { createRecorder } from "../../upstream/recorder.js";
+import { showUrl } from "../../upstream/send.js";
+import { Failure, type Given, UsageError } from "../command.js";
+import { mockSettings } from "../settings/index.js";
+import { columns, styled } from "../terminal.js";
 import { urlOf } from "./backend.js";
-import { Failure, type Given, UsageError } from "./command.js";
 import { serve } from "./serve.js";
-import { mockSettings } from "./settings.js";
-import { columns, styled } from "./terminal.js";
 
 export async function record(given: Given): Promise<number> {
   const address = given.one("upstream")?.value;

@@ -1,10 +1,10 @@
-import type { McpCall } from "../core/journal.js";
-import { createChunkExpander } from "../core/protocol/chunks.js";
-import type { RunEvent } from "../core/protocol/events.js";
-import { show } from "../core/validation.js";
-import { oneLine } from "../server/log.js";
+import { createChunkExpander } from "../../core/protocol/chunks.js";
+import type { RunEvent } from "../../core/protocol/events.js";
+import type { McpCall } from "../../core/run.js";
+import { show } from "../../core/validation.js";
+import { oneLine } from "../../system/log.js";
+import { styled } from "../terminal.js";
 import { isEvent } from "./player.js";
-import { styled } from "./terminal.js";
 
 /** Shows a run as a person would want to read it: the text as it streams, and a line for everything else. */
 export function createRenderer(): (data: unknown) => void {

@@ -1,9 +1,9 @@
-import { serveFixturesOnStdio } from "../mcp/stdio.js";
-import { createLog } from "../server/log.js";
-import { VERSION } from "../server/package.js";
-import { Shelf } from "../server/shelf.js";
-import type { Given } from "./command.js";
-import { foldersOf, logSettings } from "./settings.js";
+import { serveFixturesOnStdio } from "../../mcp/stdio.js";
+import { Shelf } from "../../shelf/shelf.js";
+import { createLog } from "../../system/log.js";
+import { VERSION } from "../../system/package.js";
+import type { Given } from "../command.js";
+import { foldersOf, logSettings } from "../settings/index.js";
 
 export async function mcp(given: Given): Promise<number> {
   const { level, pretty } = logSettings(given);

@@ -1,19 +1,19 @@
 import { createInterface } from "node:readline";
-import { Conversation } from "../core/conversation.js";
-import type { Engine } from "../core/engine.js";
-import { freshIds, type NewId, seededIds } from "../core/random.js";
-import { Refusal } from "../core/refusal.js";
-import { parseReply } from "../core/routes/body.js";
-import { ROUTE_NAMES } from "../core/routes/turn.js";
-import { listScenarios } from "../core/scenario/library.js";
-import { createLog, oneLine } from "../server/log.js";
-import { loadMock } from "../server/mock.js";
-import { type Given, UsageError } from "./command.js";
+import { Conversation } from "../../core/conversation.js";
+import type { Engine } from "../../core/engine.js";
+import { freshIds, type NewId, seededIds } from "../../core/random.js";
+import { Refusal } from "../../core/refusal.js";
+import { parseReply } from "../../core/routes/body.js";
+import { ROUTE_NAMES } from "../../core/routes/turn.js";
+import { listScenarios } from "../../core/scenario/library.js";
+import { loadMock } from "../../server/mock.js";
+import { createLog, oneLine } from "../../system/log.js";
+import { type Given, UsageError } from "../command.js";
+import { choice, mockSettings } from "../settings/index.js";
+import { columns, print } from "../terminal.js";
 import { playRun } from "./player.js";
 import { createRenderer, describeCall } from "./render.js";
 import { runAll } from "./run-all.js";
-import { choice, mockSettings } from "./settings.js";
-import { columns, print } from "./terminal.js";
 
 /** Talk goes to standard error, so that standard output is only the run. */
 function tell(text: string): void {

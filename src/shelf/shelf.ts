@@ -5,9 +5,9 @@ import { readInline } from "../core/inline.js";
 import { createLibrary, type Library } from "../core/scenario/library.js";
 import { formatProblem, isError, type Problem } from "../core/scenario/problem.js";
 import type { Scenario } from "../core/scenario/scenario.js";
+import type { Log } from "../system/log.js";
+import { packagePath } from "../system/package.js";
 import { Folder } from "./folder.js";
-import type { Log } from "./log.js";
-import { packagePath } from "./package.js";
 import { readPrepared } from "./prepared.js";
 
 /** Scenario files with errors. Its message has a line for each. */

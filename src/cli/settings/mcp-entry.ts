@@ -2,11 +2,11 @@ import { homedir } from "node:os";
 import { resolve, sep } from "node:path";
 import { parseEnv } from "node:util";
 import * as z from "zod";
-import { Duration, milliseconds } from "../core/duration.js";
-import { cleanText } from "../core/scenario/encoding.js";
-import type { ServerSettings } from "../mcp/client/transport.js";
-import { readText, reasonOf } from "../server/files.js";
-import { addressOf, fitsHeader, type Named, SECRET_VALUE } from "../server/secrets.js";
+import { Duration, milliseconds } from "../../core/duration.js";
+import { cleanText } from "../../core/scenario/encoding.js";
+import type { ServerSettings } from "../../mcp/client/transport.js";
+import { readText, reasonOf } from "../../system/files.js";
+import { addressOf, fitsHeader, type Named, SECRET_VALUE } from "../../system/secrets.js";
 
 export const EXAMPLE = '{"mcpServers": {"shop": {"url": "http://localhost:8000/mcp"}}}';
 

@@ -1,12 +1,12 @@
 import { constants, copyFileSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { fold } from "../core/scenario/keywords.js";
-import { scenarioName } from "../core/scenario/read.js";
-import { codeOf, listFiles, reasonOf } from "../server/files.js";
-import { oneLine } from "../server/log.js";
-import { packagePath } from "../server/package.js";
-import { Failure, type Given } from "./command.js";
-import { print } from "./terminal.js";
+import { fold } from "../../core/scenario/keywords.js";
+import { scenarioName } from "../../core/scenario/read.js";
+import { codeOf, listFiles, reasonOf } from "../../system/files.js";
+import { oneLine } from "../../system/log.js";
+import { packagePath } from "../../system/package.js";
+import { Failure, type Given } from "../command.js";
+import { print } from "../terminal.js";
 
 function copyNew(from: string, to: string): boolean {
   try {

@@ -1,14 +1,14 @@
-import { show } from "../core/validation.js";
-import { type Allowed, parseUrl } from "../server/access.js";
-import { createApp } from "../server/app.js";
-import { codeOf, reasonOf } from "../server/files.js";
-import { listen } from "../server/listen.js";
-import { createLog, reaches } from "../server/log.js";
-import { type LoadedMock, loadMock } from "../server/mock.js";
+import { show } from "../../core/validation.js";
+import { type Allowed, parseUrl } from "../../server/access.js";
+import { createApp } from "../../server/app.js";
+import { listen } from "../../server/listen.js";
+import { type LoadedMock, loadMock } from "../../server/mock.js";
+import { codeOf, reasonOf } from "../../system/files.js";
+import { createLog, reaches } from "../../system/log.js";
+import { Failure, type Given, UsageError } from "../command.js";
+import { logSettings, mockSettings, setting } from "../settings/index.js";
+import { print } from "../terminal.js";
 import { banner } from "./banner.js";
-import { Failure, type Given, UsageError } from "./command.js";
-import { logSettings, mockSettings, setting } from "./settings.js";
-import { print } from "./terminal.js";
 
 function allowedOf(given: Given): Allowed {
   const origins = given.all("allow-origin").map((text) => {

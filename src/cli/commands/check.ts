@@ -1,13 +1,13 @@
-import type { Finding, Verdict } from "../contract/findings.js";
-import { type Backend, inspectLive } from "../contract/live.js";
-import { checkPath } from "../contract/paths.js";
-import { inspectRecording } from "../contract/recorded.js";
-import { show } from "../core/validation.js";
-import { oneLine } from "../server/log.js";
-import { showUrl } from "../upstream/send.js";
+import type { Finding, Verdict } from "../../contract/findings.js";
+import { type Backend, inspectLive } from "../../contract/live.js";
+import { checkPath } from "../../contract/paths.js";
+import { inspectRecording } from "../../contract/recorded.js";
+import { show } from "../../core/validation.js";
+import { oneLine } from "../../system/log.js";
+import { showUrl } from "../../upstream/send.js";
+import { type Given, UsageError } from "../command.js";
+import { print, styled } from "../terminal.js";
 import { backendOf, looksLikeUrl } from "./backend.js";
-import { type Given, UsageError } from "./command.js";
-import { print, styled } from "./terminal.js";
 
 /** Vite's, as the likeliest place of a frontend in development. */
 const USUAL_ORIGIN = "http://localhost:5173";

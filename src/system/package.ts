@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
-// Two folders down, whether it runs from src/server/ or from a bundle in dist/esm/ or dist/cjs/.
+// Two folders down, whether it runs from src/system/ or from a bundle in dist/.
 const ROOT = new URL("../../", import.meta.url);
 
 /** A file or folder that ships in the package. */

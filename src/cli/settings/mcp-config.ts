@@ -1,12 +1,12 @@
 import { basename, dirname, resolve } from "node:path";
-import { milliseconds } from "../core/duration.js";
-import { cleanText } from "../core/scenario/encoding.js";
-import { readJson } from "../core/scenario/yaml.js";
-import { describeIssue, isRecord, type Path, show, showPath } from "../core/validation.js";
-import type { ServerSettings } from "../mcp/client/transport.js";
-import { readText, reasonOf } from "../server/files.js";
-import { HIDDEN } from "../server/secrets.js";
-import { UsageError } from "./command.js";
+import { milliseconds } from "../../core/duration.js";
+import { cleanText } from "../../core/scenario/encoding.js";
+import { readJson } from "../../core/scenario/yaml.js";
+import { describeIssue, isRecord, type Path, show, showPath } from "../../core/validation.js";
+import type { ServerSettings } from "../../mcp/client/transport.js";
+import { readText, reasonOf } from "../../system/files.js";
+import { HIDDEN } from "../../system/secrets.js";
+import { UsageError } from "../command.js";
 import { EXAMPLE, entrySchema, readPlace, type Site } from "./mcp-entry.js";
 
 /** The fields whose value an error may quote. */

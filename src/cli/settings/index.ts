@@ -1,11 +1,11 @@
-import { type Fault, FaultError, parseFaults } from "../core/faults/parse.js";
-import { show } from "../core/validation.js";
-import { divertToModel } from "../llm/divert.js";
-import { createLog, LOG_LEVELS, type LogLevel } from "../server/log.js";
-import type { MockSettings } from "../server/mock.js";
-import { type Given, UsageError } from "./command.js";
-import { llmSettings } from "./llm-settings.js";
-import { serverSettings } from "./mcp-settings.js";
+import { type Fault, FaultError, parseFaults } from "../../core/faults/parse.js";
+import { show } from "../../core/validation.js";
+import { divertToModel } from "../../llm/divert.js";
+import type { MockSettings } from "../../server/mock.js";
+import { createLog, LOG_LEVELS, type LogLevel } from "../../system/log.js";
+import { type Given, UsageError } from "../command.js";
+import { llmSettings } from "./llm.js";
+import { serverSettings } from "./mcp.js";
 
 /** A flag's value. `parse` returns undefined for one that is not what is `expected`. */
 export function setting<T>(
@@ -58,7 +58,7 @@ export function mockSettings(given: Given): MockSettings {
     seed: setting(given, "seed", "a whole number", (text) => (/^-?\d{1,15}$/.test(text) ? Number(text) : undefined)),
     faults: faultsOf(given),
     divert: llm && divertToModel(llm),
-    loadServers: servers && (async (log) => new (await import("../mcp/client/servers.js")).Servers(servers, log)),
+    loadServers: servers && (async (log) => new (await import("../../mcp/client/servers.js")).Servers(servers, log)),
     log: createLog(level, pretty),
   };
 }

@@ -1,10 +1,10 @@
-import type { Conversation, Question } from "../core/conversation.js";
-import type { Engine } from "../core/engine.js";
-import type { RunSummary } from "../core/journal.js";
-import { checkShape } from "../core/protocol/checker.js";
-import type { RunEvent } from "../core/protocol/events.js";
-import { isRecord } from "../core/validation.js";
-import { unframe } from "../core/wire/frames.js";
+import type { Conversation, Question } from "../../core/conversation.js";
+import type { Engine } from "../../core/engine.js";
+import { checkShape } from "../../core/protocol/checker.js";
+import type { RunEvent } from "../../core/protocol/events.js";
+import type { RunSummary } from "../../core/run.js";
+import { isRecord } from "../../core/validation.js";
+import { unframe } from "../../core/wire/frames.js";
 
 /** Plays one run with no socket, and resolves when it is over. `show` gets every frame's data, legal or not. */
 export function playRun(

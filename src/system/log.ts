@@ -1,4 +1,4 @@
-import type { RunSummary } from "../core/journal.js";
+import type { RunSummary } from "../core/run.js";
 import { show } from "../core/validation.js";
 
 export const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;

@@ -7,7 +7,7 @@ import { restore } from "../core/scenario/prepared.js";
 import { fileError, type Problem } from "../core/scenario/problem.js";
 import { type Known, readScenario, scenarioName } from "../core/scenario/read.js";
 import type { Scenario } from "../core/scenario/scenario.js";
-import { listFiles, readText, reasonOf, stampOf } from "./files.js";
+import { listFiles, readText, reasonOf, stampOf } from "../system/files.js";
 import { FixtureFolder } from "./fixture-folder.js";
 import { keyOf, type PreparedFiles } from "./prepared.js";
 

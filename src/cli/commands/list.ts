@@ -1,12 +1,12 @@
-import { FAULT_GROUPS, listFaults } from "../core/faults/index.js";
-import { describePicks } from "../core/notices.js";
-import { NO_FOLLOW_UP_KEYWORD } from "../core/routes/answer.js";
-import { listScenarios } from "../core/scenario/library.js";
-import { oneLine } from "../server/log.js";
-import { loadMock } from "../server/mock.js";
-import { type Given, UsageError } from "./command.js";
-import { mockSettings } from "./settings.js";
-import { columns, print, styled } from "./terminal.js";
+import { FAULT_GROUPS, listFaults } from "../../core/faults/index.js";
+import { describePicks } from "../../core/notices.js";
+import { NO_FOLLOW_UP_KEYWORD } from "../../core/routes/answer.js";
+import { listScenarios } from "../../core/scenario/library.js";
+import { loadMock } from "../../server/mock.js";
+import { oneLine } from "../../system/log.js";
+import { type Given, UsageError } from "../command.js";
+import { mockSettings } from "../settings/index.js";
+import { columns, print, styled } from "../terminal.js";
 
 function section(title: string, rows: [string, string][]): void {
   if (rows.length > 0)

@@ -1,20 +1,20 @@
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { basename } from "node:path";
-import { type Change, isFailure, type Severity, worstOf } from "../contract/changes.js";
-import { compare, type Side } from "../contract/compare.js";
-import { compareExample, entriesFrom } from "../contract/examples.js";
-import type { Backend } from "../contract/live.js";
-import { Outline } from "../contract/outline.js";
-import { isRecording } from "../contract/paths.js";
-import { inspectRecording } from "../contract/recorded.js";
-import { scenarioName } from "../core/scenario/read.js";
-import { show } from "../core/validation.js";
-import { readText, reasonOf } from "../server/files.js";
-import { createLog, oneLine } from "../server/log.js";
-import { type LoadedMock, loadMock } from "../server/mock.js";
+import { type Change, isFailure, type Severity, worstOf } from "../../contract/changes.js";
+import { compare, type Side } from "../../contract/compare.js";
+import { compareExample, entriesFrom } from "../../contract/examples.js";
+import type { Backend } from "../../contract/live.js";
+import { Outline } from "../../contract/outline.js";
+import { isRecording } from "../../contract/paths.js";
+import { inspectRecording } from "../../contract/recorded.js";
+import { scenarioName } from "../../core/scenario/read.js";
+import { show } from "../../core/validation.js";
+import { type LoadedMock, loadMock } from "../../server/mock.js";
+import { readText, reasonOf } from "../../system/files.js";
+import { createLog, oneLine } from "../../system/log.js";
+import { Failure, type Given, UsageError } from "../command.js";
+import { print, styled } from "../terminal.js";
 import { backendOf, looksLikeUrl } from "./backend.js";
-import { Failure, type Given, UsageError } from "./command.js";
-import { print, styled } from "./terminal.js";
 
 const USAGE =
   "diff compares two recordings, or a responses folder with a live URL: diff responses http://localhost:8000/agent";
