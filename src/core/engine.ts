@@ -8,6 +8,7 @@ import { fingerprint, freshIds, seededIds, seededRandom } from "./random.js";
 import type { MockRequest } from "./request.js";
 import { readTurn } from "./routes/index.js";
 import type { RunSummary } from "./run.js";
+import { fold } from "./scenario/keywords.js";
 import type { Library } from "./scenario/library.js";
 import { play } from "./scenario/play.js";
 import type { Services } from "./services.js";
@@ -48,10 +49,11 @@ export class Engine {
     const library = this.settings.library();
     const newId = seed === undefined ? freshIds : seededIds(`${seed} ${request.path} ${request.body}`);
     const turn = readTurn(request, newId);
-    // Taken first, so that an override whose scenario has since been deleted does not refuse every run.
     const next = proxiedRequest(turn) === undefined ? this.#next : {};
-    if (next === this.#next) this.#next = {};
+    // An override whose scenario has since been deleted must not refuse every run.
+    if (next.scenario && !library.entries.has(fold(next.scenario))) this.#next = {};
     const { scenario, trail, why, faults } = planRun(library, turn, request, next, this.settings);
+    if (next === this.#next) this.#next = {};
 
     const delivery: Delivery = { speed, seeded: seed !== undefined, cors: true, leastGap: 0, wait: 0 };
     // Few runs need a signal, and making one is slow.

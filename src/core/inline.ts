@@ -15,8 +15,17 @@ export interface Inline {
   fixtureFiles: Map<string, string>;
 }
 
+/** As a file would hold it: a date becomes its text, and what could never be sent is refused now. */
+function asJson(source: string, value: unknown): unknown {
+  try {
+    return JSON.parse(JSON.stringify(value ?? null));
+  } catch (error) {
+    throw invalid([`${source} must hold only JSON values. ${error}`]);
+  }
+}
+
 function fromObject(name: string, source: string, value: unknown, known?: Known): Scenario {
-  const { scenario, flaws } = buildScenario(name, source, value, known);
+  const { scenario, flaws } = buildScenario(name, source, asJson(source, value), known);
   if (scenario) return scenario;
   throw invalid(
     flaws.map(({ path, message }) => {
@@ -78,8 +87,8 @@ export function readInline(
   for (const [key, value] of rest) {
     const fileName = scenarioName(key);
     // A glob also finds READMEs and images.
-    if (fileName === undefined && /[\\/]/.test(key)) continue;
-    const name = fileName ?? key;
+    if (fileName === undefined && /^[./].*\/|[\\/].*\./.test(key)) continue;
+    const name = fileName ?? key.slice(key.lastIndexOf("/") + 1);
     const source = `scenarios[${show(key)}]`;
     const earlier = keys.get(fold(name));
     if (earlier !== undefined)

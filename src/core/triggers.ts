@@ -14,12 +14,12 @@ export interface Triggers {
 }
 
 // A URL is matched only to be passed over. A value stops before the punctuation that ends a sentence.
-const TAG = /https?:\/\/\S+|#([^\s#=,;:!?()[\]{}<>"'`，。、；：！？]+)(=[^\s,;，。、；！？]*)?/gi;
+const TAG = /https?:\/\/\S+|#([^\s#=,;:!?()[\]{}<>"'`“”‘’…，。、；：！？]+)(=[^\s#,;”’…，。、；！？]*)?/gi;
 const CLOSING = /[.!?:)\]"'`]$/;
 
 /** `C#`, `page#top`, `&#39;` and `[link](#top)` have no trigger. */
 function mayStartTag(before: string): boolean {
-  return before !== "](" && (/(^|[\s,;([{"'`，。、；：！？])$/.test(before) || UNSPACED.test(before.slice(-1)));
+  return before !== "](" && (/(^|[\s,;([{"'`“‘…，。、；：！？])$/.test(before) || UNSPACED.test(before.slice(-1)));
 }
 
 /** Takes the known triggers out of a prompt. Any other `#tag` is ordinary text. */
@@ -30,7 +30,8 @@ export function readTriggers(text: string, library: Library): Triggers {
   let kept = "";
   let from = 0;
   for (const { 0: match, 1: tag, index } of text.matchAll(TAG)) {
-    if (tag === undefined || match.length > 300 || !mayStartTag(text.slice(Math.max(0, index - 2), index))) continue;
+    if (tag === undefined || match.length > 300) continue;
+    if (index !== from && !mayStartTag(text.slice(Math.max(0, index - 2), index))) continue;
     let written = match.slice(1);
     while (CLOSING.test(written)) written = written.slice(0, -1);
     // A scenario beats a fault of its name, so that a new fault never changes what a user's files do.

@@ -10,6 +10,7 @@ import type { Scenario } from "../core/scenario/scenario.js";
 import { listFiles, readText, reasonOf, stampOf } from "../system/files.js";
 import { FixtureFolder } from "./fixture-folder.js";
 import { keyOf, type PreparedFiles } from "./prepared.js";
+import { unreachable } from "./unreachable.js";
 
 interface FileState {
   stamp: string;
@@ -30,6 +31,8 @@ export class Folder {
   folders: string[] = [];
   readonly #prepared: PreparedFiles;
   #files = new Map<string, FileState>();
+  /** The files that went most recently. Some editors move a file away before they write it again. */
+  #gone = new Map<string, FileState>();
 
   /** `beneath` is the bundled folder, for one of the user's. */
   constructor(path: string, beneath?: Folder, prepared: PreparedFiles = {}) {
@@ -49,7 +52,8 @@ export class Folder {
   scan(earlier: Folder[]): string[] {
     const { folders, files, failures } = listFiles(this.path);
     const before = this.#files;
-    const changed = [...this.ui.update(files), ...[...before.keys()].filter((file) => !files.has(file))];
+    const gone = new Map([...before].filter(([file]) => !files.has(file)));
+    const changed = [...this.ui.update(files), ...gone.keys()];
     const names = [...files.keys()].map((file) => this.#nameOf(file) ?? "");
     const known: Known = {
       scenarios: new Set(
@@ -68,10 +72,15 @@ export class Folder {
       const last = before.get(file);
       // Whether a `ui` step is right depends on the fixtures too.
       const stamp = stampOf(stats) + fixtureNames;
-      this.#files.set(file, last?.stamp === stamp ? last : { stamp, ...this.#read(file, stats, known, last) });
+      this.#files.set(
+        file,
+        last?.stamp === stamp ? last : { stamp, ...this.#read(file, stats, known, last ?? this.#gone.get(file)) },
+      );
       if (last?.stamp !== stamp) changed.push(file);
     }
+    if (gone.size > 0) this.#gone = gone;
     this.#gather();
+    this.problems.push(...unreachable(this.scenarios, earlier[0]?.scenarios ?? []));
     this.problems.push(...[...failures].map(([path, reason]) => fileError(path, `cannot be read: ${reason}`)));
     // The build has checked the bundled fixtures, so they need not be read until one is used.
     const untouched = [...this.#files].every(([file, { prepared }]) => prepared || !this.ui.holds(file));

@@ -1,5 +1,5 @@
 import { existsSync, type FSWatcher, realpathSync, statSync, watch } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { type Fixtures, readFixtures } from "../core/fixtures/library.js";
 import { readInline } from "../core/inline.js";
 import { createLibrary, type Library } from "../core/scenario/library.js";
@@ -151,6 +151,11 @@ export class Shelf {
       if (this.#watchers.has(path)) continue;
       const changed = (name: string | null): void => {
         if (name) root.distrust(join(path, name));
+        // The folder itself may have been deleted and made again, which its watcher does not survive.
+        if (name === basename(path)) {
+          this.#watchers.get(path)?.close();
+          this.#watchers.delete(path);
+        }
         this.#freshUntil = 0;
         clearTimeout(this.#timer);
         this.#timer = setTimeout(() => this.#refresh(), SETTLE).unref();

@@ -72,6 +72,7 @@ test("the override is for the next good request only, and can be taken back", as
   const put = (body) => post(`${mock.url}/__mock/next`, body, { method: "PUT" });
   await put({ scenario: "weather", faults: "tiny" });
   await post(`${mock.url}/agent`, "{");
+  await post(`${mock.url}/agent?faults=nonsense`, runInput("Hi"));
   await ask(mock, "Hi");
   await ask(mock, "Hi");
   await put({ faults: ["cut"] });

@@ -60,6 +60,11 @@ test.each([
   expect(typesOf((await received(prompt)).events)).toContain(type);
 });
 
+test.each(["#cancel", "#empty"])("#open-step leaves a step open even with %s", async (ending) => {
+  const types = typesOf((await received(`#open-step ${ending}`)).events);
+  expect(types.filter((type) => /^(STEP|RUN)_/.test(type))).toEqual(["RUN_STARTED", "STEP_STARTED", "RUN_FINISHED"]);
+});
+
 test("error #after-end sends an event after RUN_ERROR", async () => {
   expect(typesOf((await received("error #after-end")).events).join(" ")).toMatch(/RUN_ERROR TEXT_MESSAGE_START/);
 });
@@ -91,6 +96,7 @@ test.each([
   ["wait=10years", "wait=5s"],
   ["slow=2", "slow"],
   ["drop cut", "drop"],
+  ["empty mixed-chunks", "empty"],
 ])("%s is explained with an example: in the chat when typed, as a 400 from a header", async (faults, example) => {
   const mock = await mockFor();
   const events = await ask(mock, `Hi ${faults.replace(/^| /g, "$&#")}`);
@@ -113,6 +119,8 @@ test.each([
   ["Hi #TINY", "Hi", ["tiny"]],
   ["Hi #tiny.", "Hi.", ["tiny"]],
   ["#tiny, #cut=3. Hi", ",. Hi", ["tiny", "cut=3"]],
+  ["Hi “#tiny”", "Hi “”", ["tiny"]],
+  ["#cut=3#tiny…", "…", ["cut=3", "tiny"]],
   ["你好#tiny", "你好", ["tiny"]],
 ])("%j is the prompt %j with the faults %j", async (typed, prompt, faults) => {
   const mock = await mockFor();

@@ -63,6 +63,7 @@ test.each([
   [{ faults: "drip" }, 'options.faults: There is no fault "drip"'],
   [{ responses: "no such folder" }, '"no such folder"'],
   [{ scenarios: { a: { steps: [{ text: 5 }] } } }, 'scenarios["a"].steps[0].text must be'],
+  [{ scenarios: { "billing/refund": { steps: 5 } } }, 'scenarios["billing/refund"].steps must be'],
   [{ scenarios: { a: "---\ndelay: soon\n---\nHi" } }, "a.md:2:1"],
 ])("the options %j are refused", async (options, message) => {
   await expect(startMock(options)).rejects.toThrow(message);
@@ -72,4 +73,5 @@ test("defineScenario throws where a wrong scenario is written", () => {
   expect(() => defineScenario({ steps: [{ step: "a", steps: [{ txt: "Hi" }] }] })).toThrow(
     'scenario.steps[0].steps[0]: unknown step "txt"',
   );
+  expect(() => defineScenario({ steps: [{ state: 1n }] })).toThrow("scenario must hold only JSON values");
 });

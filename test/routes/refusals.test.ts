@@ -15,6 +15,13 @@ test.each([
   ["an empty q", ANSWER, '{"q":""}', 400, "q must be a non-empty string"],
   ["a missing conversationId", FOLLOW_UP, '{"q":"Hi"}', 400, "conversationId is missing"],
   ["a null message", "/agent", '{"messages":[null]}', 400, "messages[0] must be an object, but is null"],
+  [
+    "millions of bad messages",
+    "/agent",
+    `{"messages":[{"role":"user"}${",0".repeat(4e6)}]}`,
+    400,
+    "messages[1] must be",
+  ],
   ["missing messages", "/agent", "{}", 400, "messages is missing"],
   ["a body that is too deep", ANSWER, nested(201), 400, "200 levels"],
   ["a body that is far too deep", "/agent", "[".repeat(1e6), 400, "200 levels"],

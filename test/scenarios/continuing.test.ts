@@ -49,6 +49,15 @@ test("after an old tool result, a new question is answered from its start", asyn
   expect(texts(await converse(agent))).toEqual(texts(first));
 });
 
+test("of calls made at once, the reply is the frontend's result, wherever it stands", async () => {
+  const steps = [{ tools: [{ tool: "front" }, { tool: "back", result: "ours" }] }, { text: "{{reply}}" }];
+  const mock = await mockFor({ scenarios: { both: { steps } } });
+  const [, front, back] = await ask(mock, "both");
+  const result = ({ toolCallId }, content) => ({ id: content, role: "tool", toolCallId, content });
+  const messages = [...runInput("both").messages, result(front, "theirs"), result(back, "ours")];
+  expect(textOf(await eventsOf(post(`${mock.url}/agent`, runInput("", { messages }))))).toBe("theirs");
+});
+
 test("a result that is not JSON is the reply as text", async () => {
   const mock = await mockFor({ scenarios: { name: { steps: [{ tool: "ask" }, { text: "Hello {{reply}}" }] } } });
   const { toolCallId } = (await ask(mock, "name"))[1];

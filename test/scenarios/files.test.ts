@@ -26,13 +26,16 @@ test.each(Object.keys(SAVED_AS))("files saved as %s read like clean ones", async
   for (const name of "abcde") expect(textOf(await ask(mock, name)), name).toBe("Café\n\n- one");
 });
 
-test("a numeric or a single keyword works", async () => {
+test("keywords, patterns and names work as people write them", async () => {
   const responses = folderOf({
-    "a.md": "---\nwhen: { keywords: [404] }\n---\nA",
-    "b.md": "---\nwhen: { keywords: money back }\n---\nB",
+    "a.md": "---\nwhen: { keywords: [404, 3.10] }\n---\nA",
+    "b.md": "---\nwhen:\n  keywords: refund, money back\n---\nB",
+    "c.md": "---\nwhen:\n  pattern: /order \\d+/i\n---\nC",
+    "reset_password.md": "D",
   });
   const mock = await mockFor({ responses });
-  expect([textOf(await ask(mock, "a 404 page")), textOf(await ask(mock, "Money back"))]).toEqual(["A", "B"]);
+  const prompts = ["a 404 page", "Python 3.10", "Money back", "refund", "Order 12", "reset password"];
+  expect((await Promise.all(prompts.map((prompt) => ask(mock, prompt)))).map(textOf).join("")).toBe("AABBCD");
 });
 
 test("READMEs, editors' temporary files and other files are passed over", async () => {
@@ -79,6 +82,7 @@ test.each([
   ["a.yaml", "faults: drip\nsteps: []\n", /a\.yaml:1:1 .*"drip".*"drop"/],
   ["a.yaml", "steps:\n  - ui: showSimpleHtm\n", /a\.yaml:2:5 .*"showSimpleHtml"/],
   ["a.yaml", "steps:\n  - text: a: b\n", /a\.yaml:2:\d+ .*quotes/],
+  ["a.yaml", "steps:\n  - tool: t\n    args:\n      q: {{prompt}}\n", /a\.yaml:4:\d+ .*in quotes/],
   ["a.yaml", NESTED_STEP, /a\.yaml:6:13 .*unchecked: true/],
   ["a.yaml", "steps:\n  - state: {}\n  - patch: [{ op: remove, path: /x }]\n", /a\.yaml:3:5 .*\/x/],
   ["a.yaml", `steps: []\nresult:\n  l0: &l0 [x]\n${BOMB}\n`, /a\.yaml:4:\d+ .*alias/i],
@@ -114,6 +118,18 @@ test("a trigger that YAML reads as a comment, and a file named like a fault, get
   expect(stderr.match(/\w+\.\w+:\d+:\d+ +warning: .*?#\w+/g)).toEqual([
     "a.yaml:1:13  warning: YAML reads #slow",
     "drop.md:1:1  warning: #drop",
+  ]);
+});
+
+test("a text that a comment cuts short, and a name that is not its keyword, get warnings", async () => {
+  const cwd = folderOf({
+    "responses/a.yaml": "#note\nsteps: # note\n  - text: Order #1234 has shipped",
+    "responses/plan.md": "Mine.",
+    "responses/default.md": "Mine.",
+  });
+  expect((await cli(["list"], { cwd })).stderr.trim().split("\n")).toEqual([
+    expect.stringContaining("a.yaml:3:17  warning: YAML reads #1234"),
+    expect.stringMatching(/plan\.md:1:1 .*only #plan picks/),
   ]);
 });
 

@@ -41,3 +41,22 @@ test.each([
   writeFileSync(path("a.yaml"), "steps: [text: Better]");
   await expect.poll(() => answer("a")).toBe("Better");
 });
+
+test("a folder that is deleted and made again is still watched", async () => {
+  const { path, output } = await start({ "responses/sales/a.md": "One" });
+  rmSync(path("sales"), { recursive: true });
+  mkdirSync(path("sales"));
+  writeFileSync(path("sales/a.md"), "Two");
+  await expect.poll(() => output.stdout).toContain("Reloaded");
+  writeFileSync(path("sales/a.md"), "");
+  await expect.poll(() => output.stderr).toContain("a.md:1:1");
+});
+
+test("a file that is moved away and comes back empty keeps its last good version", async () => {
+  const { path, answer, output } = await start({ "responses/a.md": "Good" });
+  renameSync(path("a.md"), path("a.md~"));
+  await expect.poll(() => output.stdout).toContain("Reloaded");
+  writeFileSync(path("a.md"), "");
+  await expect.poll(() => output.stderr).toContain("a.md:1:1");
+  expect(await answer("a")).toBe("Good");
+});

@@ -6,6 +6,8 @@ import { closingEvents, countAt, insert, typeAt } from "./places.js";
 const ENDING = "how the run ends";
 /** `after-end` needs a terminal event to come after. */
 export const TERMINAL = "whether there is a terminal event";
+/** `mixed-chunks` needs a message to be wrong in. */
+export const MESSAGE = "whether there is a message";
 
 function finish(run: Cue[], terminal: RunEvent): Cue[] {
   return insert(run, run.length, [...closingEvents(run), terminal]);
@@ -71,7 +73,7 @@ export const empty: FaultKind = {
   group: "ending",
   description: "Finishes with no message.",
   goodUi: "Says that there is no answer, and shows no empty bubble.",
-  claims: [ENDING],
+  claims: [ENDING, MESSAGE],
   rewrite(run, _, { turn }) {
     const makesMessage = /^(TEXT|TOOL|REASONING|ACTIVITY|MESSAGES)_/;
     const rest = run.filter(({ event }) => !isTerminal(event) && !makesMessage.test(event.type));

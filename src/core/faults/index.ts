@@ -10,11 +10,12 @@ import { afterEnd, badPatch, mixedChunks, noStart, nullFields, openStep, unknown
 /** Every fault, in the order in which they are applied, so that the order of typing makes no difference. */
 export const FAULT_KINDS: readonly FaultKind[] = [
   // What the run says.
-  ...[noArgs, renamedMessage, duplicateIds, badPatch, openStep],
+  ...[noArgs, renamedMessage, duplicateIds, badPatch],
   // The style that it says it in.
   ...[triads, chunks, tiny, emptyDelta, mixedChunks, nullFields, unknownEvent, noStart],
   // Where it stops. A count of events counts those that the faults above have added, but no broken frame.
-  ...[fail, drop, cut, cancel, empty, afterEnd, badJson],
+  // The first two close what is open, so `open-step` comes after them.
+  ...[cancel, empty, openStep, fail, drop, cut, afterEnd, badJson],
   ...[slow, instant, wait, stall, burst, pause],
   ...[split, multiline, comments, named, crlf, done],
   ...[http, gateway, noCors, flaky],

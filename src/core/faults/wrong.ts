@@ -1,6 +1,6 @@
 import type { RunEvent } from "../protocol/events.js";
 import { asTriads } from "./awkward.js";
-import { TERMINAL } from "./endings.js";
+import { MESSAGE, TERMINAL } from "./endings.js";
 import type { FaultKind } from "./fault.js";
 import { REJECTED } from "./framing.js";
 import { afterOpening, insert, isText, replaceEach, TEXT, TOOL_CALL } from "./places.js";
@@ -62,6 +62,7 @@ export const mixedChunks: FaultKind = {
   group: "illegal",
   description: "A message opens with `TEXT_MESSAGE_START` and goes on with `TEXT_MESSAGE_CHUNK`.",
   goodUi: REJECTED,
+  claims: [MESSAGE],
   needs: () => TEXT,
   rewrite: (run) =>
     replaceEach(asTriads(run), (event) => [isText(event) ? { ...event, type: "TEXT_MESSAGE_CHUNK" } : event]),

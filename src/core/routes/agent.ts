@@ -1,8 +1,8 @@
 import type { Message, RunFinishedOutcome } from "@ag-ui/core";
 import * as z from "zod";
 import { isRecord } from "../validation.js";
-import { parseReply, readFields } from "./body.js";
-import type { Continuation, Ending, Route } from "./turn.js";
+import { listOf, parseReply, readFields } from "./body.js";
+import { type Continuation, type Ending, markOf, OWN_CALL, type Route } from "./turn.js";
 
 const EXAMPLE = '{"threadId": "t1", "runId": "r1", "messages": [{"id": "m1", "role": "user", "content": "Hello"}]}';
 
@@ -24,10 +24,10 @@ const Body = z.looseObject({
   runId: Optional,
   thread_id: Optional,
   run_id: Optional,
-  messages: z.array(BodyMessage),
-  resume: z
-    .array(z.looseObject({ interruptId: z.string(), status: Optional, payload: z.unknown().optional() }))
-    .nullish(),
+  messages: listOf(BodyMessage),
+  resume: listOf(
+    z.looseObject({ interruptId: z.string(), status: Optional, payload: z.unknown().optional() }),
+  ).nullish(),
 });
 
 function textOf(content: unknown): string {
@@ -44,11 +44,16 @@ function continuationOf({ resume, messages }: z.output<typeof Body>, asked: numb
     return { ids, reply: answer.payload, status: answer.status ?? "resolved" };
   }
   // Results from before the last question are history. Clients move a result next to its call, so it need not be last.
-  const since = messages.slice(asked + 1);
-  const last = since.findLast((message) => message.role === "tool");
+  const results = messages
+    .slice(asked + 1)
+    .filter(({ role }) => role === "tool")
+    .map(({ content, toolCallId, tool_call_id: snake }) => ({ content, id: toolCallId ?? String(snake ?? "") }));
+  const last = results.at(-1);
   if (!last) return undefined;
-  const reply = isRecord(last.content) ? last.content : parseReply(textOf(last.content));
-  return { ids: [last.toolCallId ?? String(last.tool_call_id ?? "")], reply };
+  // Of calls made at once, the reply is the frontend's, wherever it stands.
+  const { content, id } =
+    results.findLast(({ id }) => markOf(id) === markOf(last.id) && !id.startsWith(OWN_CALL)) ?? last;
+  return { ids: [id], reply: isRecord(content) ? content : parseReply(textOf(content)) };
 }
 
 function outcomeOf(ending: Ending, legacy: boolean): RunFinishedOutcome | undefined {

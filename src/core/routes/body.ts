@@ -1,4 +1,4 @@
-import type * as z from "zod";
+import * as z from "zod";
 import { Refusal } from "../refusal.js";
 import { describeIssue, isRecord, show } from "../validation.js";
 
@@ -37,6 +37,24 @@ export function readFields<Schema extends z.ZodType>(schema: Schema, body: unkno
   const problem =
     issue && isRecord(body) ? describeIssue(issue) : `The body must be a JSON object, but is ${show(body)}.`;
   throw new Refusal(400, "invalid_request", `${problem} A good body: ${example}`);
+}
+
+/** A list that stops at its first bad item. Left alone, zod would describe every one of millions. */
+export function listOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
+  return z.array(z.unknown()).transform((values, { issues }) => {
+    const items: Item[] = [];
+    for (const value of values) {
+      const result = item.safeParse(value, { reportInput: true });
+      if (!result.success) {
+        // A finished issue has all that a raw one has.
+        for (const issue of result.error.issues)
+          issues.push({ ...issue, path: [items.length, ...issue.path] } as z.core.$ZodRawIssue);
+        break;
+      }
+      items.push(result.data);
+    }
+    return items;
+  });
 }
 
 /** Looks at the text, because whatever walks a parsed value that deep overflows the stack. */

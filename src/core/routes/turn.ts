@@ -5,6 +5,14 @@ import type { NewId } from "../random.js";
 export const ROUTE_NAMES = ["answer", "follow-up", "agent"] as const;
 export type RouteName = (typeof ROUTE_NAMES)[number];
 
+/** Begins the id of a tool call whose result the scenario gives itself. */
+export const OWN_CALL = "tool";
+
+/** The end of a tool call's or an interrupt's id, which says where its scenario goes on. */
+export function markOf(id: string): string {
+  return id.slice(id.lastIndexOf("_") + 1);
+}
+
 /** What a request brings back to a run that ended waiting. */
 export interface Continuation {
   /** The tool calls or interrupts that it answers, the latest first. */

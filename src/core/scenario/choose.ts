@@ -1,6 +1,6 @@
 import { didYouMean } from "../near.js";
 import { Refusal } from "../refusal.js";
-import type { Turn } from "../routes/turn.js";
+import { markOf, type Turn } from "../routes/turn.js";
 import type { Step } from "../steps/types.js";
 import { show } from "../validation.js";
 import { fold, hasKeyword } from "./keywords.js";
@@ -18,7 +18,7 @@ export interface Choice {
 }
 
 /** Answers a tool result or a resume that no scenario is waiting for. */
-const ACKNOWLEDGEMENT = "acknowledge";
+export const ACKNOWLEDGEMENT = "acknowledge";
 
 /** The scenario of a name that `where` gave. Throws a Refusal that lists near names. */
 export function named(library: Library, name: string, where: string): Choice {
@@ -32,7 +32,7 @@ export function named(library: Library, name: string, where: string): Choice {
 /** The place where a turn that answers tool calls or an interrupt goes on. */
 export function continued(library: Library, ids: string[]): Choice {
   for (const id of ids) {
-    const bookmark = library.bookmarks.get(id.slice(id.lastIndexOf("_") + 1));
+    const bookmark = library.bookmarks.get(markOf(id));
     if (bookmark) return { ...bookmark, why: "continues", by: "continuation" };
   }
   const warning = `No scenario waits for ${show(ids[0])}: the id is from elsewhere, or the scenario has changed.`;

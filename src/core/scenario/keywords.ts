@@ -4,7 +4,9 @@ export const UNSPACED =
 
 /** The form in which names, keywords and prompts are compared. Going through upper case makes ß equal to ss. */
 export function fold(text: string): string {
-  return text
+  // Normalizing an endless run of marks takes quadratic time.
+  const tamed = text.replace(/(\p{M}{30})\p{M}+/gu, "$1");
+  return tamed
     .normalize("NFC")
     .toUpperCase()
     .toLowerCase()

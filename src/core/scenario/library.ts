@@ -45,8 +45,11 @@ export function createLibrary(bundled: Scenario[], own: Scenario[]): Library {
 
 function createEntry(scenario: Scenario, when: Entry["when"], bundled: boolean): Entry {
   const byName = when?.keywords === undefined && when?.pattern === undefined;
-  const keywords = byName ? [scenario.name.replaceAll("-", " ")] : [when?.keywords ?? []].flat().map(String);
-  const needles = [...keywords, ...(byName ? [scenario.name] : [])].map(fold).filter(Boolean);
+  const written = byName ? [scenario.name.replace(/[-_]/g, " ")] : (when?.keywords ?? []);
+  const keywords = Array.isArray(written) ? written.map(String) : String(written).split(/, +/);
+  const needles = [...keywords, ...(byName ? [scenario.name, scenario.name.replaceAll("-", " ")] : [])]
+    .map(fold)
+    .filter(Boolean);
   const pattern = when?.pattern === undefined ? undefined : compilePattern(when.pattern);
   const routes = when?.routes === undefined ? ROUTE_NAMES : [when.routes].flat();
   return { scenario, bundled, when, keywords, needles: [...new Set(needles)], pattern, routes };

@@ -10,9 +10,11 @@ import { describeIssue, fields, isRecord, type Path, show } from "../validation.
 
 /** Case is ignored. Unicode mode is tried first, but it refuses escapes such as `\-` that people do write. */
 export function compilePattern(source: string): RegExp | undefined {
+  // It may be written as in JavaScript: /order \d+/i
+  const [, inner = source, own = ""] = /^\/(.+)\/([gimsu]*)$/s.exec(source) ?? [];
   for (const flags of ["iu", "i"]) {
     try {
-      return new RegExp(source, flags);
+      return new RegExp(inner, flags + own.replace(/[giu]/g, ""));
     } catch {}
   }
   return undefined;
@@ -25,7 +27,9 @@ export const When = fields({
   keywords: z
     .union([Keyword, z.array(Keyword)], "a word, or a list of words")
     .optional()
-    .describe("Whole words or phrases that pick this scenario, in any letter case. [] means: by name only."),
+    .describe(
+      "Whole words or phrases that pick this scenario, in any letter case: a list, or one line with commas. [] means: by name only.",
+    ),
   pattern: z
     .string()
     .refine((source) => source !== "" && compilePattern(source) !== undefined, "a valid regular expression")

@@ -1,4 +1,16 @@
-import { CST, type Document, isAlias, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, parseDocument } from "yaml";
+import {
+  CST,
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  parseDocument,
+  visit,
+} from "yaml";
 import { MAX_DEPTH } from "../routes/body.js";
 import type { Path } from "../validation.js";
 import { fileError, type Problem } from "./problem.js";
@@ -22,6 +34,15 @@ export function readYaml(file: string, text: string, isTrigger?: (name: string) 
     return { severity: "error", file, line: line || 1, column: col, message };
   };
   const problems = document.errors.map(({ pos, message, code }) => at(pos[0], `${message}. ${FIXES[code] ?? QUOTE}`));
+  visit(document, {
+    Pair(_, { key, value }) {
+      if (isMap(key)) problems.push(at(key.range?.[0] ?? 0, "YAML reads {{…}} as an object. Put it in quotes."));
+      if (String(key) !== "keywords" || value !== document.getIn(["when", "keywords"], true)) return;
+      // As written: 3.10 is not 3.1.
+      for (const word of isSeq(value) ? value.items : [value])
+        if (isScalar(word) && typeof word.value === "number") word.value = word.source;
+    },
+  });
   let value: unknown;
   if (problems.length === 0) {
     try {
@@ -39,20 +60,22 @@ export function readYaml(file: string, text: string, isTrigger?: (name: string) 
     }
   }
   for (const { offset, name } of isTrigger ? tagComments(text, isTrigger) : []) {
-    const message = `YAML reads #${name} as a comment, not as a trigger. Put the whole text in quotes, or a space after the #.`;
+    const message = `YAML reads #${name} as a comment. Put the whole text in quotes, or a space after the #.`;
     problems.push({ ...at(offset, message), severity: "warning" });
   }
   return { value, problems, problemAt: (path, message) => at(offsetOf(document, path), message) };
 }
 
-/** The comments that begin with a trigger. */
+/** The comments that begin with a trigger, or that cut a text short, as in `Order #1234 has shipped`. */
 function* tagComments(text: string, isTrigger: (name: string) => boolean): Generator<{ offset: number; name: string }> {
   if (!/(^|\s)#[^\s#]/.test(text)) return;
   let offset = 0;
   let inScalar = false;
+  let afterText = false;
   for (const token of new Lexer().lex(text)) {
     const name = inScalar ? undefined : /^#([\p{L}\p{N}_-]+)/u.exec(token)?.[1];
-    if (name && isTrigger(name)) yield { offset, name };
+    if (name && (afterText || isTrigger(name))) yield { offset, name };
+    afterText = inScalar ? !token.includes("\n") : afterText && /^[ \t]+$/.test(token);
     inScalar = token === CST.SCALAR;
     if (!inScalar && token !== CST.DOCUMENT && token !== CST.FLOW_END) offset += token.length;
   }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { parseReply } from "../routes/body.js";
+import { OWN_CALL } from "../routes/turn.js";
 import { fillJson } from "../scenario/placeholders.js";
 import { fields } from "../validation.js";
 import { pieces } from "./deltas.js";
@@ -14,15 +15,15 @@ export const ToolsStep = fields({ tools: z.array(ToolStep).min(1, "a list of at 
 
 /** Streams calls with their arguments interleaved, and returns their ids. */
 export function* sendCalls(
-  calls: { tool: string; args: unknown }[],
+  calls: { tool: string; args: unknown; result?: unknown }[],
   step: Step,
   stage: Stage,
 ): Generator<Beat, string[]> {
   const parentMessageId = stage.messageId ?? stage.newId("msg");
   // As with a real model, whatever follows tool calls is a new message.
   stage.messageId = undefined;
-  const streams = calls.map(({ tool, args }) => ({
-    toolCallId: stage.bookmark("call", step),
+  const streams = calls.map(({ tool, args, result }) => ({
+    toolCallId: stage.bookmark(result === undefined ? "call" : OWN_CALL, step),
     toolCallName: tool,
     deltas: [...pieces(JSON.stringify(args), ARGUMENT_PIECE)],
   }));
