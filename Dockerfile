@@ -4,12 +4,10 @@ COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY . .
 RUN npm run build
-# All but Express and cors is bundled into dist/.
-RUN npm prune --omit=dev --omit=optional --omit=peer --ignore-scripts
 
 FROM node:22-alpine
+# The command has its dependencies inside it, so the image needs no node_modules.
 COPY --from=build /app/package.json /app/LICENSE /app/
-COPY --from=build /app/node_modules /app/node_modules
 COPY --from=build /app/bin /app/bin
 COPY --from=build /app/dist /app/dist
 COPY --from=build /app/responses /app/responses

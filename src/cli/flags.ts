@@ -1,8 +1,12 @@
 import type { Flag } from "./command.js";
 
+const ENV: Record<string, Flag> = {
+  env: { value: "FILE", description: "Read variables from this file." },
+};
+
 export const FOLDERS: Record<string, Flag> = {
   responses: { value: "DIR", repeatable: true, description: "A folder of scenarios. Default: ./responses, if there." },
-  env: { value: "FILE", description: "Read variables from this file." },
+  ...ENV,
 };
 
 export const LOG: Record<string, Flag> = {
@@ -61,7 +65,7 @@ export const CHECK: Record<string, Flag> = {
   ...LIVE,
 };
 
-export const DIFF: Record<string, Flag> = LIVE;
+export const DIFF: Record<string, Flag> = { ...LIVE, ...MCP, ...ENV };
 
 export const RECORD: Record<string, Flag> = {
   upstream: { value: "URL", description: "The real backend: its origin, or its agent endpoint. Required." },

@@ -1,11 +1,12 @@
 import { statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { playRun } from "../cli/commands/player.js";
 import { Conversation } from "../core/conversation.js";
 import type { Engine } from "../core/engine.js";
+import { playRun } from "../core/player.js";
 import { frameOf } from "../core/protocol/frame.js";
 import { freshIds } from "../core/random.js";
 import type { RouteName } from "../core/routes/turn.js";
+import type { McpCall } from "../core/run.js";
 import type { Entry } from "../core/scenario/library.js";
 import { sibling } from "../upstream/forward.js";
 import type { Change } from "./changes.js";
@@ -24,19 +25,27 @@ export function entriesFrom(path: string, engine: Engine): Entry[] {
 }
 
 /** The mock's side: the scenario, played by name, with the replies that the backend will get. */
-async function played(engine: Engine, name: string, route: RouteName, prompt: string, reply: unknown): Promise<Side> {
+async function played(
+  engine: Engine,
+  name: string,
+  route: RouteName,
+  prompt: string,
+  reply: unknown,
+): Promise<Side & { calls: McpCall[] }> {
+  const calls: McpCall[] = [];
   const outline = new Outline();
   const inspection = new Inspection(outline.see);
   const conversation = new Conversation(route, freshIds);
   engine.setNext({ scenario: name });
   await converse(conversation, prompt, reply, async (question) => {
-    await playRun(engine, conversation, question, (data) => {
+    const run = await playRun(engine, conversation, question, (data) => {
       inspection.see(frameOf(typeof data === "string" ? data : JSON.stringify(data), 1));
     });
+    calls.push(...(run.mcpCalls ?? []));
     inspection.end();
     return inspection.findings.ok;
   });
-  return { outline, findings: inspection.findings };
+  return { outline, findings: inspection.findings, calls };
 }
 
 /** Compares a scenario with the backend's answer to its example. Resolves to a reason if it cannot be compared. */
@@ -52,6 +61,8 @@ export async function compareExample(engine: Engine, entry: Entry, backend: Back
   if (scenario.unchecked || scenario.standingFaults.length > 0) return "it is unchecked or has faults";
 
   const ours = await played(engine, scenario.name, route, prompt, backend.reply);
+  const failed = ours.calls.find(({ status }) => status === "failed");
+  if (failed) return `its MCP call ${failed.name} failed: ${failed.reason}`;
   if (!ours.findings.ok) return "it is not a legal stream itself";
   if (ours.outline.errorCodes.has("AGENT_ROUTE_ONLY")) return "it waits for a reply, which needs the agent route";
   const outline = new Outline();

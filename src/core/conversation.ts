@@ -15,6 +15,7 @@ export class Conversation {
   readonly route: RouteName;
   readonly #newId: NewId;
   #threadId: string;
+  #token: unknown;
   #transcript = new Transcript();
   #state: unknown = {};
   readonly #calls = new Map<string, string>();
@@ -43,8 +44,16 @@ export class Conversation {
 
   ask(prompt: string): Question {
     if (this.route === "agent") return this.#request([{ id: this.#newId("msg"), role: "user", content: prompt }]);
-    const thread = this.route === "follow-up" ? { conversationId: this.#threadId } : {};
+    const thread = this.route === "follow-up" ? { conversationId: this.#threadId, conversationToken: this.#token } : {};
     return { path: `/orgs/demo/agents/demo/${this.route}`, body: { q: prompt, ...thread } };
+  }
+
+  /** The same thread, on the follow-up route. */
+  followUp(): Conversation {
+    const next = new Conversation("follow-up", this.#newId);
+    next.#threadId = this.#threadId;
+    next.#token = this.#token;
+    return next;
   }
 
   /** Gives one payload to every interrupt, or else to every open tool call. */
@@ -60,6 +69,7 @@ export class Conversation {
   see(event: RunEvent): void {
     this.#transcript.add(event);
     if (event.type === "RUN_STARTED") this.#threadId = event.threadId;
+    if (event.type === "CUSTOM" && event.name === "header") this.#token ??= event.value?.conversationToken;
     if (event.type === "STATE_SNAPSHOT") this.#state = event.snapshot;
     if (event.type === "STATE_DELTA") {
       const outcome = patched(this.#state, event.delta);

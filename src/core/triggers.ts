@@ -23,7 +23,7 @@ function mayStartTag(before: string): boolean {
 }
 
 /** Takes the known triggers out of a prompt. Any other `#tag` is ordinary text. */
-export function readTriggers(text: string, library: Library): Triggers {
+export function readTriggers(text: string, library: Pick<Library, "entries">): Triggers {
   const triggers: Triggers = { prompt: text, faults: [] };
   if (!text.includes("#")) return triggers;
 

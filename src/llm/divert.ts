@@ -21,6 +21,11 @@ function isResume({ continuation }: Turn): boolean {
   return continuation?.status !== undefined;
 }
 
+/** Nothing but triggers, and no attachment. Endpoints refuse an empty question. */
+function isBlank({ prompt, messages, continuation }: Turn): boolean {
+  return !prompt && !continuation && !Array.isArray(messages.findLast(({ role }) => role === "user")?.content);
+}
+
 /** Gives the model the turns that no scenario claims. */
 export function divertToModel(settings: LlmSettings): PlanSettings["divert"] {
   const scenario: Scenario = {
@@ -41,7 +46,7 @@ export function divertToModel(settings: LlmSettings): PlanSettings["divert"] {
   };
   return (choice, turn) => {
     if (isFixturePhrase(choice)) return { scenario, why: "a fixture's phrase", by: "nothing" };
-    if (choice.by !== "nothing" || isResume(turn)) return undefined;
+    if (choice.by !== "nothing" || isResume(turn) || isBlank(turn)) return undefined;
     const isOwn = turn.continuation?.ids.some((id) => modelsId(id) !== undefined);
     return isOwn ? { scenario, why: "continues", by: "continuation" } : { ...choice, scenario };
   };

@@ -1,5 +1,6 @@
 import { parseReply } from "../core/routes/body.js";
 import type { Turn } from "../core/routes/turn.js";
+import { readTriggers } from "../core/triggers.js";
 import { isRecord } from "../core/validation.js";
 import { KEPT_REASONING, modelsId } from "./ids.js";
 import { functionName } from "./toolbox.js";
@@ -68,8 +69,9 @@ export function historyFor({ messages: thread, prompt, body }: Turn): ChatMessag
 
   for (const message of messages) {
     const { id, role, content } = message;
-    // The prompt is without its triggers, which were meant for the mock.
-    const text = message === asked ? prompt : textOf(content);
+    // Triggers were meant for the mock. The prompt has lost its own already.
+    let text = message === asked ? prompt : textOf(content);
+    if (role === "user") text = readTriggers(text, { entries: new Map() }).prompt;
     if (role === "system" || role === "developer") history.push({ role: "system", content: text });
     if (role === "reasoning" && String(id).startsWith(`${KEPT_REASONING}_`)) reasoning += text;
     if (role === "user") {

@@ -30,6 +30,8 @@ export interface Overview {
 export interface Catalogue {
   routes: { name: string; path: string }[];
   scenarios: (Listing & { showsFixture: boolean })[];
+  /** Whether a real backend or a model answers some turns. */
+  isLive: boolean;
   noFollowUpKeyword: string;
   faults: { title: string; faults: FaultListing[] }[];
   fixtures: { name: string; type?: Resource["type"] }[];
@@ -51,13 +53,14 @@ export function lineOf({ id, runId, route, prompt, scenario, faults, status, sta
   return { id, runId, route, prompt: prompt.slice(0, PROMPT_IN_A_LINE), scenario, faults, status, startedAt };
 }
 
-export function catalogueOf(library: Library, fixtures: Fixtures): Catalogue {
+export function catalogueOf(library: Library, fixtures: Fixtures, isLive: boolean): Catalogue {
   const withUi = [...library.entries.values()].filter(({ scenario }) => scenario.uses.has("ui"));
   const names = new Set(withUi.map(({ scenario }) => scenario.name));
   const faults = listFaults();
   return {
     routes: ROUTES.map(({ name, path }) => ({ name, path })),
     scenarios: listScenarios(library).map((listing) => ({ ...listing, showsFixture: names.has(listing.name) })),
+    isLive,
     noFollowUpKeyword: NO_FOLLOW_UP_KEYWORD,
     faults: Object.entries(FAULT_GROUPS).map(([key, title]) => ({
       title,

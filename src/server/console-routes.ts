@@ -5,8 +5,10 @@ import { fixtureTools } from "../core/fixtures/tools.js";
 import { formatRecording } from "../core/recording/write.js";
 import { Refusal } from "../core/refusal.js";
 import { parseBody } from "../core/routes/body.js";
+import { slugOf } from "../upstream/save.js";
 import { originOf } from "./access.js";
 import { catalogueOf, exhibitOf, lineOf, type Overview } from "./console-data.js";
+import { turnAround } from "./console-download.js";
 import { consoleFile } from "./console-page.js";
 import { runOf } from "./control.js";
 import type { LoadedMock } from "./mock.js";
@@ -50,7 +52,7 @@ export function consoleRoutes({ engine, shelf }: LoadedMock): Router {
     .get("/overview", polled(overview))
     .get(
       "/catalogue",
-      polled(() => catalogueOf(shelf.library, shelf.fixtures)),
+      polled(() => catalogueOf(shelf.library, shelf.fixtures, engine.settings.divert !== undefined)),
     )
     .get("/fixtures/:name", polled(exhibit))
     .post("/fixtures/:name", async (request, response) => {
@@ -64,8 +66,12 @@ export function consoleRoutes({ engine, shelf }: LoadedMock): Router {
       response.json(from === undefined ? run : { ...run, request: null, events: run.events.slice(Number(from)) });
     })
     .get("/runs/:id/recording", (request, response) => {
-      const run = runOf(engine, request);
-      response.attachment(`${run.id}.jsonl`).type("application/jsonl").send(formatRecording(run));
+      const turn = turnAround(engine, runOf(engine, request));
+      // With a suffix, so that the file does not replace a scenario called as the prompt is.
+      response
+        .attachment(`${slugOf(turn.prompt)}-run.jsonl`)
+        .type("application/jsonl")
+        .send(formatRecording(turn));
     })
     .get("/app-host.js", async (_, response) => void response.type("js").send(await consoleFile("app-host.js")));
 }

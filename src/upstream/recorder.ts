@@ -1,11 +1,13 @@
 import type { PlanSettings } from "../core/plan.js";
 import { proxiedRequest } from "../core/proxied.js";
+import { fingerprint } from "../core/random.js";
 import { formatRecording } from "../core/recording/write.js";
 import { MAX_BYTES } from "../core/routes/body.js";
 import type { Turn } from "../core/routes/turn.js";
+import type { Choice } from "../core/scenario/choose.js";
 import type { Library } from "../core/scenario/library.js";
 import { createScenario, type RunContext, type Scenario } from "../core/scenario/scenario.js";
-import { show } from "../core/validation.js";
+import { isRecord, show } from "../core/validation.js";
 import type { Source } from "../core/wire/cues.js";
 import { reasonOf } from "../system/files.js";
 import type { Log } from "../system/log.js";
@@ -19,6 +21,8 @@ export interface RecorderSettings {
   upstream: URL;
   out: string;
   library(): Library;
+  /** The ids of the MCP servers whose apps the mock itself shows. */
+  ownServers: string[];
   log: Log;
   /** Aborts when the recorder stops. */
   signal: AbortSignal;
@@ -35,7 +39,14 @@ const MOST_OPEN_TURNS = 100;
 const TOO_LARGE = "it is over 25 MB, and would not load";
 
 /** Sends turns to the real backend and saves them. A scenario that is asked for by name still answers. */
-export function createRecorder({ upstream, out, library, log, signal }: RecorderSettings): PlanSettings["divert"] {
+export function createRecorder({
+  upstream,
+  out,
+  library,
+  ownServers,
+  log,
+  signal,
+}: RecorderSettings): PlanSettings["divert"] {
   /** The latest first. */
   let open: OpenTurn[] = [];
 
@@ -82,8 +93,12 @@ export function createRecorder({ upstream, out, library, log, signal }: Recorder
   }
 
   const scenario: Scenario = { ...createScenario("upstream", "built in", { steps: [] }), cues };
-  return ({ by }, turn) => {
-    const isTheirs = by === "words" || by === "nothing" || proxiedRequest(turn) !== undefined;
-    return isTheirs ? { scenario, why: "record", by: "mock" } : undefined;
-  };
+  function isTheirs({ by }: Choice, turn: Turn): boolean {
+    const proxied = proxiedRequest(turn);
+    if (isRecord(proxied)) return !ownServers.some((id) => fingerprint(id) === proxied.serverHash);
+    // A backend that is itself a mock makes ids that a scenario here may know too.
+    const answersTheirs = turn.continuation?.ids.some((id) => open.some(({ takes }) => takes.at(-1)?.ids.has(id)));
+    return answersTheirs || by === "words" || by === "nothing";
+  }
+  return (choice, turn) => (isTheirs(choice, turn) ? { scenario, why: "record", by: "mock" } : undefined);
 }

@@ -17,9 +17,11 @@ const LONGEST_NAME = 48;
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/;
 
 /** Letters, digits and hyphens only, so that no prompt can name another folder. */
-function slugOf(prompt: string): string {
+export function slugOf(prompt: string): string {
   const words = fold(prompt.slice(0, 1000)).match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? [];
-  return [...words.join("-")].slice(0, LONGEST_NAME).join("").replace(/-$/, "") || "recording";
+  const slug = [...words.join("-")].slice(0, LONGEST_NAME).join("").replace(/-$/, "");
+  // A file called 42 would make a trigger of "order #42".
+  return /\p{L}/u.test(slug) ? slug : `recording${slug && `-of-${slug}`}`;
 }
 
 /** Fails if the name is taken, even by another recorder at the same moment. */

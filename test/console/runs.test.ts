@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { clientFor, converse } from "../support/client.js";
 import { ask, mockFor, post, runInput, textOf, typesOf } from "../support/mock.js";
 import { open, pick, press, region, rows, send, textIn } from "./browser.js";
 
@@ -34,7 +35,7 @@ test("a paused run steps, resumes, and downloads as a recording", async () => {
 
   const download = page.waitForEvent("download");
   await page.getByRole("link", { name: "Download recording" }).press("Enter");
-  expect((await download).suggestedFilename()).toBe(`${mock.runs()[0].id}.jsonl`);
+  expect((await download).suggestedFilename()).toBe("what-is-the-weather-run.jsonl");
   const replaying = await mockFor({
     scenarios: { "saved.jsonl": readFileSync(await (await download).path(), "utf8") },
   });
@@ -127,4 +128,33 @@ test("six tabs that watch a paused run leave the browser's connections to the UI
   expect(statuses).toEqual([200, 200, 200, 200, 200]);
   await (await mock.paused()).resume();
   await held;
+});
+
+test("any run of a turn downloads as the whole turn, and one that the journal has cut is refused", async () => {
+  const mock = await mockFor();
+  const prompt = "Please ".repeat(400);
+  const agent = clientFor(`${mock.url}/agent`, `${prompt} #approval`);
+  const played = await converse(agent);
+  agent.addMessage({ id: "next", role: "user", content: "x".repeat(1.1e6) });
+  await converse(agent);
+  const [first, second, cut] = await Promise.all(
+    mock.runs().map(({ id }) => fetch(`${mock.url}/__mock/console/runs/${id}/recording`)),
+  );
+  const text = await second.text();
+  expect([await first.text(), cut.status]).toEqual([text, 409]);
+  const replaying = await mockFor({ scenarios: { "saved.jsonl": text } });
+  const texts = (runs) => runs.map(({ events }) => textOf(events));
+  expect(texts(await converse(clientFor(`${replaying.url}/agent`, prompt)))).toEqual(texts(played));
+});
+
+test("a follow-up from Try it carries the answer's conversation and token", async () => {
+  const mock = await mockFor();
+  const page = await open(`${mock.url}/#try?route=answer`);
+  await send(page, "Hello");
+  await textIn(region(page, "Conversation")).toContain("keyword and trigger");
+  await pick(page, "follow-up");
+  await send(page, "More");
+  await expect.poll(() => mock.runs().length).toBe(2);
+  const [{ threadId, events }, { request }] = mock.runs();
+  expect(request).toMatchObject({ conversationId: threadId, conversationToken: events[1].value.conversationToken });
 });

@@ -157,6 +157,42 @@ test("the end of a run reaches the UI even if the backend keeps its connection o
   expect(text).toContain("RUN_FINISHED");
 });
 
+test("another mock with the same scenario is recorded whole, and run --all plays every take", async () => {
+  const files = { "responses/refund.yaml": "steps: [interrupt: { reason: confirm }, text: Done]" };
+  const upstream = await mockFor({ responses: join(folderOf(files), "responses") });
+  const recorder = await recording(upstream.url, files);
+  for (const prompt of ["a refund", "a refund", "42", "order #42", "#named"])
+    await converse(clientFor(`${recorder.url}/agent`, prompt));
+  expect(
+    upstream
+      .runs()
+      .map(({ prompt }) => prompt)
+      .slice(3),
+  ).toEqual(["a refund", "42", "order #42", ""]);
+  await expect.poll(() => recorder.files()).toHaveLength(6);
+  expect(typesOf(recorder.linesOf("a-refund.jsonl")).filter((type) => type === "RUN_STARTED")).toHaveLength(2);
+  expect((await cli(["run", "--all"], { cwd: recorder.cwd })).code).toBe(0);
+  expect((await cli(["run", "#named"], { cwd: recorder.cwd })).stderr).toContain("default (no keyword)");
+});
+
+test("an app that the mock showed is answered by the mock, and any other by the backend", async () => {
+  const upstream = await mockFor();
+  const recorder = await recording(upstream.url);
+  const { serverHash } = (await ask(recorder, "#generate_tests")).at(-2).content;
+  for (const hash of [serverHash, "theirs"]) {
+    const forwardedProps = { __proxiedMCPRequest: { serverHash: hash, method: "ping" } };
+    await eventsOf(post(`${recorder.url}/agent`, runInput("Hi", { forwardedProps })));
+  }
+  expect(upstream.runs()).toMatchObject([
+    { request: { forwardedProps: { __proxiedMCPRequest: { serverHash: "theirs" } } } },
+  ]);
+});
+
+test("#cancel=0 on a live stream still starts its run", async () => {
+  const recorder = await recording((await mockFor()).url);
+  expect(typesOf(await ask(recorder, "Hi #cancel=0"))).toEqual(["RUN_STARTED", "RUN_FINISHED"]);
+});
+
 test("triggers leave earlier questions too, keywords go upstream, and a scenario's name stays with the mock", async () => {
   const upstream = await backendOf(() => ANSWERED);
   const recorder = await recording(upstream.url);

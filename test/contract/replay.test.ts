@@ -148,14 +148,14 @@ test("a recorded prompt beats a keyword, on its own route, and the latest take o
 });
 
 test.each([
-  ["/agent", runInput("#weather")],
+  ["/agent", runInput("The weather")],
   [ANSWER, { q: "Hello" }],
   [FOLLOW_UP, { q: "Hello", conversationId: "t1" }],
 ])("a run from the journal replays on %s", async (path, body) => {
   const source = await mockFor();
   const sent = await eventsOf(post(source.url + path, body));
   const mock = await mockFor({ scenarios: { "saved.jsonl": formatRecording(source.runs()[0]) } });
-  const again = await eventsOf(post(mock.url + path, path === "/agent" ? runInput("") : body));
+  const again = await eventsOf(post(mock.url + path, body));
   const content = (events) => withoutIds(events.map((event) => ({ ...event, timestamp: 0 })));
   expect(content(again)).toEqual(content(sent));
   expect(mock.runs()[0]).toMatchObject({ scenario: "saved", threadId: again[0].threadId });

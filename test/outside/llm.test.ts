@@ -224,3 +224,12 @@ test("a fault strikes while the model is still writing, and an ending one stops 
   expect([textOf(events), events.at(-1).code]).toEqual(["abc", "MOCK_FAULT"]);
   await expect.poll(() => model.closed).toBe(1);
 });
+
+test("the model sees no fault of an earlier question, and no question that is only faults", async () => {
+  const model = await scriptedModel(chunk({ content: "Hi" }, "stop"));
+  const mock = await start({ env: llmEnv(model.url) });
+  expect(textOf(await ask(mock, "#named"))).toContain("mock answer");
+  const messages = ["One #slow #drop", "Two"].map((content) => ({ id: content, role: "user", content }));
+  await eventsOf(post(`${mock.url}/agent`, runInput("", { messages })));
+  expect(model.bodies).toMatchObject([{ messages: [{ content: "One" }, { content: "Two" }] }]);
+});

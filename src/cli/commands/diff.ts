@@ -13,6 +13,7 @@ import { type LoadedMock, loadMock } from "../../server/mock.js";
 import { readText, reasonOf } from "../../system/files.js";
 import { createLog, oneLine } from "../../system/log.js";
 import { Failure, type Given, UsageError } from "../command.js";
+import { mockSettings } from "../settings/index.js";
 import { print, styled } from "../terminal.js";
 import { backendOf, looksLikeUrl } from "./backend.js";
 
@@ -37,8 +38,15 @@ async function sideOf(path: string): Promise<Side> {
   return { outline, findings };
 }
 
-function mockOf(path: string): LoadedMock {
-  const settings = { log: createLog("warn"), speed: Number.POSITIVE_INFINITY, seed: undefined, faults: [] };
+function mockOf(given: Given, path: string): LoadedMock {
+  const { loadServers } = mockSettings(given);
+  const settings = {
+    loadServers,
+    log: createLog("warn"),
+    speed: Number.POSITIVE_INFINITY,
+    seed: undefined,
+    faults: [],
+  };
   if (statSync(path).isDirectory()) return loadMock({ ...settings, responses: [path] });
   if (!scenarioName(path)) throw new UsageError(`${show(path)} is not a scenario file. ${USAGE}`);
   try {
@@ -52,7 +60,7 @@ function mockOf(path: string): LoadedMock {
 async function compareWithBackend(given: Given, path: string, backend: Backend): Promise<Change[]> {
   const isJson = given.has("json");
   const progress = isJson ? (line: string) => process.stderr.write(`${line}\n`) : print;
-  const mock = mockOf(path);
+  const mock = mockOf(given, path);
   const entries = entriesFrom(path, mock.engine);
   const all: Change[][] = [];
   try {

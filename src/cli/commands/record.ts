@@ -1,4 +1,5 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
+import { FIXTURE_SERVER_ID } from "../../core/fixtures/tools.js";
 import { show } from "../../core/validation.js";
 import { type LoadedMock, loadMock } from "../../server/mock.js";
 import { reasonOf } from "../../system/files.js";
@@ -7,6 +8,7 @@ import { createRecorder } from "../../upstream/recorder.js";
 import { showUrl } from "../../upstream/send.js";
 import { Failure, type Given, UsageError } from "../command.js";
 import { mockSettings } from "../settings/index.js";
+import { serverSettings } from "../settings/mcp.js";
 import { columns, styled } from "../terminal.js";
 import { urlOf } from "./backend.js";
 import { serve } from "./serve.js";
@@ -29,7 +31,8 @@ export async function record(given: Given): Promise<number> {
       );
     }
     const library = () => mock.shelf.library;
-    const divert = createRecorder({ upstream, out, library, log: settings.log, signal: stopped.signal });
+    const ownServers = [FIXTURE_SERVER_ID, ...(serverSettings(given) ?? []).map(({ name = "default" }) => name)];
+    const divert = createRecorder({ upstream, out, library, ownServers, log: settings.log, signal: stopped.signal });
     const mock: LoadedMock = loadMock({ ...settings, divert });
     return mock;
   }

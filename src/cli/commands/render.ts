@@ -1,10 +1,10 @@
+import { eventOf } from "../../core/player.js";
 import { createChunkExpander } from "../../core/protocol/chunks.js";
 import type { RunEvent } from "../../core/protocol/events.js";
 import type { McpCall } from "../../core/run.js";
 import { show } from "../../core/validation.js";
 import { oneLine } from "../../system/log.js";
 import { styled } from "../terminal.js";
-import { isEvent } from "./player.js";
 
 /** Shows a run as a person would want to read it: the text as it streams, and a line for everything else. */
 export function createRenderer(): (data: unknown) => void {
@@ -24,8 +24,9 @@ export function createRenderer(): (data: unknown) => void {
   };
 
   return (data) => {
-    if (!isEvent(data)) return note(`not a legal event: ${show(data)}`);
-    for (const event of expand(data)) {
+    const known = eventOf(data);
+    if (!known) return note(`not an AG-UI event: ${show(data)}`);
+    for (const event of expand(known)) {
       if (event.type === "TEXT_MESSAGE_CONTENT") write(event.delta, false);
       else if (event.type === "REASONING_MESSAGE_CONTENT") write(event.delta, true);
       else if (event.type === "TOOL_CALL_START") calls.set(event.toolCallId, `${event.toolCallName} `);

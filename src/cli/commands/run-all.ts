@@ -1,5 +1,6 @@
 import { Conversation } from "../../core/conversation.js";
 import type { Engine } from "../../core/engine.js";
+import { eventOf, playRun } from "../../core/player.js";
 import { createStreamCheck } from "../../core/protocol/checker.js";
 import type { NewId } from "../../core/random.js";
 import type { McpCall } from "../../core/run.js";
@@ -7,7 +8,6 @@ import { fold } from "../../core/scenario/keywords.js";
 import { type Listing, listScenarios } from "../../core/scenario/library.js";
 import { show } from "../../core/validation.js";
 import { oneLine } from "../../system/log.js";
-import { isEvent, playRun } from "./player.js";
 import { describeCall } from "./render.js";
 
 type Show = (data: unknown) => void;
@@ -27,7 +27,9 @@ async function playExample(
   const conversation = new Conversation(routes.includes("agent") ? "agent" : (routes[0] ?? "agent"), newId);
   for (let turn = 1; turn < (entry?.when?.turn ?? 1); turn++) conversation.ask("An earlier question");
   // With no example of its own it is asked for by name, which may be one that cannot be typed.
-  if (entry?.scenario.example === undefined) engine.setNext({ scenario: name });
+  // So is a recording, whose prompt may pick a later take.
+  const isRecording = entry?.scenario.cues !== undefined;
+  if (isRecording || entry?.scenario.example === undefined) engine.setNext({ scenario: name });
 
   const broken: string[] = [];
   const problems: string[] = [];
@@ -36,14 +38,15 @@ async function playExample(
   for (let count = 0; count < MOST_RUNS; count++) {
     const run = await playRun(engine, conversation, question, (data) => {
       print(data);
-      if (isEvent(data)) check(data);
+      const event = eventOf(data);
+      if (event) check(event);
       else broken.push(`${show(data)} is not a legal event.`);
     });
     calls.push(...(run.mcpCalls ?? []));
     if (count === 0 && run.scenario !== name)
       return [`its example ${show(example)} picks ${run.scenario} (${run.why}). Change the example or the keywords.`];
-    // What a scenario or its faults do on purpose is no failure.
-    if (entry?.scenario.unchecked || run.faults.length > 0) broken.length = 0;
+    // What a scenario or its faults do on purpose is no failure, and an illegal recording is evidence.
+    if (entry?.scenario.unchecked || isRecording || run.faults.length > 0) broken.length = 0;
     else if (run.status === "failed" && !run.ending?.startsWith("RUN_ERROR")) problems.push(String(run.ending));
     if (run.ending === "RUN_ERROR AGENT_ROUTE_ONLY")
       problems.push("it waits for a reply, which needs the agent route.");

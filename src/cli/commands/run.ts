@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline";
 import { Conversation } from "../../core/conversation.js";
 import type { Engine } from "../../core/engine.js";
+import { playRun } from "../../core/player.js";
 import { freshIds, type NewId, seededIds } from "../../core/random.js";
 import { Refusal } from "../../core/refusal.js";
 import { parseReply } from "../../core/routes/body.js";
@@ -11,7 +12,6 @@ import { createLog, oneLine } from "../../system/log.js";
 import { type Given, UsageError } from "../command.js";
 import { choice, mockSettings } from "../settings/index.js";
 import { columns, print } from "../terminal.js";
-import { playRun } from "./player.js";
 import { createRenderer, describeCall } from "./render.js";
 import { runAll } from "./run-all.js";
 

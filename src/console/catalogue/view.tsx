@@ -89,6 +89,7 @@ export function CatalogueView({ catalogue, next }: { catalogue: Catalogue; next:
           <p class="muted">
             Point your UI at <Copyable text={location.origin} />. Then type a keyword or a <code>#trigger</code> in its
             chat, or apply one from here to its next run.
+            {catalogue.isLive && <b> A prompt without a scenario's #name may go to a real backend or model.</b>}
           </p>
         </div>
         <Endpoints routes={catalogue.routes} />

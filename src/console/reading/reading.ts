@@ -28,7 +28,6 @@ export class Reading {
   readonly conversation = new Conversation("agent", freshIds);
   terminal: EventOf<"RUN_FINISHED" | "RUN_ERROR"> | undefined;
   runId: string | undefined;
-  threadId: string | undefined;
   hasState = false;
   readonly #placed = new Set<string>();
   readonly #report = (_rule: string, message: string): void => void this.rows.at(-1)?.problems.push(message);
@@ -76,7 +75,6 @@ export class Reading {
     switch (event.type) {
       case "RUN_STARTED":
         this.runId = event.runId;
-        this.threadId = event.threadId;
         break;
       case "TEXT_MESSAGE_START":
       case "TEXT_MESSAGE_CHUNK":

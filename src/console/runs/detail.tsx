@@ -38,7 +38,7 @@ export function Detail({ id, tab, onTab }: { id: string; tab: Tab; onTab(tab: Ta
           </h2>
           <span class="row end">
             {status === "paused" && <Release id={run.id} />}
-            {!isGoing(run) && reading.rows.length > 0 && (
+            {!isGoing(run) && reading.rows.length > 0 && truncated.length === 0 && (
               <a class="button" href={`${runPath(run.id)}/recording`} download>
                 Download recording
               </a>

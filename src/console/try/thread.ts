@@ -60,11 +60,8 @@ export class Thread {
     const wasAgent = this.#conversation.route === "agent";
     // An answer always begins a thread, and a follow-up goes on with it.
     if (route === "answer" || wasAgent !== (route === "agent")) this.clear();
-    if (route !== this.#conversation.route) this.#conversation = new Conversation(route, freshIds);
-    const question = this.#conversation.ask(prompt);
-    const threadId = this.exchanges[0]?.reading.threadId;
-    if (route === "follow-up" && threadId) question.body.conversationId = threadId;
-    void this.#send(prompt, question);
+    if (route !== this.#conversation.route) this.#conversation = this.#conversation.followUp();
+    void this.#send(prompt, this.#conversation.ask(prompt));
   }
 
   reply(said: string, payload: unknown): void {

@@ -1,6 +1,7 @@
 import { isTerminal } from "../protocol/events.js";
 import type { Cue, Source } from "../wire/cues.js";
 import { rewritten } from "./apply.js";
+import { cancel } from "./endings.js";
 import { AT, type FaultContext } from "./fault.js";
 import { stall } from "./pace.js";
 import type { Fault } from "./parse.js";
@@ -25,7 +26,7 @@ async function* striking(source: Source, { kind, value }: Fault, context: FaultC
 
   function isDue(): boolean {
     const last = sent.at(-1)?.event;
-    if (typeof at === "number") return sent.length >= at;
+    if (typeof at === "number") return sent.length >= Math.max(at, kind === cancel ? 1 : 0);
     return typeof at === "string" ? !!last && standsFor(last, at) : deltas >= DELTAS_BEFORE_FAULT;
   }
 

@@ -5,6 +5,7 @@ import { fold } from "../scenario/keywords.js";
 import { fileError, type Problem } from "../scenario/problem.js";
 import type { Reading } from "../scenario/read.js";
 import { createScenario } from "../scenario/scenario.js";
+import { show } from "../validation.js";
 import { type Header, readHeader } from "./header.js";
 import { splitParts } from "./parts.js";
 import { createReader } from "./reader.js";
@@ -37,8 +38,9 @@ export function readRecording(name: string, file: string, text: string): Reading
   if (typeof header === "string") return { problems: [fileError(file, header)] };
 
   const when = header && { keywords: [], routes: [header.route] };
+  const description = header ? `A recording of ${show(header.prompt)}, on the ${header.route} route.` : "A recording.";
   const scenario = {
-    ...createScenario(name, file, { description: "A recording.", example: header?.prompt, when, steps: [] }),
+    ...createScenario(name, file, { description, example: header?.prompt || undefined, when, steps: [] }),
     ...replaying(name, splitParts(frames), header?.waits),
     recorded: header && { prompt: fold(header.prompt), turn: header.turn },
   };

@@ -52,7 +52,7 @@ export function matched(library: Library, turn: Turn): Choice {
   const recordings: Scenario[] = [];
   for (const entry of library.entries.values()) {
     if (!entry.routes.includes(turn.route.name) || (entry.when?.turn ?? turn.number) !== turn.number) continue;
-    if (entry.scenario.recorded?.prompt === folded) recordings.push(entry.scenario);
+    if (folded && entry.scenario.recorded?.prompt === folded) recordings.push(entry.scenario);
     for (const needle of entry.needles) {
       if (hasKeyword(folded, needle)) matches.push({ entry, length: needle.length, why: `keyword "${needle}"` });
     }

@@ -22,7 +22,7 @@ export function isValueName(name: string): boolean {
 }
 
 /** The value of a dotted name such as `reply.items.0.id`, or undefined. */
-export function lookUp(name: string, values: Values): unknown {
+export function lookUp(name: string, values: object): unknown {
   let value: unknown = values;
   for (const key of name.split(".")) {
     if (typeof value !== "object" || value === null || !Object.hasOwn(value, key)) return undefined;

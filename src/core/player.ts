@@ -1,10 +1,11 @@
-import type { Conversation, Question } from "../../core/conversation.js";
-import type { Engine } from "../../core/engine.js";
-import { checkShape } from "../../core/protocol/checker.js";
-import type { RunEvent } from "../../core/protocol/events.js";
-import type { RunSummary } from "../../core/run.js";
-import { isRecord } from "../../core/validation.js";
-import { unframe } from "../../core/wire/frames.js";
+import type { Conversation, Question } from "./conversation.js";
+import type { Engine } from "./engine.js";
+import { createAdmission } from "./protocol/admit.js";
+import { checkShape } from "./protocol/checker.js";
+import type { RunEvent } from "./protocol/events.js";
+import { hasType } from "./protocol/frame.js";
+import type { RunSummary } from "./run.js";
+import { unframe } from "./wire/frames.js";
 
 /** Plays one run with no socket, and resolves when it is over. `show` gets every frame's data, legal or not. */
 export function playRun(
@@ -18,9 +19,10 @@ export function playRun(
   const write = (data: string | Uint8Array): undefined => {
     held += typeof data === "string" ? data : decoder.decode(data, { stream: true });
     if (!/\n\r?\n$/.test(held)) return;
-    for (const event of unframe(held)) {
-      show(event);
-      if (isEvent(event)) conversation.see(event);
+    for (const frame of unframe(held)) {
+      show(frame);
+      const event = eventOf(frame);
+      if (event) conversation.see(event);
     }
     held = "";
   };
@@ -38,7 +40,11 @@ export function playRun(
   });
 }
 
-export function isEvent(data: unknown): data is RunEvent {
+const admit = createAdmission(() => {});
+
+/** The event that a client would make of a frame's data, if any. */
+export function eventOf(data: unknown): RunEvent | undefined {
   // checkShape is what proves the cast.
-  return isRecord(data) && checkShape(data as RunEvent, () => {});
+  const event = hasType(data) ? (admit(data) as RunEvent | undefined) : undefined;
+  return event && checkShape(event, () => {}) ? event : undefined;
 }

@@ -1,0 +1,31 @@
+import type { Engine } from "../core/engine.js";
+import { proxiedRequest } from "../core/proxied.js";
+import { freshIds } from "../core/random.js";
+import type { RecordedTurn } from "../core/recording/write.js";
+import { Refusal } from "../core/refusal.js";
+import { readTurn } from "../core/routes/index.js";
+import type { Run } from "../core/run.js";
+import { readTriggers } from "../core/triggers.js";
+
+/** The whole turn that a run is a part of: its question's run, and those that brought tool results and resumes. */
+export function turnAround(engine: Engine, chosen: Run): RecordedTurn {
+  const thread = engine.journal.list(chosen.threadId).flatMap((run) => {
+    if (!run.request) return [];
+    const request = { path: run.path, query: new URLSearchParams(), headers: {}, body: JSON.stringify(run.request) };
+    const turn = readTurn(request, freshIds);
+    // An attempt that failed and was made again is no part of what happened.
+    const counts = run.id === chosen.id || (run.status === "finished" && proxiedRequest(turn) === undefined);
+    return counts ? [{ run, turn }] : [];
+  });
+  const at = thread.findIndex(({ run }) => run.id === chosen.id);
+  const start = thread.findLastIndex(({ turn }, index) => index <= at && !turn.continuation);
+  const end = thread.findIndex(({ turn }, index) => index > at && !turn.continuation);
+  const first = thread[start]?.turn;
+  const runs = thread.slice(start, end === -1 ? undefined : end).map(({ run }) => run);
+  if (!first || runs.some(({ id }) => engine.journal.find(id)?.truncated)) {
+    const message = "The journal does not hold the whole of this turn, so it cannot be saved. Use agui-mock record.";
+    throw new Refusal(409, "turn_not_whole", message);
+  }
+  const { prompt } = readTriggers(first.prompt, engine.settings.library());
+  return { route: chosen.route, prompt, events: runs.flatMap(({ events }) => events) };
+}
