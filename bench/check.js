@@ -3,7 +3,12 @@ import { appendFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { folderOf, ROOT } from "./servers.js";
 
-const PEAK = `data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))`;
+// Sampled, because a child's maxRSS starts at its parent's size.
+const PEAK = `data:text/javascript,
+  let peak = 0;
+  const sample = () => (peak = Math.max(peak, process.memoryUsage.rss()));
+  setInterval(sample, 10).unref();
+  process.on("exit", () => console.error(sample()));`;
 
 /** One exchange of a long run. Its ids are new and its patch makes the state grow, so the check has much to remember. */
 function exchange(number) {
@@ -51,7 +56,7 @@ function measure({ start, between, end }, megabytes) {
   const seconds = (performance.now() - began) / 1000;
   rmSync(file);
   if (status !== 0) throw new Error(`check refused a legal recording: ${stdout}${stderr}`);
-  return { seconds, peakMb: (Number(stderr) * 1024) / 1e6 };
+  return { seconds, peakMb: Number(stderr) / 1e6 };
 }
 
 export function check() {
