@@ -3,7 +3,7 @@ import { Refusal } from "../core/refusal.js";
 import type { MockRequest } from "../core/request.js";
 import { MAX_BYTES, tooLarge } from "../core/routes/body.js";
 import { misdirected } from "../core/routes/index.js";
-import { encodingOf } from "../core/scenario/encoding.js";
+import { decodeLoosely } from "../core/scenario/encoding.js";
 import { TIME_TO_READ } from "../core/wire/delivery.js";
 
 const QUEUE_BYTES = 64 * 1024;
@@ -24,11 +24,7 @@ export function fetchFrom(engine: Engine): (input: string | URL | Request, init?
       request.headers.forEach((value, name) => {
         headers[name] = value;
       });
-      return await respond(
-        engine,
-        { path, query, headers, body: new TextDecoder(encodingOf(bytes)).decode(bytes) },
-        signal,
-      );
+      return await respond(engine, { path, query, headers, body: decodeLoosely(bytes) }, signal);
     } catch (error) {
       if (error instanceof Refusal) return Response.json(error, { status: error.status, headers: error.headers });
       throw error;

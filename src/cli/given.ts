@@ -1,14 +1,13 @@
 import { existsSync } from "node:fs";
-import { parseArgs, parseEnv } from "node:util";
+import { parseArgs } from "node:util";
 import { didYouMean } from "../core/near.js";
-import { cleanText } from "../core/scenario/encoding.js";
-import { show } from "../core/validation.js";
-import { readText, reasonOf } from "../system/files.js";
+import { reasonOf, show } from "../core/validation.js";
+import { readEnvFile } from "../system/files.js";
 import { type Command, type Given, UsageError } from "./command.js";
 
 function readVariables(file: string): NodeJS.Dict<string> {
   try {
-    return { ...parseEnv(cleanText(readText(file))) };
+    return readEnvFile(file);
   } catch (error) {
     throw new UsageError(`The --env file ${show(file)} cannot be read: ${reasonOf(error)}`);
   }

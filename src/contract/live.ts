@@ -4,7 +4,7 @@ import type { Report } from "../core/protocol/rules.js";
 import { freshIds } from "../core/random.js";
 import { routeAt } from "../core/routes/index.js";
 import type { RouteName } from "../core/routes/turn.js";
-import { isRecord, show } from "../core/validation.js";
+import { show } from "../core/validation.js";
 import { causeOf } from "../system/cause.js";
 import { sibling } from "../upstream/forward.js";
 import { hiding } from "../upstream/secrets.js";
@@ -94,21 +94,18 @@ async function exchange(
 }
 
 /** A follow-up needs the conversation and the token that an answer gives, so an answer is asked for first. */
-async function openConversation(backend: Backend, prompt: string): Promise<Backend> {
-  const opened: Record<string, unknown> = {};
-  await inspectLive({ ...backend, url: sibling(backend.url, "answer") }, prompt, (_, event) => {
-    if (event?.type === "RUN_STARTED") opened.conversationId = event.threadId;
-    if (event?.type === "CUSTOM" && event.name === "header" && isRecord(event.value))
-      opened.conversationToken = event.value.conversationToken;
-  });
-  return { ...backend, body: { ...opened, ...backend.body } };
+async function openConversation(backend: Backend, prompt: string): Promise<Conversation> {
+  const answered = new Conversation("answer", freshIds);
+  const url = sibling(backend.url, "answer");
+  await inspectLive({ ...backend, url }, prompt, (_, event) => event && answered.see(event));
+  return answered.followUp();
 }
 
 /** Asks a real backend one question, and checks what comes back. CORS is checked if there is an Origin header. */
-export async function inspectLive(given: Backend, prompt: string, observe?: Observer): Promise<Findings> {
-  const conversation = new Conversation(routeOf(given.url), freshIds);
-  const needsOpening = conversation.route === "follow-up" && !given.body.conversationId;
-  const backend = needsOpening ? await openConversation(given, prompt) : given;
+export async function inspectLive(backend: Backend, prompt: string, observe?: Observer): Promise<Findings> {
+  const route = routeOf(backend.url);
+  const needsOpening = route === "follow-up" && !backend.body.conversationId;
+  const conversation = needsOpening ? await openConversation(backend, prompt) : new Conversation(route, freshIds);
   const inspection = new Inspection(observe);
   await converse(conversation, prompt, backend.reply, async (question) => {
     if (await exchange(backend, question, inspection, (event) => conversation.see(event))) inspection.end();

@@ -1,13 +1,14 @@
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Rule } from "../core/protocol/rules.js";
-import { encodingOf } from "../core/scenario/encoding.js";
+import { decodeLoosely } from "../core/scenario/encoding.js";
 import { fileError, type Problem } from "../core/scenario/problem.js";
 import { EVENT_LIST, readScenario, scenarioName } from "../core/scenario/read.js";
+import { reasonOf } from "../core/validation.js";
 import { FixtureFolder } from "../shelf/fixture-folder.js";
 import { Folder } from "../shelf/folder.js";
 import { readPrepared } from "../shelf/prepared.js";
-import { listFiles, readText, reasonOf } from "../system/files.js";
+import { listFiles, readText } from "../system/files.js";
 import { packagePath } from "../system/package.js";
 import type { Finding, Verdict } from "./findings.js";
 import { inspectRecording } from "./recorded.js";
@@ -19,7 +20,7 @@ export async function isRecording(file: string): Promise<boolean> {
     .toArray()
     .catch(() => []);
   const start = Buffer.concat(pieces);
-  return EVENT_LIST.test(new TextDecoder(encodingOf(start)).decode(start));
+  return EVENT_LIST.test(decodeLoosely(start));
 }
 
 function findingOf({ severity, rule = "file", message, line, column }: Problem & { rule?: Rule }): Finding {

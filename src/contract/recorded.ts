@@ -1,7 +1,8 @@
 import { readHeader } from "../core/recording/header.js";
 import { createReader } from "../core/recording/reader.js";
 import { encodingOf } from "../core/scenario/encoding.js";
-import { codeOf, NOT_TEXT, reasonOf } from "../system/files.js";
+import { reasonOf } from "../core/validation.js";
+import { codeOf, NOT_TEXT } from "../system/files.js";
 import type { Findings } from "./findings.js";
 import { Inspection, type Observer } from "./inspection.js";
 

@@ -19,10 +19,6 @@ interface Entry {
   eventsCut: boolean;
 }
 
-function isOver({ status }: RunSummary): boolean {
-  return status !== "streaming" && status !== "paused";
-}
-
 /** A slice would keep the whole of a huge string alive. */
 export function shorten(text: string): string {
   return text.length > JOURNAL_LIMITS.field ? `${[...text.slice(0, JOURNAL_LIMITS.field)].join("")}…` : text;
@@ -89,7 +85,7 @@ export class Journal {
 
   /** Forgets the runs that are over. */
   clear(): void {
-    for (const entry of this.#entries.values()) if (isOver(entry.summary)) this.#remove(entry);
+    for (const entry of this.#over) this.#remove(entry);
     this.dropped = 0;
   }
 

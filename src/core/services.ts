@@ -9,6 +9,10 @@ export interface ToolOutcome {
   app?: { resourceUri: string; serverId: string };
 }
 
+export function errorOutcome(text: string): ToolOutcome {
+  return { result: { isError: true, content: [{ type: "text", text }] } };
+}
+
 /** The fixtures, ready to be called. `origin` is where their own pages are served, if anywhere. */
 export interface FixtureTools {
   call(name: string, args: unknown, origin: string | undefined): ToolOutcome;

@@ -2,6 +2,7 @@ import express, { type Request, type RequestHandler, type Router } from "express
 import * as z from "zod";
 import type { Engine } from "../core/engine.js";
 import { listFaults } from "../core/faults/index.js";
+import { MOCK_OPTIONS } from "../core/options.js";
 import { Refusal } from "../core/refusal.js";
 import { parseBody, readFields } from "../core/routes/body.js";
 import { misdirected, wrongMethod } from "../core/routes/index.js";
@@ -12,7 +13,7 @@ import { readBody, splitUrl } from "./stream.js";
 
 const Next = fields({
   scenario: z.string().optional(),
-  faults: z.union([z.string(), z.array(z.string())], "a string or a list of strings").optional(),
+  faults: MOCK_OPTIONS.faults,
 });
 
 /** The last handler of a route. */

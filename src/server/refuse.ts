@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { Refusal } from "../core/refusal.js";
 import { tooLarge } from "../core/routes/body.js";
-import { reasonOf } from "../system/files.js";
+import { reasonOf } from "../core/validation.js";
 import type { Log } from "../system/log.js";
 
 function asRefusal(error: unknown): Refusal {

@@ -3,7 +3,7 @@ import express from "express";
 import type { Engine } from "../core/engine.js";
 import type { MockRequest } from "../core/request.js";
 import { MAX_BYTES } from "../core/routes/body.js";
-import { encodingOf } from "../core/scenario/encoding.js";
+import { decodeLoosely } from "../core/scenario/encoding.js";
 import { type Sink, TIME_TO_READ } from "../core/wire/delivery.js";
 import { wakeInOrder } from "./wake.js";
 
@@ -16,7 +16,7 @@ export function readBody(request: IncomingMessage & { body?: unknown }, response
     readBytes(request, response, (error?: unknown) => {
       const { body = "" } = request;
       if (error) reject(error);
-      else if (body instanceof Uint8Array) resolve(new TextDecoder(encodingOf(body)).decode(body));
+      else if (body instanceof Uint8Array) resolve(decodeLoosely(body));
       else resolve(typeof body === "string" ? body : JSON.stringify(body));
     });
   });

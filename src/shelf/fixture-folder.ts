@@ -3,7 +3,8 @@ import { join, sep } from "node:path";
 import { type Files, type Fixtures, readFixtures } from "../core/fixtures/library.js";
 import { fixtureNameOf } from "../core/fixtures/manifest.js";
 import { fileError, type Problem } from "../core/scenario/problem.js";
-import { readText, reasonOf, stampOf } from "../system/files.js";
+import { reasonOf } from "../core/validation.js";
+import { readText, stampOf } from "../system/files.js";
 
 interface Reading {
   files: Files;

@@ -1,4 +1,5 @@
-import { codeOf, reasonOf } from "./files.js";
+import { reasonOf } from "../core/validation.js";
+import { codeOf } from "./files.js";
 
 /** The innermost reason: `fetch` itself says only "fetch failed". */
 export function causeOf(error: unknown): string {

@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
+import { parseEnv } from "node:util";
 import { MAX_BYTES } from "../core/routes/body.js";
-import { decodeText } from "../core/scenario/encoding.js";
+import { cleanText, decodeText } from "../core/scenario/encoding.js";
 import { isIgnored, RECORDING_FILE } from "../core/scenario/read.js";
+import { reasonOf } from "../core/validation.js";
 
 export interface Listing {
   /** Every folder that was entered, the root first. */
@@ -13,10 +15,6 @@ export interface Listing {
 }
 
 export const NOT_TEXT = "the file is not UTF-8 or UTF-16 text. Save it as UTF-8.";
-
-export function reasonOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
 
 export function codeOf(error: unknown): unknown {
   return error instanceof Error && "code" in error ? error.code : undefined;
@@ -63,4 +61,9 @@ export function readText(path: string, size: number = statSync(path).size): stri
   } catch {
     throw new Error(NOT_TEXT);
   }
+}
+
+/** The variables in a .env file. Throws as `readText` does. */
+export function readEnvFile(path: string): NodeJS.Dict<string> {
+  return { ...parseEnv(cleanText(readText(path))) };
 }

@@ -1,8 +1,7 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { FIXTURE_SERVER_ID } from "../../core/fixtures/tools.js";
-import { show } from "../../core/validation.js";
+import { reasonOf, show } from "../../core/validation.js";
 import { type LoadedMock, loadMock } from "../../server/mock.js";
-import { reasonOf } from "../../system/files.js";
 import { oneLine } from "../../system/log.js";
 import { createRecorder } from "../../upstream/recorder.js";
 import { showUrl } from "../../upstream/send.js";

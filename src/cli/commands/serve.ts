@@ -1,9 +1,9 @@
-import { show } from "../../core/validation.js";
+import { reasonOf, show } from "../../core/validation.js";
 import { type Allowed, parseUrl } from "../../server/access.js";
 import { createApp } from "../../server/app.js";
 import { listen } from "../../server/listen.js";
 import { type LoadedMock, loadMock } from "../../server/mock.js";
-import { codeOf, reasonOf } from "../../system/files.js";
+import { codeOf } from "../../system/files.js";
 import { createLog, reaches } from "../../system/log.js";
 import { Failure, type Given, UsageError } from "../command.js";
 import { logSettings, mockSettings, setting } from "../settings/index.js";

@@ -1,11 +1,10 @@
 import { homedir } from "node:os";
 import { resolve, sep } from "node:path";
-import { parseEnv } from "node:util";
 import * as z from "zod";
 import { Duration, milliseconds } from "../../core/duration.js";
-import { cleanText } from "../../core/scenario/encoding.js";
+import { reasonOf } from "../../core/validation.js";
 import type { ServerSettings } from "../../mcp/client/transport.js";
-import { readText, reasonOf } from "../../system/files.js";
+import { readEnvFile } from "../../system/files.js";
 import { addressOf, fitsHeader, type Named, SECRET_VALUE } from "../../system/secrets.js";
 
 export const EXAMPLE = '{"mcpServers": {"shop": {"url": "http://localhost:8000/mcp"}}}';
@@ -94,7 +93,7 @@ export function readPlace(
   const envPath = envFile && resolve(root, fill("envFile", envFile));
   let saved: NodeJS.Dict<string> = {};
   try {
-    if (envPath) saved = parseEnv(cleanText(readText(envPath)));
+    if (envPath) saved = readEnvFile(envPath);
   } catch (error) {
     site.refuse("envFile", `cannot be read: ${reasonOf(error)}`);
   }

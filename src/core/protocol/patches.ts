@@ -1,5 +1,6 @@
 import type { JsonPatch } from "@ag-ui/core";
 import jsonPatch from "fast-json-patch";
+import { reasonOf } from "../validation.js";
 import type { RunEvent } from "./events.js";
 import type { Report } from "./rules.js";
 
@@ -10,7 +11,7 @@ export function patched(document: unknown, patch: JsonPatch, inPlace = false): {
     return { value: jsonPatch.applyPatch(document, structuredClone(patch), true, inPlace).newDocument };
   } catch (error) {
     const operation = error instanceof jsonPatch.JsonPatchError ? ` (${JSON.stringify(error.operation)})` : "";
-    return { error: `${String(error instanceof Error ? error.message : error).split("\n")[0]}${operation}` };
+    return { error: `${reasonOf(error).split("\n")[0]}${operation}` };
   }
 }
 

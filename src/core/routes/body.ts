@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Refusal } from "../refusal.js";
-import { describeIssue, isRecord, show } from "../validation.js";
+import { describeIssue, isRecord, reasonOf, show } from "../validation.js";
 
 export const MAX_BYTES = 25 * 1024 * 1024;
 export const MAX_DEPTH = 200;
@@ -21,11 +21,7 @@ export function parseBody(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new Refusal(
-      400,
-      "invalid_json",
-      `The body is not valid JSON: ${error instanceof Error ? error.message : error}`,
-    );
+    throw new Refusal(400, "invalid_json", `The body is not valid JSON: ${reasonOf(error)}`);
   }
 }
 

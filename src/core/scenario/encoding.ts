@@ -6,6 +6,11 @@ export function decodeText(bytes: Uint8Array, mayBeCut = false): string {
   return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes, { stream: mayBeCut });
 }
 
+/** The same, but bytes that are not text become replacement characters. */
+export function decodeLoosely(bytes: Uint8Array): string {
+  return new TextDecoder(encodingOf(bytes)).decode(bytes);
+}
+
 export function encodingOf([first, second]: Uint8Array): "utf-8" | "utf-16le" | "utf-16be" {
   // Without a BOM, UTF-16 shows in the zero half of an ASCII first character.
   if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return "utf-16le";

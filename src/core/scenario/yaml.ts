@@ -13,6 +13,7 @@ import {
 } from "yaml";
 import { MAX_DEPTH } from "../routes/body.js";
 import type { Path } from "../validation.js";
+import { reasonOf } from "../validation.js";
 import { fileError, type Problem } from "./problem.js";
 
 /** A YAML or JSON text that was read, and can say where each of its values is. */
@@ -51,10 +52,7 @@ export function readYaml(file: string, text: string, isTrigger?: (name: string) 
     } catch (error) {
       const alias = text.search(/(?<=[\s[,])\*\w/);
       problems.push(
-        at(
-          Math.max(0, alias),
-          `${error instanceof Error ? error.message : error}. Write the values out, and put text that begins with * in quotes.`,
-        ),
+        at(Math.max(0, alias), `${reasonOf(error)}. Write the values out, and put text that begins with * in quotes.`),
       );
       value = undefined;
     }
@@ -93,7 +91,7 @@ export function readJson(file: string, text: string): Located {
     checkSize(value, Number.POSITIVE_INFINITY);
     return { value, problems: [], problemAt };
   } catch (error) {
-    const reason = (error instanceof Error ? error.message : String(error)).replace(/\s+/g, " ");
+    const reason = reasonOf(error).replace(/\s+/g, " ");
     const before = text.slice(0, jsonErrorOffset(text, reason)).split("\n");
     const problem = fileError(file, `not valid JSON: ${reason}. Look for a missing or extra comma, quote or bracket.`);
     const place = { line: before.length, column: (before.at(-1)?.length ?? 0) + 1 };
@@ -110,7 +108,7 @@ function jsonErrorOffset(text: string, reason: string): number {
       JSON.parse(text.slice(0, length));
       return false;
     } catch (error) {
-      return /^Unexpected token/.test(error instanceof Error ? error.message : "");
+      return /^Unexpected token/.test(reasonOf(error));
     }
   };
   if (!failsWithin(text.length)) return reason.includes("nested") ? 0 : text.trimEnd().length;

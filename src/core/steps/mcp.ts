@@ -2,6 +2,7 @@ import * as z from "zod";
 import { shorten } from "../journal.js";
 import { fillJson, fillText } from "../scenario/placeholders.js";
 import type { McpOutcome, McpRequest, ToolOutcome } from "../services.js";
+import { errorOutcome } from "../services.js";
 import { fields } from "../validation.js";
 import { JsonObject, Name } from "./parts.js";
 import { awaited, type Outside, type StepKind } from "./stage.js";
@@ -21,10 +22,6 @@ export const McpStep = fields({
     "one of {tool, args}, {resource} or {prompt, args}",
   ),
 });
-
-export function errorOutcome(text: string): ToolOutcome {
-  return { result: { isError: true, content: [{ type: "text", text }] } };
-}
 
 /** Calls an outside server, and tells the journal how it went. Gives nothing when a fallback must stand in. */
 export async function callServer(
