@@ -56,10 +56,7 @@ function sinkFor(response: ServerResponse): Sink {
         for (const name of response.getHeaderNames())
           if (name.startsWith("access-control-")) response.removeHeader(name);
       response.writeHead(status, headers);
-      // Corked, so that the head shares a packet with the first frames when there are some.
-      response.cork();
       response.flushHeaders();
-      process.nextTick(() => response.uncork());
     },
     write(data) {
       if (response.write(data) || response.destroyed) return undefined;
