@@ -1,6 +1,7 @@
-import { createRequire } from "node:module";
+import module from "node:module";
 import { fileURLToPath } from "node:url";
 
-const { main } = createRequire(import.meta.url)("./dist/cli/main.js");
+module.enableCompileCache?.();
+const { main } = await import("./dist/esm/cli.js");
 
 await main(process.argv.slice(2), fileURLToPath(new URL(".env", import.meta.url)));

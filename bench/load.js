@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { Agent, request } from "node:http";
 
 export function question(history = []) {
@@ -26,6 +27,15 @@ export function timeRun(url, body, events, agent) {
     });
     outgoing.on("error", reject).end(body);
   });
+}
+
+/** Resolves at the first bytes of a run, and fails unless they are its start. */
+export async function firstByte(url) {
+  const outgoing = request(url, { method: "POST", agent: false, headers: { "content-type": "application/json" } });
+  const [response] = await once(outgoing.end(question()), "response");
+  const [bytes] = await once(response, "data");
+  outgoing.destroy();
+  if (!bytes.includes("RUN_STARTED")) throw new Error(`Expected RUN_STARTED from ${url}, got: ${bytes}`);
 }
 
 /** Keeps 16 connections busy while `goOn(runsStarted, milliseconds)` holds. Returns runs a second. */

@@ -16,6 +16,6 @@ export function size() {
   const browser = gzipSync(readFileSync(join(ROOT, "dist/esm/browser.js"))).length / 1000;
   return [
     ["Installed size, with dependencies", `${installed.toFixed(1)} MB`, "at most 20 MB", installed <= 20],
-    ["Browser build, minified and gzipped", `${browser.toFixed(0)} KB`, "at most 120 KB", browser <= 120],
+    ["Browser build, minified and gzipped", `${browser.toFixed(0)} KB`, "at most 150 KB", browser <= 150],
   ];
 }

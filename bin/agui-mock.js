@@ -1,8 +1,9 @@
 #!/usr/bin/env node
-import { createRequire } from "node:module";
+import module from "node:module";
 
-// Importing CommonJS would first scan it for its exports.
-const { main } = createRequire(import.meta.url)("../dist/cli/main.js");
+// From Node 22 on, this keeps the compiled code of what is imported below, so the next start is quicker.
+module.enableCompileCache?.();
+const { main } = await import("../dist/esm/cli.js");
 
 // No .env is read unasked: a frontend's own may set PORT.
 await main(process.argv.slice(2));

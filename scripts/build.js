@@ -1,13 +1,16 @@
 // Makes dist/. It is bundled because a few files load far quicker than the hundreds in zod and yaml.
 import { rmSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
-import { buildCommand } from "./build-command.js";
 import { buildConsole } from "./build-console.js";
 import { writeNotices } from "./notices.js";
 import { writeTypes } from "./types.js";
 
-const forLibrary = (format) => ({
-  input: { index: "src/index.ts", playwright: "src/playwright.ts" },
+const forNode = (format) => ({
+  input: {
+    index: "src/index.ts",
+    playwright: "src/playwright.ts",
+    ...(format === "esm" && { cli: "src/cli/main.ts" }),
+  },
   platform: "node",
   // Installed and not bundled, so that their security fixes reach an app without a release of ours.
   external: ["express", "cors", "@playwright/test"],
@@ -45,9 +48,8 @@ const forBrowser = (input, name, format) => ({
 });
 
 const bundles = await Promise.all([
-  buildCommand(),
   ...["esm", "cjs"].flatMap((format) => [
-    build(forLibrary(format)),
+    build(forNode(format)),
     build(forBrowser("src/browser/index.ts", "browser", format)),
     build(forBrowser("src/browser/fixtures.ts", "browser-fixtures", format)),
   ]),

@@ -7,6 +7,7 @@ import { createLibrary } from "../core/scenario/library.js";
 import { restore } from "../core/scenario/prepared.js";
 import type { FixtureTools } from "../core/services.js";
 import { fields } from "../core/validation.js";
+import { pageClock } from "../core/wire/clock.js";
 import { fetchFrom } from "./fetch.js";
 
 export type { PausedRun } from "../core/controls.js";
@@ -37,7 +38,13 @@ export function createMock(options: MockOptions = {}): BrowserMock {
     tools ??= (await import("./fixtures.js")).loadFixtures(fixtureFiles, warn);
     return tools;
   };
-  const engine = new Engine({ ...settingsOf(options), library: () => library, services: { fixtures } });
+  const engine = new Engine({
+    ...settingsOf(options),
+    library: () => library,
+    services: { fixtures },
+    clock: pageClock,
+    onError: (error) => console.error("agui-mock: the mock failed.", error),
+  });
   engine.listeners.add(({ durationMs, warnings }) => {
     if (durationMs !== undefined) for (const warning of warnings) warn(warning);
   });

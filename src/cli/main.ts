@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { didYouMean } from "../core/near.js";
 import { show } from "../core/validation.js";
 import { LoadError } from "../shelf/shelf.js";
@@ -19,8 +18,6 @@ export async function main(args: string[], envFile?: string): Promise<void> {
       if (codeOf(error) !== "EPIPE") throw error;
     });
   }
-  // Left alone, V8 lets the heap grow to four times what is in use. This process is ours, unlike the library's.
-  setFlagsFromString("--heap-growing-percent=50");
   const [first = "-"] = args;
   const named = COMMANDS.find(({ name }) => name === first);
   const flags = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined);

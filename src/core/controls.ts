@@ -33,10 +33,10 @@ function describeRuns(runs: RunSummary[]): string {
 /** `close` fails whoever is still waiting, so that no timer outlives the mock. */
 export function createControls(engine: Engine): Controls & { close(): void } {
   const unclaimed = new Set<string>();
-  const waiting = new Map<(id: string | Error) => void, ReturnType<typeof setTimeout>>();
+  const waiting = new Map<(id: string | Error) => void, () => void>();
 
   function settle(waiter: (id: string | Error) => void, outcome: string | Error): void {
-    clearTimeout(waiting.get(waiter));
+    waiting.get(waiter)?.();
     waiting.delete(waiter);
     waiter(outcome);
   }
@@ -56,7 +56,7 @@ export function createControls(engine: Engine): Controls & { close(): void } {
         new Error(`agui-mock: no run paused within ${timeout} ms. ${describeRuns(engine.journal.summaries())}`);
       waiting.set(
         resolve,
-        setTimeout(() => settle(resolve, late()), timeout),
+        engine.settings.clock.after(timeout, () => settle(resolve, late())),
       );
     });
   }

@@ -13,6 +13,7 @@ import type { Library } from "./scenario/library.js";
 import { play } from "./scenario/play.js";
 import type { Services } from "./services.js";
 import type { Outside } from "./steps/stage.js";
+import type { Clock } from "./wire/clock.js";
 import { type Source, schedule } from "./wire/cues.js";
 import type { Delivery, Sink } from "./wire/delivery.js";
 import { Playback } from "./wire/playback.js";
@@ -24,6 +25,9 @@ export interface EngineSettings extends PlanSettings {
   speed: number;
   seed: number | undefined;
   services: Services;
+  clock: Clock;
+  /** Gets an error of the mock's own that has broken off a run. */
+  onError(error: unknown): void;
 }
 
 const FLAKY_PROMPTS = 1000;
@@ -93,7 +97,7 @@ export class Engine {
       faults: faults.map(({ text }) => text),
       status: "streaming",
       warnings: turn.warnings,
-      startedAt: new Date().toISOString(),
+      startedAt: new Date(this.settings.clock.date()).toISOString(),
     };
     this.journal.open(run, request);
     return this.#start(run, source, delivery, sink, () => {
@@ -133,7 +137,8 @@ export class Engine {
   }
 
   #start(run: RunSummary, source: Source, delivery: Delivery, sink: Sink, abort: () => void): () => void {
-    const began = performance.now();
+    const { clock, onError } = this.settings;
+    const began = clock.now();
     const update = (change: Partial<RunSummary>): void => {
       Object.assign(run, change);
       for (const listener of this.listeners) listener(run);
@@ -141,9 +146,9 @@ export class Engine {
     const end = (outcome: Pick<RunSummary, "status" | "ending">): void => {
       this.#playing.delete(run.id);
       this.journal.close(run.id);
-      update({ ...outcome, durationMs: Math.round(performance.now() - began) });
+      update({ ...outcome, durationMs: Math.round(clock.now() - began) });
     };
-    const playback = new Playback(sink, delivery, {
+    const playback = new Playback(sink, delivery, clock, {
       sent: (frames) => this.journal.record(run.id, frames),
       paused: (isPaused) => update({ status: isPaused ? "paused" : "streaming" }),
     });
@@ -158,6 +163,7 @@ export class Engine {
       () => end(playback.left ? LEFT : outcomeOf(playback.terminal, delivery)),
       (error: unknown) => {
         if (playback.left) return end(LEFT);
+        onError(error);
         sink.drop();
         end({ status: "failed", ending: `the mock failed: ${error}` });
       },

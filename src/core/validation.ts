@@ -14,7 +14,12 @@ export function show(value: unknown): string {
 }
 
 export function reasonOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  // Under Jest, Node's own errors are no instances of the global Error.
+  return isRecord(error) && typeof error.message === "string" ? error.message : String(error);
+}
+
+export function stackOf(error: unknown): string | undefined {
+  return isRecord(error) && typeof error.stack === "string" ? error.stack : undefined;
 }
 
 /** `steps[2].text` */

@@ -6,7 +6,8 @@ import { type LoadedMock, loadMock } from "../server/mock.js";
 import { createLog, LOG_LEVELS } from "../system/log.js";
 import type { NodeOptions } from "./options.js";
 
-const Folder = z.union([z.string(), z.instanceof(URL)]);
+// A URL is known by its shape, because jsdom and Node each have a class of that name.
+const Folder = z.union([z.string(), z.custom<URL>((value) => typeof Object(value).href === "string")]);
 
 export const NODE_OPTIONS = {
   ...MOCK_OPTIONS,

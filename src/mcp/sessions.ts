@@ -4,6 +4,7 @@ import {
   type Server,
   WebStandardStreamableHTTPServerTransport as Transport,
 } from "@modelcontextprotocol/server";
+import { clearTimeout, setTimeout } from "../system/clock.js";
 
 export interface SessionLimits {
   /** How long a session lasts with no request and no open stream. Default: 30 minutes. */

@@ -1,5 +1,6 @@
 import express, { type ErrorRequestHandler, type Express, type RequestHandler } from "express";
 import { misdirected } from "../core/routes/index.js";
+import { realClock } from "../system/clock.js";
 import { VERSION } from "../system/package.js";
 import { type Allowed, anyOrigin, originOf, trustedOnly } from "./access.js";
 import { controlRoutes, only } from "./control.js";
@@ -23,7 +24,7 @@ function consoleOnDemand(mock: LoadedMock): RequestHandler {
 
 export function createApp(mock: LoadedMock, allowed: Allowed): Express {
   const { engine, shelf, mcp, spends, log } = mock;
-  const began = performance.now();
+  const began = realClock.now();
   const app = express().disable("x-powered-by").disable("etag");
 
   app.use("/__mock", trustedOnly(allowed), anyOrigin, controlRoutes(engine, consoleOnDemand(mock)));
@@ -34,10 +35,10 @@ export function createApp(mock: LoadedMock, allowed: Allowed): Express {
   app
     .route("/health")
     .get((_, response) => {
-      const uptime = (performance.now() - began) / 1000;
+      const uptime = (realClock.now() - began) / 1000;
       response.json({
         status: "ok",
-        timestamp: new Date().toISOString(),
+        timestamp: new Date(realClock.date()).toISOString(),
         uptime,
         sessions: mcp.sessions(),
         version: VERSION,

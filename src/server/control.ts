@@ -9,6 +9,7 @@ import { misdirected, wrongMethod } from "../core/routes/index.js";
 import type { Run } from "../core/run.js";
 import { listScenarios } from "../core/scenario/library.js";
 import { fields, show } from "../core/validation.js";
+import { nextRound } from "../system/clock.js";
 import { readBody, splitUrl } from "./stream.js";
 
 const Next = fields({
@@ -46,7 +47,7 @@ export function controlRoutes(engine: Engine, forConsole: RequestHandler): Route
       }
       await engine.playback(id)?.[action]();
       // Lets a run that has sent its last event end, so that the reply says so.
-      await new Promise(setImmediate);
+      await nextRound();
       response.json(engine.journal.find(id) ?? { id });
     };
 

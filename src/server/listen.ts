@@ -1,4 +1,4 @@
-import { createServer, IncomingMessage, type Server, type ServerOptions, ServerResponse } from "node:http";
+import { createServer, type Server } from "node:http";
 import type { Express } from "express";
 import { codeOf } from "../system/files.js";
 
@@ -11,21 +11,9 @@ export interface Listener {
 const NO_IPV6 = ["EADDRNOTAVAIL", "EAFNOSUPPORT", "EPROTONOSUPPORT", "EINVAL"];
 const TRIES_FOR_A_FREE_PORT = 10;
 
-/**
- * Express changes the prototype of each request and response, which slows all later work on them. With these classes
- * they are born with it.
- */
-function classesFor(app: Express): ServerOptions {
-  class Request extends IncomingMessage {}
-  class Response<R extends IncomingMessage> extends ServerResponse<R> {}
-  app.request = Object.setPrototypeOf(Request.prototype, app.request);
-  app.response = Object.setPrototypeOf(Response.prototype, app.response);
-  return { IncomingMessage: Request, ServerResponse: Response };
-}
-
-function open(app: Express, classes: ServerOptions, port: number, host: string): Promise<Server> {
+function open(app: Express, port: number, host: string): Promise<Server> {
   // Node's five seconds would often close a kept connection just as a client uses it again.
-  const server = createServer({ ...classes, keepAliveTimeout: 65_000 }, app);
+  const server = createServer({ keepAliveTimeout: 65_000 }, app);
   return new Promise((resolve, reject) => {
     server.on("error", reject).listen({ port, host, backlog: 4096 }, () => resolve(server));
   });
@@ -40,14 +28,13 @@ async function closeAll(servers: Server[]): Promise<void> {
 /** Without a host it listens on both loopback addresses, because `localhost` is either, depending on who asks. */
 export async function listen(app: Express, port: number, host = "localhost"): Promise<Listener> {
   const shown = ["0.0.0.0", "::"].includes(host) ? "localhost" : host.includes(":") ? `[${host}]` : host;
-  const classes = classesFor(app);
   for (let tries = 1; ; tries++) {
-    const first = await open(app, classes, port, host === "localhost" ? "127.0.0.1" : host);
+    const first = await open(app, port, host === "localhost" ? "127.0.0.1" : host);
     const address = first.address();
     const bound = typeof address === "object" && address ? address.port : port;
     const servers = [first];
     try {
-      if (host === "localhost") servers.push(await open(app, classes, bound, "::1"));
+      if (host === "localhost") servers.push(await open(app, bound, "::1"));
     } catch (error) {
       if (!NO_IPV6.includes(String(codeOf(error)))) {
         await closeAll(servers);

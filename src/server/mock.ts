@@ -2,12 +2,14 @@ import { Engine, type EngineSettings } from "../core/engine.js";
 import { listTools } from "../core/fixtures/listing.js";
 import { fixtureTools } from "../core/fixtures/tools.js";
 import type { Services } from "../core/services.js";
+import { reasonOf, stackOf } from "../core/validation.js";
 import type { Servers } from "../mcp/client/servers.js";
 import { Shelf } from "../shelf/shelf.js";
+import { realClock } from "../system/clock.js";
 import { type Log, logRuns } from "../system/log.js";
 import { type McpRoute, mcpRoute } from "./mcp-route.js";
 
-export interface MockSettings extends Omit<EngineSettings, "library" | "services"> {
+export interface MockSettings extends Omit<EngineSettings, "library" | "services" | "clock" | "onError"> {
   /** Undefined means ./responses, if it is there. */
   responses: string[] | undefined;
   /** The library's `scenarios` option. */
@@ -38,7 +40,13 @@ export function loadMock({ responses, scenarios, loadServers, log, ...settings }
     mcp: loadServers && (() => (servers ??= loadServers(log))),
   };
   const mcp = mcpRoute(() => shelf.fixtures);
-  const engine = new Engine({ ...settings, services, library: () => shelf.library });
+  const engine = new Engine({
+    ...settings,
+    services,
+    library: () => shelf.library,
+    clock: realClock,
+    onError: (error) => log("error", `The mock failed: ${reasonOf(error)}`, { stack: stackOf(error) }),
+  });
   engine.listeners.add(logRuns(log));
   return {
     engine,

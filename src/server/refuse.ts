@@ -1,15 +1,13 @@
 import type { ServerResponse } from "node:http";
 import { Refusal } from "../core/refusal.js";
-import { tooLarge } from "../core/routes/body.js";
-import { reasonOf } from "../core/validation.js";
+import { reasonOf, stackOf } from "../core/validation.js";
 import type { Log } from "../system/log.js";
 
 function asRefusal(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
-  // Express and its body reader put a status on the errors that are the client's.
-  const status = error instanceof Error && "status" in error ? Number(error.status) : 500;
-  if (status === 413) return tooLarge();
-  if (status < 500) return new Refusal(status, "invalid_request", `The request could not be read: ${reasonOf(error)}.`);
+  // Express throws this for a path that is not well encoded.
+  if (error instanceof URIError && "status" in error)
+    return new Refusal(400, "invalid_request", `The request could not be read: ${reasonOf(error)}.`);
   return new Refusal(500, "internal_error", `The mock failed: ${reasonOf(error)}`);
 }
 
@@ -19,7 +17,7 @@ export function refuse(error: unknown, response: ServerResponse, log: Log): void
   const { status, headers, message } = refusal;
   // Browsers and crawlers probe for files all the time.
   const level = status >= 500 ? "error" : response.req.method === "GET" && status === 404 ? "debug" : "warn";
-  log(level, `Refused with ${status}: ${message}`, { status });
+  log(level, `Refused with ${status}: ${message}`, { status, stack: status >= 500 ? stackOf(error) : undefined });
   if (response.headersSent) return void response.destroy();
   response.writeHead(status, {
     ...headers,

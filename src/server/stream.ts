@@ -1,25 +1,38 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import express from "express";
 import type { Engine } from "../core/engine.js";
+import { Refusal } from "../core/refusal.js";
 import type { MockRequest } from "../core/request.js";
-import { MAX_BYTES } from "../core/routes/body.js";
+import { MAX_BYTES, tooLarge } from "../core/routes/body.js";
 import { decodeLoosely } from "../core/scenario/encoding.js";
+import { reasonOf } from "../core/validation.js";
 import { type Sink, TIME_TO_READ } from "../core/wire/delivery.js";
+import { nextRound, realClock } from "../system/clock.js";
 import { wakeInOrder } from "./wake.js";
 
 /** Every content type is read, because curl's default is a form's. */
 const readBytes = express.raw({ type: () => true, limit: MAX_BYTES });
 
 /** The body as text, also when a parser before us has taken it. */
-export function readBody(request: IncomingMessage & { body?: unknown }, response: ServerResponse): Promise<string> {
-  return new Promise((resolve, reject) => {
-    readBytes(request, response, (error?: unknown) => {
-      const { body = "" } = request;
-      if (error) reject(error);
-      else if (body instanceof Uint8Array) resolve(decodeLoosely(body));
-      else resolve(typeof body === "string" ? body : JSON.stringify(body));
-    });
-  });
+export async function readBody(
+  request: IncomingMessage & { body?: unknown },
+  response: ServerResponse,
+): Promise<string> {
+  const error = await new Promise((resolve) => readBytes(request, response, resolve));
+  if (error) throw unreadable(error);
+  const { body = "" } = request;
+  // Under jsdom a Buffer is no instance of the global Uint8Array.
+  if (Buffer.isBuffer(body)) return decodeLoosely(body);
+  return typeof body === "string" ? body : JSON.stringify(body);
+}
+
+/** The body reader gives a 4xx status to the errors that are the client's. Any other is the mock's own. */
+function unreadable(error: unknown): unknown {
+  const status = Number(Object(error).status);
+  if (status === 413) return tooLarge();
+  return status < 500
+    ? new Refusal(status, "invalid_request", `The request could not be read: ${reasonOf(error)}.`)
+    : error;
 }
 
 export function splitUrl(url: string): { path: string; query: URLSearchParams } {
@@ -38,7 +51,7 @@ export async function stream(
 ): Promise<void> {
   const body = await readBody(request, response);
   // News of a file that was saved just before this request may be waiting in the same round of events.
-  await new Promise(setImmediate);
+  await nextRound();
   if (response.closed || response.destroyed) return;
   const leave = engine.answer(
     { ...splitUrl(request.url ?? "/"), headers: request.headers, body, ...extra },
@@ -56,9 +69,9 @@ function sinkFor(response: ServerResponse): Sink {
         for (const name of response.getHeaderNames())
           if (name.startsWith("access-control-")) response.removeHeader(name);
       response.writeHead(status, headers);
-      response.flushHeaders();
     },
     write(data) {
+      if (data.length === 0) return void response.flushHeaders();
       if (response.write(data) || response.destroyed) return undefined;
       return new Promise((resolve) => {
         const ready = (): void => {
@@ -74,11 +87,8 @@ function sinkFor(response: ServerResponse): Sink {
     drop() {
       if (response.destroyed || response.socket?.destroyed) return;
       // Ending the socket, not the response, leaves out the last chunk and loses nothing that is still queued.
-      const timer = setTimeout(
-        () => (response.socket ? response.socket.destroySoon() : response.destroy()),
-        TIME_TO_READ,
-      );
-      response.once("close", () => clearTimeout(timer));
+      const hangUp = (): unknown => (response.socket ? response.socket.destroySoon() : response.destroy());
+      response.once("close", realClock.after(TIME_TO_READ, hangUp));
     },
   };
 }

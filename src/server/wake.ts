@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers";
+import { setImmediate } from "../system/clock.js";
 
 const RUNS_A_ROUND = 4;
 const waiting: (() => void)[] = [];

@@ -5,6 +5,7 @@ import { readInline } from "../core/inline.js";
 import { createLibrary, type Library } from "../core/scenario/library.js";
 import { formatProblem, isError, type Problem } from "../core/scenario/problem.js";
 import type { Scenario } from "../core/scenario/scenario.js";
+import { clearTimeout, realClock, setTimeout } from "../system/clock.js";
 import type { Log } from "../system/log.js";
 import { packagePath } from "../system/package.js";
 import { Folder } from "./folder.js";
@@ -108,17 +109,17 @@ export class Shelf {
   }
 
   #scan(folders: Folder[]): string[] {
-    const began = performance.now();
+    const began = realClock.now();
     const changed = folders.flatMap((folder) => folder.scan(this.#all.slice(0, this.#all.indexOf(folder))));
     // Some file systems send no change events, as with many container mounts. So a request also looks for itself,
     // as often as keeps that within 2% of the time.
-    const now = performance.now();
+    const now = realClock.now();
     this.#freshUntil = now + (changed.length > 0 ? SETTLE : Math.max(SETTLE, 50 * (now - began)));
     return changed;
   }
 
   #refresh(): void {
-    if (!this.#watching || performance.now() < this.#freshUntil) return;
+    if (!this.#watching || realClock.now() < this.#freshUntil) return;
     const reported = new Set(this.problems.map(formatProblem));
     const changed = new Set(this.#scan(this.#watched));
     for (const problem of this.problems) {

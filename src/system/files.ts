@@ -4,7 +4,7 @@ import { parseEnv } from "node:util";
 import { MAX_BYTES } from "../core/routes/body.js";
 import { cleanText, decodeText } from "../core/scenario/encoding.js";
 import { isIgnored, RECORDING_FILE } from "../core/scenario/read.js";
-import { reasonOf } from "../core/validation.js";
+import { isRecord, reasonOf } from "../core/validation.js";
 
 export interface Listing {
   /** Every folder that was entered, the root first. */
@@ -17,7 +17,7 @@ export interface Listing {
 export const NOT_TEXT = "the file is not UTF-8 or UTF-16 text. Save it as UTF-8.";
 
 export function codeOf(error: unknown): unknown {
-  return error instanceof Error && "code" in error ? error.code : undefined;
+  return isRecord(error) ? error.code : undefined;
 }
 
 /** The files under a folder, in a fixed order. Links are followed, and a folder is entered once. */

@@ -1,10 +1,11 @@
 import type { RunSummary } from "../core/run.js";
 import { show } from "../core/validation.js";
+import { realClock } from "./clock.js";
 
 export const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;
 export type LogLevel = (typeof LOG_LEVELS)[number];
 
-/** `fields` appear only in JSON lines. */
+/** `fields` appear only in JSON lines, except `stack`, which also goes below a readable line. */
 export type Log = (level: Exclude<LogLevel, "silent">, message: string, fields?: object) => void;
 
 /** Escapes what could start a new line, move the cursor or reverse the text in a terminal. */
@@ -23,12 +24,14 @@ export function reaches(level: LogLevel, least: LogLevel): boolean {
 export function createLog(least: LogLevel, pretty = true, out: NodeJS.WritableStream = process.stdout): Log {
   return (level, message, fields) => {
     if (!reaches(level, least)) return;
-    const now = new Date();
+    const now = new Date(realClock.date());
     const isTrouble = reaches(level, "warn");
     const line = pretty
       ? `${now.toTimeString().slice(0, 8)} ${isTrouble ? `${level}: ` : ""}${message}`
       : JSON.stringify({ time: now.toISOString(), level, message, ...fields });
-    (isTrouble ? process.stderr : out).write(`${oneLine(line)}\n`);
+    const stack = pretty && fields && "stack" in fields && fields.stack ? String(fields.stack).split("\n") : [];
+    const lines = [line, ...stack.map((frame) => `    ${frame}`)];
+    (isTrouble ? process.stderr : out).write(`${lines.map(oneLine).join("\n")}\n`);
   };
 }
 

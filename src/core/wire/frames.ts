@@ -1,3 +1,5 @@
+import type { RunEvent } from "../protocol/events.js";
+
 /** Departures from the plain `data: <json>` frame. */
 export interface FrameStyle {
   multiline?: boolean;
@@ -12,6 +14,18 @@ export const STREAM_HEADERS = {
   "Cache-Control": "no-cache, no-transform",
   "X-Accel-Buffering": "no",
 };
+
+/** An event's JSON, with `timestamp` unless it has its own. */
+export function stamped(event: RunEvent, timestamp: number): string {
+  if (event.timestamp !== undefined) return JSON.stringify(event);
+  // Users keep seeded bytes in snapshots, so the order of fields is fixed: a text delta, then the time, come last.
+  let ordered: object = event;
+  if ("delta" in event && typeof event.delta === "string" && Object.keys(event).at(-1) !== "delta") {
+    const { delta, ...rest } = event;
+    ordered = { ...rest, delta };
+  }
+  return `${JSON.stringify(ordered).slice(0, -1)},"timestamp":${timestamp}}`;
+}
 
 export function frame(data: string, style: FrameStyle | undefined): string {
   if (!style) return `data: ${data}\n\n`;

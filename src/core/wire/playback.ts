@@ -1,8 +1,8 @@
 import { isTerminal, type RunEvent } from "../protocol/events.js";
+import type { Clock } from "./clock.js";
 import type { Source } from "./cues.js";
 import type { Delivery, Sink } from "./delivery.js";
-import { createEncoder } from "./encoder.js";
-import { frame, halves, STREAM_HEADERS } from "./frames.js";
+import { frame, halves, STREAM_HEADERS, stamped } from "./frames.js";
 
 /** Seeded timestamps count from here: 2025-01-01T00:00:00Z. */
 const EPOCH = 1_735_689_600_000;
@@ -26,18 +26,21 @@ export class Playback {
   readonly #sink: Sink;
   readonly #delivery: Delivery;
   readonly #watcher: Watcher;
+  readonly #clock: Clock;
   /** Events are due at fixed times from here, so that lateness does not add up. */
-  #origin = performance.now();
+  #origin: number;
   #scheduled = 0;
   #started = false;
   #pending = "";
   #paused = false;
   /** A resolver for each `step()` whose event is not yet out. */
   readonly #steps: (() => void)[] = [];
-  #timer: ReturnType<typeof setTimeout> | undefined;
+  #cancelTimer: (() => void) | undefined;
   #wake: (() => void) | undefined;
 
-  constructor(sink: Sink, delivery: Delivery, watcher: Watcher) {
+  constructor(sink: Sink, delivery: Delivery, clock: Clock, watcher: Watcher) {
+    this.#clock = clock;
+    this.#origin = clock.now();
     this.#sink = sink;
     this.#delivery = delivery;
     this.#watcher = watcher;
@@ -52,7 +55,7 @@ export class Playback {
       // A live source may have set these.
       const { plain, drop } = this.#delivery;
       if (trailer !== undefined && !plain) this.#pending += frame(trailer, style);
-      if (drop) await this.#flush();
+      if (drop) await this.#flushWithHead();
       if (this.left) return;
       this.#start();
       if (drop) this.#sink.drop();
@@ -65,7 +68,7 @@ export class Playback {
   /** The client has gone: stop, and keep no timer. */
   leave(): void {
     this.left = true;
-    clearTimeout(this.#timer);
+    this.#cancelTimer?.();
     this.#wake?.();
   }
 
@@ -86,13 +89,12 @@ export class Playback {
 
   async #stream(source: Source): Promise<void> {
     const { split, burst, style, live, seeded } = this.#delivery;
-    const encode = createEncoder();
     let count = 0;
-    let waitingSince: number | undefined = performance.now();
+    let waitingSince: number | undefined = this.#clock.now();
     for await (const batch of source) {
       // Read once for all the events that are due together.
-      let now = performance.now();
-      let wallClock = Date.now();
+      let now = this.#clock.now();
+      let wallClock = this.#clock.date();
       // Time spent waiting for the source is not lateness to make up.
       this.#origin += now - (waitingSince ?? now);
       for (const cue of batch) {
@@ -102,12 +104,12 @@ export class Playback {
         if (this.#paused || due > now) {
           if (!burst || this.#paused) await this.#flush();
           await (this.#paused ? this.#released() : this.#holdUntil(due));
-          now = performance.now();
-          wallClock = Date.now();
+          now = this.#clock.now();
+          wallClock = this.#clock.date();
         }
         if (this.left) return;
         const timestamp = seeded ? EPOCH + Math.round(this.#scheduled) : wallClock;
-        this.#pending += frame(cue.data ?? encode(cue.event, timestamp), style);
+        this.#pending += frame(cue.data ?? stamped(cue.event, timestamp), style);
         if (isTerminal(cue.event) && cue.data === undefined) this.terminal = cue.event;
         if (this.#steps.length > 0 || (!burst && (split || this.#pending.length > LARGEST_WRITE))) {
           await this.#flush();
@@ -117,7 +119,7 @@ export class Playback {
       const mayWait = live || batch.length === 0;
       if (mayWait && !burst) await this.#flush();
       if (this.left) return;
-      waitingSince = mayWait ? performance.now() : undefined;
+      waitingSince = mayWait ? this.#clock.now() : undefined;
     }
     if (count === this.#delivery.pauseAt && !this.#delivery.plain) await this.#pause();
     // A run that will break off waits for that too.
@@ -129,26 +131,25 @@ export class Playback {
   #advance(gap: number, silence: number): number {
     const { speed, leastGap } = this.#delivery;
     // A silence lasts its full length, even in a run that is late.
-    if (silence > 0) this.#origin = Math.max(this.#origin, performance.now() - this.#scheduled);
+    if (silence > 0) this.#origin = Math.max(this.#origin, this.#clock.now() - this.#scheduled);
     this.#scheduled += Math.max(gap, this.#started || this.#pending ? leastGap : 0) / speed + silence;
     return this.#origin + this.#scheduled;
   }
 
   async #pause(): Promise<void> {
-    await this.#flush();
+    await this.#flushWithHead();
     if (this.left) return;
-    this.#start();
     this.#paused = true;
     this.#watcher.paused(true);
   }
 
   async #released(): Promise<void> {
     while (this.#paused && this.#steps.length === 0 && !this.left) await this.#sleep(undefined);
-    this.#origin = performance.now() - this.#scheduled;
+    this.#origin = this.#clock.now() - this.#scheduled;
   }
 
   async #holdUntil(due: number): Promise<void> {
-    for (let rest = due - performance.now(); rest > 0 && !this.left; rest = due - performance.now()) {
+    for (let rest = due - this.#clock.now(); rest > 0 && !this.left; rest = due - this.#clock.now()) {
       await this.#sleep(Math.min(Math.ceil(rest), LONGEST_TIMER));
     }
   }
@@ -157,7 +158,9 @@ export class Playback {
     return new Promise((resolve) => {
       this.#wake = resolve;
       if (milliseconds === undefined) return;
-      this.#timer = setTimeout(() => (this.#sink.wake ? this.#sink.wake(resolve) : resolve()), milliseconds);
+      this.#cancelTimer = this.#clock.after(milliseconds, () =>
+        this.#sink.wake ? this.#sink.wake(resolve) : resolve(),
+      );
     });
   }
 
@@ -181,10 +184,17 @@ export class Playback {
     return this.#delivery.split ? this.#writeHalves(this.#take()) : this.#sink.write(this.#take());
   }
 
+  /** A sink holds the head back until its first write, which a run that stops before its first event never makes. */
+  #flushWithHead(): Promise<void> | undefined {
+    if (this.#pending || this.#started || this.left) return this.#flush();
+    this.#start();
+    return this.#sink.write("");
+  }
+
   async #writeHalves(frames: string): Promise<void> {
     const [first, second] = halves(frames);
     await this.#sink.write(first);
-    await this.#holdUntil(performance.now() + SPLIT_PAUSE);
+    await this.#holdUntil(this.#clock.now() + SPLIT_PAUSE);
     if (!this.left) await this.#sink.write(second);
   }
 }
