@@ -1,0 +1,3 @@
+unchecked: true
+when: { keywords: [] }
+steps: [{ event: { type: TEXT_MESSAGE_END, messageId: never-opened } }]

@@ -1,0 +1,2 @@
+when: { keywords: again, turn: 2 }
+steps: [{ text: This is your second question. }]
