@@ -8,7 +8,7 @@ import { AROUND } from "./speed.js";
 /** The journal cannot be switched off, so its bookkeeping is timed alone, on the frames of a real run. */
 async function microsecondsARun(frames) {
   const file = join(folderOf({}), "journal.mjs");
-  await build({ input: join(ROOT, "src/core/journal.ts"), output: { file } });
+  await build({ input: join(ROOT, "src/core/engine/journal.ts"), output: { file } });
   const journal = new (await import(pathToFileURL(file))).Journal();
   const request = { path: "/", headers: { host: "localhost", "content-type": "application/json" }, body: question() };
   const began = performance.now();

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { relative, sep } from "node:path";
-import { decodeText } from "../src/core/scenario/encoding.js";
-import { prepare } from "../src/core/scenario/prepared.js";
-import { formatProblem, isError } from "../src/core/scenario/problem.js";
-import { Folder } from "../src/shelf/folder.js";
+import { formatProblem, isError } from "../src/core/data/problem.js";
+import { prepare } from "../src/core/loading/precompiled.js";
+import { decodeText } from "../src/core/text/encoding.js";
+import { Folder } from "../src/node/responses-folder.js";
 import { keyOf, type PreparedFiles } from "../src/shelf/prepared.js";
 
-export { scenarioJsonSchema } from "../src/core/scenario/json-schema.js";
+export { scenarioJsonSchema } from "../src/core/scenarios/json-schema.js";
 export { PREPARED_FILE } from "../src/shelf/prepared.js";
 
 /** Reads and checks responses/ with the product's own code, for the build. */

@@ -1,10 +1,10 @@
-import type { Engine } from "../core/engine.js";
-import { Refusal } from "../core/refusal.js";
+import type { Engine } from "../core/engine/engine.js";
 import type { MockRequest } from "../core/request.js";
 import { MAX_BYTES, tooLarge } from "../core/routes/body.js";
+import { Refusal } from "../core/routes/http.js";
 import { misdirected } from "../core/routes/index.js";
-import { decodeLoosely } from "../core/scenario/encoding.js";
-import { TIME_TO_READ } from "../core/wire/delivery.js";
+import { TIME_TO_READ } from "../core/stream/delivery.js";
+import { decodeLoosely } from "../core/text/encoding.js";
 
 const QUEUE_BYTES = 64 * 1024;
 

@@ -1,20 +1,20 @@
 import bundled from "agui-mock:scenarios";
-import { type Controls, createControls } from "../core/controls.js";
-import { Engine } from "../core/engine.js";
-import { readInline } from "../core/inline.js";
-import { checkOptions, MOCK_OPTIONS, type MockOptions, settingsOf } from "../core/options.js";
-import { createLibrary } from "../core/scenario/library.js";
-import { restore } from "../core/scenario/prepared.js";
-import type { FixtureTools } from "../core/services.js";
-import { fields } from "../core/validation.js";
-import { pageClock } from "../core/wire/clock.js";
+import { fields } from "../core/data/validation.js";
+import { type Controls, createControls } from "../core/engine/controls.js";
+import { Engine } from "../core/engine/engine.js";
+import { checkOptions, MOCK_OPTIONS, type MockOptions, settingsOf } from "../core/engine/options.js";
+import { readInline } from "../core/loading/inline.js";
+import { restore } from "../core/loading/precompiled.js";
+import type { FixtureTools } from "../core/responders/services.js";
+import { createLibrary } from "../core/scenarios/scenario-index.js";
+import { pageClock } from "../core/stream/clock.js";
 import { fetchFrom } from "./fetch.js";
 
-export type { PausedRun } from "../core/controls.js";
-export { defineScenario } from "../core/inline.js";
-export type { MockOptions } from "../core/options.js";
-export type { Run } from "../core/run.js";
-export type { ScenarioDefinition as Scenario } from "../core/scenario/schema.js";
+export type { PausedRun } from "../core/engine/controls.js";
+export type { MockOptions } from "../core/engine/options.js";
+export type { Run } from "../core/engine/run.js";
+export { defineScenario } from "../core/loading/inline.js";
+export type { ScenarioDefinition as Scenario } from "../core/scenarios/schema.js";
 
 export interface BrowserMock extends Controls {
   /** Stands in for `fetch`. It answers every request itself, and never uses the network. */

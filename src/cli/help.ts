@@ -1,6 +1,6 @@
-import type { Command } from "./command.js";
+import type { Command } from "./command-line/command.js";
+import { columns } from "./command-line/terminal.js";
 import { COMMANDS, SERVE } from "./commands/index.js";
-import { columns } from "./terminal.js";
 
 export function helpFor(command: Command): string {
   const flags = Object.entries(command.flags).map(([name, { value, variable, repeatable, description }]) => {

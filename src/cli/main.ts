@@ -1,14 +1,14 @@
-import { didYouMean } from "../core/near.js";
-import { show } from "../core/validation.js";
-import { LoadError } from "../shelf/shelf.js";
-import { codeOf } from "../system/files.js";
-import { oneLine } from "../system/log.js";
-import { VERSION } from "../system/package.js";
-import { Failure, UsageError } from "./command.js";
+import { show } from "../core/data/validation.js";
+import { didYouMean } from "../core/text/near-names.js";
+import { codeOf } from "../node/files.js";
+import { oneLine } from "../node/log.js";
+import { VERSION } from "../node/package.js";
+import { LoadError } from "../node/scenario-store.js";
+import { readGiven } from "./command-line/args.js";
+import { Failure, UsageError } from "./command-line/command.js";
+import { print } from "./command-line/terminal.js";
 import { COMMANDS, SERVE } from "./commands/index.js";
-import { readGiven } from "./given.js";
 import { helpFor } from "./help.js";
-import { print } from "./terminal.js";
 
 /** Runs a command and sets the exit code. `envFile` is read if it exists. */
 export async function main(args: string[], envFile?: string): Promise<void> {

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { isError } from "../core/scenario/problem.js";
+import { isError } from "../core/data/problem.js";
 import type { Overview } from "../server/console-data.js";
-import type { Failed } from "./api.js";
 import { faultsOf } from "./catalogue/next.js";
+import type { Failed } from "./client/api.js";
 import { Tags } from "./widgets/parts.js";
 import { Scroll } from "./widgets/scroll.js";
 import { act } from "./widgets/toast.js";

@@ -1,9 +1,9 @@
 import { fileURLToPath } from "node:url";
 import * as z from "zod";
-import { type Controls, createControls } from "../core/controls.js";
-import { MOCK_OPTIONS, settingsOf } from "../core/options.js";
-import { type LoadedMock, loadMock } from "../server/mock.js";
-import { createLog, LOG_LEVELS } from "../system/log.js";
+import { type Controls, createControls } from "../core/engine/controls.js";
+import { MOCK_OPTIONS, settingsOf } from "../core/engine/options.js";
+import { type LoadedMock, loadMock } from "../node/load-mock.js";
+import { createLog, LOG_LEVELS } from "../node/log.js";
 import type { NodeOptions } from "./options.js";
 
 // A URL is known by its shape, because jsdom and Node each have a class of that name.

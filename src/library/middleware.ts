@@ -1,12 +1,12 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import * as z from "zod";
-import type { Controls } from "../core/controls.js";
-import { checkOptions } from "../core/options.js";
+import { fields } from "../core/data/validation.js";
+import type { Controls } from "../core/engine/controls.js";
+import { checkOptions } from "../core/engine/options.js";
 import { agentRoute } from "../core/routes/agent.js";
 import { routeAt } from "../core/routes/index.js";
-import { fields } from "../core/validation.js";
 import { anyOrigin } from "../server/access.js";
-import { refuse } from "../server/refuse.js";
+import { refuse } from "../server/errors.js";
 import { splitUrl, stream } from "../server/stream.js";
 import { load, NODE_OPTIONS } from "./load.js";
 import type { NodeOptions } from "./options.js";

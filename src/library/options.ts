@@ -1,4 +1,4 @@
-import type { MockOptions } from "../core/options.js";
+import type { MockOptions } from "../core/engine/options.js";
 
 /** The options of every mock that runs in Node. */
 export interface NodeOptions extends MockOptions {

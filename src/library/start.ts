@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { Controls } from "../core/controls.js";
-import { checkOptions } from "../core/options.js";
-import { fields } from "../core/validation.js";
+import { fields } from "../core/data/validation.js";
+import type { Controls } from "../core/engine/controls.js";
+import { checkOptions } from "../core/engine/options.js";
 import { createApp } from "../server/app.js";
 import { listen } from "../server/listen.js";
 import { load, NODE_OPTIONS } from "./load.js";

@@ -2,8 +2,8 @@ import type { IncomingHttpHeaders } from "node:http";
 import { isIP } from "node:net";
 import cors from "cors";
 import type { RequestHandler } from "express";
-import { Refusal } from "../core/refusal.js";
-import { show } from "../core/validation.js";
+import { show } from "../core/data/validation.js";
+import { Refusal } from "../core/routes/http.js";
 
 export interface Allowed {
   origins: string[];

@@ -1,12 +1,12 @@
 import express, { type ErrorRequestHandler, type Express, type RequestHandler } from "express";
 import { misdirected } from "../core/routes/index.js";
-import { realClock } from "../system/clock.js";
-import { VERSION } from "../system/package.js";
+import { fixturePages } from "../features/mcp/pages.js";
+import { realClock } from "../node/clock.js";
+import type { LoadedMock } from "../node/load-mock.js";
+import { VERSION } from "../node/package.js";
 import { type Allowed, anyOrigin, originOf, trustedOnly } from "./access.js";
 import { controlRoutes, only } from "./control.js";
-import { fixturePages } from "./fixture-pages.js";
-import type { LoadedMock } from "./mock.js";
-import { refuse } from "./refuse.js";
+import { refuse } from "./errors.js";
 import { stream } from "./stream.js";
 
 function except(path: string, handler: RequestHandler): RequestHandler {

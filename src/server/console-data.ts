@@ -1,15 +1,15 @@
 // What the console reads. Its page imports these types, so nothing here comes from Node.
 import type { CallToolResult } from "@modelcontextprotocol/server";
+import type { Problem } from "../core/data/problem.js";
+import type { Override } from "../core/engine/choose.js";
+import type { RunSummary } from "../core/engine/run.js";
 import { FAULT_GROUPS, type FaultListing, listFaults } from "../core/faults/index.js";
 import { callFixture } from "../core/fixtures/call.js";
-import type { Fixture, Fixtures } from "../core/fixtures/library.js";
 import type { Resource } from "../core/fixtures/manifest.js";
-import type { Override } from "../core/plan.js";
+import type { Fixture, Fixtures } from "../core/fixtures/read.js";
 import { NO_FOLLOW_UP_KEYWORD } from "../core/routes/answer.js";
 import { ROUTES } from "../core/routes/index.js";
-import type { RunSummary } from "../core/run.js";
-import { type Library, type Listing, listScenarios } from "../core/scenario/library.js";
-import type { Problem } from "../core/scenario/problem.js";
+import { type Library, type Listing, listScenarios } from "../core/scenarios/scenario-index.js";
 
 export type RunLine = Pick<
   RunSummary,

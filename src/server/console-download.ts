@@ -1,11 +1,11 @@
-import type { Engine } from "../core/engine.js";
-import { proxiedRequest } from "../core/proxied.js";
-import { freshIds } from "../core/random.js";
-import type { RecordedTurn } from "../core/recording/write.js";
-import { Refusal } from "../core/refusal.js";
+import type { Engine } from "../core/engine/engine.js";
+import type { Run } from "../core/engine/run.js";
+import { proxiedRequest } from "../core/fixtures/app-requests.js";
+import type { RecordedTurn } from "../core/recordings/format.js";
+import { Refusal } from "../core/routes/http.js";
 import { readTurn } from "../core/routes/index.js";
-import type { Run } from "../core/run.js";
-import { readTriggers } from "../core/triggers.js";
+import { readTriggers } from "../core/scenarios/triggers.js";
+import { freshIds } from "../core/text/ids.js";
 
 /** The whole turn that a run is a part of: its question's run, and those that brought tool results and resumes. */
 export function turnAround(engine: Engine, chosen: Run): RecordedTurn {

@@ -2,16 +2,16 @@ import { createHash } from "node:crypto";
 import { type Request, type RequestHandler, Router } from "express";
 import { unknownTool } from "../core/fixtures/listing.js";
 import { fixtureTools } from "../core/fixtures/tools.js";
-import { formatRecording } from "../core/recording/write.js";
-import { Refusal } from "../core/refusal.js";
+import { formatRecording } from "../core/recordings/format.js";
 import { parseBody } from "../core/routes/body.js";
-import { slugOf } from "../upstream/save.js";
+import { Refusal } from "../core/routes/http.js";
+import { slugOf } from "../features/record/save.js";
+import type { LoadedMock } from "../node/load-mock.js";
 import { originOf } from "./access.js";
 import { catalogueOf, exhibitOf, lineOf, type Overview } from "./console-data.js";
 import { turnAround } from "./console-download.js";
 import { consoleFile } from "./console-page.js";
 import { runOf } from "./control.js";
-import type { LoadedMock } from "./mock.js";
 import { readBody } from "./stream.js";
 
 /**

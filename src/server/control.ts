@@ -1,15 +1,15 @@
 import express, { type Request, type RequestHandler, type Router } from "express";
 import * as z from "zod";
-import type { Engine } from "../core/engine.js";
+import { fields, show } from "../core/data/validation.js";
+import type { Engine } from "../core/engine/engine.js";
+import { MOCK_OPTIONS } from "../core/engine/options.js";
+import type { Run } from "../core/engine/run.js";
 import { listFaults } from "../core/faults/index.js";
-import { MOCK_OPTIONS } from "../core/options.js";
-import { Refusal } from "../core/refusal.js";
 import { parseBody, readFields } from "../core/routes/body.js";
+import { Refusal } from "../core/routes/http.js";
 import { misdirected, wrongMethod } from "../core/routes/index.js";
-import type { Run } from "../core/run.js";
-import { listScenarios } from "../core/scenario/library.js";
-import { fields, show } from "../core/validation.js";
-import { nextRound } from "../system/clock.js";
+import { listScenarios } from "../core/scenarios/scenario-index.js";
+import { nextRound } from "../node/clock.js";
 import { readBody, splitUrl } from "./stream.js";
 
 const Next = fields({

@@ -1,8 +1,8 @@
 import cors from "cors";
 import type { RequestHandler } from "express";
-import type { CurrentFixtures } from "../core/fixtures/library.js";
-import type { McpEndpoint } from "../mcp/http.js";
-import { VERSION } from "../system/package.js";
+import type { CurrentFixtures } from "../core/fixtures/read.js";
+import type { McpEndpoint } from "../features/mcp/http.js";
+import { VERSION } from "../node/package.js";
 
 export interface McpRoute {
   handlers: RequestHandler[];
@@ -14,7 +14,7 @@ export interface McpRoute {
 export function mcpRoute(fixtures: CurrentFixtures): McpRoute {
   let endpoint: McpEndpoint | undefined;
   const handle: RequestHandler = async (request, response) => {
-    const { mcpEndpoint } = await import("../mcp/http.js");
+    const { mcpEndpoint } = await import("../features/mcp/http.js");
     endpoint ??= mcpEndpoint({ fixtures, version: VERSION });
     await endpoint.handle(request, response);
   };

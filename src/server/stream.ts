@@ -1,13 +1,13 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import express from "express";
-import type { Engine } from "../core/engine.js";
-import { Refusal } from "../core/refusal.js";
+import { reasonOf } from "../core/data/validation.js";
+import type { Engine } from "../core/engine/engine.js";
 import type { MockRequest } from "../core/request.js";
 import { MAX_BYTES, tooLarge } from "../core/routes/body.js";
-import { decodeLoosely } from "../core/scenario/encoding.js";
-import { reasonOf } from "../core/validation.js";
-import { type Sink, TIME_TO_READ } from "../core/wire/delivery.js";
-import { nextRound, realClock } from "../system/clock.js";
+import { Refusal } from "../core/routes/http.js";
+import { type Sink, TIME_TO_READ } from "../core/stream/delivery.js";
+import { decodeLoosely } from "../core/text/encoding.js";
+import { nextRound, realClock } from "../node/clock.js";
 import { wakeInOrder } from "./wake.js";
 
 /** Every content type is read, because curl's default is a form's. */

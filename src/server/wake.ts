@@ -1,4 +1,4 @@
-import { setImmediate } from "../system/clock.js";
+import { setImmediate } from "../node/clock.js";
 
 const RUNS_A_ROUND = 4;
 const waiting: (() => void)[] = [];

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
-import { fingerprint } from "../core/random.js";
-import type { Prepared } from "../core/scenario/prepared.js";
-import { packagePath } from "../system/package.js";
+import type { Prepared } from "../core/loading/precompiled.js";
+import { fingerprint } from "../core/text/ids.js";
+import { packagePath } from "../node/package.js";
 
 /** The build's reading of each bundled file, by `keyOf`. A file that has been edited since is not in it. */
 export type PreparedFiles = Record<string, Prepared[]>;

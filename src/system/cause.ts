@@ -1,5 +1,5 @@
-import { reasonOf } from "../core/validation.js";
-import { codeOf } from "./files.js";
+import { reasonOf } from "../core/data/validation.js";
+import { codeOf } from "../node/files.js";
 
 /** The innermost reason: `fetch` itself says only "fetch failed". */
 export function causeOf(error: unknown): string {

@@ -1,6 +1,6 @@
 import { percentDecoded } from "../core/routes/index.js";
-import { HIDDEN, SECRET_NAME } from "../system/secrets.js";
-import type { Headers } from "./send.js";
+import type { Headers } from "../node/http-client.js";
+import { HIDDEN, SECRET_NAME } from "../node/secrets.js";
 
 /** Anything shorter would also be found in ordinary words. */
 const SHORTEST = 8;

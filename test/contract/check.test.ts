@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { inspectLive } from "../../src/contract/live.js";
 import { listFaults } from "../../src/core/faults/index.js";
+import { inspectLive } from "../../src/features/contract/live.js";
 import { cli } from "../support/cli.js";
 import { folderOf, ROOT } from "../support/files.js";
 import { ANSWER, FOLLOW_UP, mockFor } from "../support/mock.js";

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { worstOf } from "../../src/contract/changes.js";
-import { compare } from "../../src/contract/compare.js";
-import { Outline } from "../../src/contract/outline.js";
-import { inspectRecording } from "../../src/contract/recorded.js";
-import { formatRecording } from "../../src/core/recording/write.js";
+import { formatRecording } from "../../src/core/recordings/format.js";
+import { worstOf } from "../../src/features/contract/changes.js";
+import { compare } from "../../src/features/contract/compare.js";
+import { Outline } from "../../src/features/contract/outline.js";
+import { inspectRecording } from "../../src/features/contract/recorded.js";
 import { cli } from "../support/cli.js";
 import { folderOf } from "../support/files.js";
 import { ANSWER, mockFor } from "../support/mock.js";

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { inspectRecording } from "../../src/contract/recorded.js";
-import { readScenario } from "../../src/core/scenario/read.js";
-import { readSse } from "../../src/upstream/sse.js";
+import { readScenario } from "../../src/core/loading/read-file.js";
+import { inspectRecording } from "../../src/features/contract/recorded.js";
+import { readSse } from "../../src/node/read-sse.js";
 import { folderOf } from "../support/files.js";
 import { ask, mockFor, textOf } from "../support/mock.js";
 import { custom, findingsIn, jsonl, run, say, sse } from "./streams.js";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createMock } from "../../dist/esm/browser.js";
-import { formatRecording } from "../../src/core/recording/write.js";
+import { formatRecording } from "../../src/core/recordings/format.js";
 import { cli, serving } from "../support/cli.js";
 import { clientFor, converse, runClient } from "../support/client.js";
 import { folderOf, ROOT } from "../support/files.js";

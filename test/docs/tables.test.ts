@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { COMMANDS } from "../../src/cli/commands/index.js";
 import { FAULT_GROUPS, listFaults } from "../../src/core/faults/index.js";
-import { listScenarios } from "../../src/core/scenario/library.js";
-import { ScenarioFields, When } from "../../src/core/scenario/schema.js";
+import { listScenarios } from "../../src/core/scenarios/scenario-index.js";
+import { ScenarioFields, When } from "../../src/core/scenarios/schema.js";
 import { STEP_KINDS } from "../../src/core/steps/index.js";
-import { Shelf } from "../../src/shelf/shelf.js";
+import { Shelf } from "../../src/node/scenario-store.js";
 import { ROOT } from "../support/files.js";
 import { PAGES, read } from "./pages.js";
 

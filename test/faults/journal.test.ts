@@ -1,6 +1,6 @@
 import { request } from "node:http";
 import { expect, test } from "vitest";
-import { JOURNAL_LIMITS } from "../../src/core/journal.js";
+import { JOURNAL_LIMITS } from "../../src/core/engine/journal.js";
 import { clientFor, runClient } from "../support/client.js";
 import { ANSWER, ask, eventsOf, mockFor, parseEvents, post, runInput, textOf } from "../support/mock.js";
 import { raw } from "../support/raw.js";

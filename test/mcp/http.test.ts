@@ -1,7 +1,7 @@
 import express from "express";
 import { expect, onTestFinished, test } from "vitest";
-import { mcpEndpoint } from "../../src/mcp/http.js";
-import type { SessionLimits } from "../../src/mcp/sessions.js";
+import { mcpEndpoint } from "../../src/features/mcp/http.js";
+import type { SessionLimits } from "../../src/features/mcp/sessions.js";
 import { listening } from "../support/listening.js";
 import { mockFor } from "../support/mock.js";
 import { connect } from "./clients.js";

@@ -3,7 +3,7 @@ import { LLMock } from "@copilotkit/aimock";
 import { toNodeHandler } from "@modelcontextprotocol/node";
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import { onTestFinished } from "vitest";
-import { Sessions } from "../../src/mcp/sessions.js";
+import { Sessions } from "../../src/features/mcp/sessions.js";
 import { serving } from "../support/cli.js";
 import { folderOf, ROOT } from "../support/files.js";
 import { listening } from "../support/listening.js";

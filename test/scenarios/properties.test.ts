@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { characters, words } from "../../src/core/steps/deltas.js";
+import { characters, words } from "../../src/core/text/deltas.js";
 import { defineScenario, startMock } from "../../src/index.js";
 import { clientFor, converse } from "../support/client.js";
 import { SEED } from "../support/seed.js";

@@ -1,11 +1,11 @@
 import { validateHeaderName, validateHeaderValue } from "node:http";
-import type { Backend } from "../../contract/live.js";
-import { Duration, milliseconds } from "../../core/duration.js";
+import { isRecord } from "../../core/data/validation.js";
 import { frameOf } from "../../core/protocol/frame.js";
-import { isRecord } from "../../core/validation.js";
+import { Duration, milliseconds } from "../../core/text/duration.js";
+import type { Backend } from "../../features/contract/live.js";
+import type { Headers } from "../../node/http-client.js";
 import { parseUrl } from "../../server/access.js";
-import type { Headers } from "../../upstream/send.js";
-import { type Given, UsageError } from "../command.js";
+import { type Given, UsageError } from "../command-line/command.js";
 import { setting } from "../settings/index.js";
 
 /** Also one that lacks its scheme, so that the error can say so. */

@@ -1,8 +1,8 @@
 import { NO_FOLLOW_UP_KEYWORD } from "../../core/routes/answer.js";
 import { ROUTES } from "../../core/routes/index.js";
-import type { Library } from "../../core/scenario/library.js";
-import { oneLine } from "../../system/log.js";
-import { columns, styled } from "../terminal.js";
+import type { Library } from "../../core/scenarios/scenario-index.js";
+import { oneLine } from "../../node/log.js";
+import { columns, styled } from "../command-line/terminal.js";
 
 const MOST_KEYWORDS = 10;
 

@@ -1,12 +1,12 @@
-import type { Finding, Verdict } from "../../contract/findings.js";
-import { type Backend, inspectLive } from "../../contract/live.js";
-import { checkPath } from "../../contract/paths.js";
-import { inspectRecording } from "../../contract/recorded.js";
-import { show } from "../../core/validation.js";
-import { oneLine } from "../../system/log.js";
-import { showUrl } from "../../upstream/send.js";
-import { type Given, UsageError } from "../command.js";
-import { print, styled } from "../terminal.js";
+import { show } from "../../core/data/validation.js";
+import type { Finding, Verdict } from "../../features/contract/findings.js";
+import { type Backend, inspectLive } from "../../features/contract/live.js";
+import { checkPath } from "../../features/contract/paths.js";
+import { inspectRecording } from "../../features/contract/recorded.js";
+import { showUrl } from "../../node/http-client.js";
+import { oneLine } from "../../node/log.js";
+import { type Given, UsageError } from "../command-line/command.js";
+import { print, styled } from "../command-line/terminal.js";
 import { backendOf, looksLikeUrl } from "./backend.js";
 
 /** Vite's, as the likeliest place of a frontend in development. */

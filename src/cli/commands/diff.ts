@@ -1,20 +1,20 @@
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { basename } from "node:path";
-import { type Change, isFailure, type Severity, worstOf } from "../../contract/changes.js";
-import { compare, type Side } from "../../contract/compare.js";
-import { compareExample, entriesFrom } from "../../contract/examples.js";
-import type { Backend } from "../../contract/live.js";
-import { Outline } from "../../contract/outline.js";
-import { isRecording } from "../../contract/paths.js";
-import { inspectRecording } from "../../contract/recorded.js";
-import { scenarioName } from "../../core/scenario/read.js";
-import { reasonOf, show } from "../../core/validation.js";
-import { type LoadedMock, loadMock } from "../../server/mock.js";
-import { readText } from "../../system/files.js";
-import { createLog, oneLine } from "../../system/log.js";
-import { Failure, type Given, UsageError } from "../command.js";
+import { reasonOf, show } from "../../core/data/validation.js";
+import { scenarioName } from "../../core/loading/read-file.js";
+import { type Change, isFailure, type Severity, worstOf } from "../../features/contract/changes.js";
+import { compare, type Side } from "../../features/contract/compare.js";
+import { compareExample, entriesFrom } from "../../features/contract/examples.js";
+import type { Backend } from "../../features/contract/live.js";
+import { Outline } from "../../features/contract/outline.js";
+import { isRecording } from "../../features/contract/paths.js";
+import { inspectRecording } from "../../features/contract/recorded.js";
+import { readText } from "../../node/files.js";
+import { type LoadedMock, loadMock } from "../../node/load-mock.js";
+import { createLog, oneLine } from "../../node/log.js";
+import { Failure, type Given, UsageError } from "../command-line/command.js";
+import { print, styled } from "../command-line/terminal.js";
 import { mockSettings } from "../settings/index.js";
-import { print, styled } from "../terminal.js";
 import { backendOf, looksLikeUrl } from "./backend.js";
 
 const USAGE =

@@ -1,5 +1,5 @@
-import type { Command } from "../command.js";
-import { CHECK, DIFF, FOLDERS, LIST, LOG, RECORD, RUN, RUNS, SERVER } from "../flags.js";
+import type { Command } from "../command-line/command.js";
+import { CHECK, DIFF, FOLDERS, LIST, LOG, RECORD, RUN, RUNS, SERVER } from "../command-line/flags.js";
 
 export const SERVE: Command = {
   name: "serve",

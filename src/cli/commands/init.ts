@@ -1,13 +1,13 @@
 import { constants, copyFileSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { fold } from "../../core/scenario/keywords.js";
-import { scenarioName } from "../../core/scenario/read.js";
-import { reasonOf } from "../../core/validation.js";
-import { codeOf, listFiles } from "../../system/files.js";
-import { oneLine } from "../../system/log.js";
-import { packagePath } from "../../system/package.js";
-import { Failure, type Given } from "../command.js";
-import { print } from "../terminal.js";
+import { reasonOf } from "../../core/data/validation.js";
+import { scenarioName } from "../../core/loading/read-file.js";
+import { fold } from "../../core/text/keywords.js";
+import { codeOf, listFiles } from "../../node/files.js";
+import { oneLine } from "../../node/log.js";
+import { packagePath } from "../../node/package.js";
+import { Failure, type Given } from "../command-line/command.js";
+import { print } from "../command-line/terminal.js";
 
 function copyNew(from: string, to: string): boolean {
   try {

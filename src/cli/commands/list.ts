@@ -1,12 +1,12 @@
+import { describePicks } from "../../core/engine/notices.js";
 import { FAULT_GROUPS, listFaults } from "../../core/faults/index.js";
-import { describePicks } from "../../core/notices.js";
 import { NO_FOLLOW_UP_KEYWORD } from "../../core/routes/answer.js";
-import { listScenarios } from "../../core/scenario/library.js";
-import { loadMock } from "../../server/mock.js";
-import { oneLine } from "../../system/log.js";
-import { type Given, UsageError } from "../command.js";
+import { listScenarios } from "../../core/scenarios/scenario-index.js";
+import { loadMock } from "../../node/load-mock.js";
+import { oneLine } from "../../node/log.js";
+import { type Given, UsageError } from "../command-line/command.js";
+import { columns, print, styled } from "../command-line/terminal.js";
 import { mockSettings } from "../settings/index.js";
-import { columns, print, styled } from "../terminal.js";
 
 function section(title: string, rows: [string, string][]): void {
   if (rows.length > 0)

@@ -1,8 +1,8 @@
-import { serveFixturesOnStdio } from "../../mcp/stdio.js";
-import { Shelf } from "../../shelf/shelf.js";
-import { createLog } from "../../system/log.js";
-import { VERSION } from "../../system/package.js";
-import type { Given } from "../command.js";
+import { serveFixturesOnStdio } from "../../features/mcp/stdio.js";
+import { createLog } from "../../node/log.js";
+import { VERSION } from "../../node/package.js";
+import { Shelf } from "../../node/scenario-store.js";
+import type { Given } from "../command-line/command.js";
 import { foldersOf, logSettings } from "../settings/index.js";
 
 export async function mcp(given: Given): Promise<number> {

@@ -1,14 +1,14 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
+import { reasonOf, show } from "../../core/data/validation.js";
 import { FIXTURE_SERVER_ID } from "../../core/fixtures/tools.js";
-import { reasonOf, show } from "../../core/validation.js";
-import { type LoadedMock, loadMock } from "../../server/mock.js";
-import { oneLine } from "../../system/log.js";
-import { createRecorder } from "../../upstream/recorder.js";
-import { showUrl } from "../../upstream/send.js";
-import { Failure, type Given, UsageError } from "../command.js";
+import { createRecorder } from "../../features/record/recorder.js";
+import { showUrl } from "../../node/http-client.js";
+import { type LoadedMock, loadMock } from "../../node/load-mock.js";
+import { oneLine } from "../../node/log.js";
+import { Failure, type Given, UsageError } from "../command-line/command.js";
+import { columns, styled } from "../command-line/terminal.js";
 import { mockSettings } from "../settings/index.js";
 import { serverSettings } from "../settings/mcp.js";
-import { columns, styled } from "../terminal.js";
 import { urlOf } from "./backend.js";
 import { serve } from "./serve.js";
 

@@ -1,10 +1,10 @@
-import { eventOf } from "../../core/player.js";
+import { show } from "../../core/data/validation.js";
+import type { McpCall } from "../../core/engine/run.js";
+import { eventOf } from "../../core/engine/run-in-process.js";
 import { createChunkExpander } from "../../core/protocol/chunks.js";
 import type { RunEvent } from "../../core/protocol/events.js";
-import type { McpCall } from "../../core/run.js";
-import { show } from "../../core/validation.js";
-import { oneLine } from "../../system/log.js";
-import { styled } from "../terminal.js";
+import { oneLine } from "../../node/log.js";
+import { styled } from "../command-line/terminal.js";
 
 /** Shows a run as a person would want to read it: the text as it streams, and a line for everything else. */
 export function createRenderer(): (data: unknown) => void {

@@ -1,13 +1,13 @@
-import { Conversation } from "../../core/conversation.js";
-import type { Engine } from "../../core/engine.js";
-import { eventOf, playRun } from "../../core/player.js";
+import { show } from "../../core/data/validation.js";
+import type { Engine } from "../../core/engine/engine.js";
+import type { McpCall } from "../../core/engine/run.js";
+import { eventOf, playRun } from "../../core/engine/run-in-process.js";
 import { createStreamCheck } from "../../core/protocol/checker.js";
-import type { NewId } from "../../core/random.js";
-import type { McpCall } from "../../core/run.js";
-import { fold } from "../../core/scenario/keywords.js";
-import { type Listing, listScenarios } from "../../core/scenario/library.js";
-import { show } from "../../core/validation.js";
-import { oneLine } from "../../system/log.js";
+import { Conversation } from "../../core/routes/conversation.js";
+import { type Listing, listScenarios } from "../../core/scenarios/scenario-index.js";
+import type { NewId } from "../../core/text/ids.js";
+import { fold } from "../../core/text/keywords.js";
+import { oneLine } from "../../node/log.js";
 import { describeCall } from "./render.js";
 
 type Show = (data: unknown) => void;

@@ -1,17 +1,17 @@
 import { createInterface } from "node:readline";
-import { Conversation } from "../../core/conversation.js";
-import type { Engine } from "../../core/engine.js";
-import { playRun } from "../../core/player.js";
-import { freshIds, type NewId, seededIds } from "../../core/random.js";
-import { Refusal } from "../../core/refusal.js";
+import type { Engine } from "../../core/engine/engine.js";
+import { playRun } from "../../core/engine/run-in-process.js";
 import { parseReply } from "../../core/routes/body.js";
+import { Conversation } from "../../core/routes/conversation.js";
+import { Refusal } from "../../core/routes/http.js";
 import { ROUTE_NAMES } from "../../core/routes/turn.js";
-import { listScenarios } from "../../core/scenario/library.js";
-import { loadMock } from "../../server/mock.js";
-import { createLog, oneLine } from "../../system/log.js";
-import { type Given, UsageError } from "../command.js";
+import { listScenarios } from "../../core/scenarios/scenario-index.js";
+import { freshIds, type NewId, seededIds } from "../../core/text/ids.js";
+import { loadMock } from "../../node/load-mock.js";
+import { createLog, oneLine } from "../../node/log.js";
+import { type Given, UsageError } from "../command-line/command.js";
+import { columns, print } from "../command-line/terminal.js";
 import { choice, mockSettings } from "../settings/index.js";
-import { columns, print } from "../terminal.js";
 import { createRenderer, describeCall } from "./render.js";
 import { runAll } from "./run-all.js";
 

@@ -1,13 +1,13 @@
-import { reasonOf, show } from "../../core/validation.js";
+import { reasonOf, show } from "../../core/data/validation.js";
+import { codeOf } from "../../node/files.js";
+import { type LoadedMock, loadMock } from "../../node/load-mock.js";
+import { createLog, reaches } from "../../node/log.js";
 import { type Allowed, parseUrl } from "../../server/access.js";
 import { createApp } from "../../server/app.js";
 import { listen } from "../../server/listen.js";
-import { type LoadedMock, loadMock } from "../../server/mock.js";
-import { codeOf } from "../../system/files.js";
-import { createLog, reaches } from "../../system/log.js";
-import { Failure, type Given, UsageError } from "../command.js";
+import { Failure, type Given, UsageError } from "../command-line/command.js";
+import { print } from "../command-line/terminal.js";
 import { logSettings, mockSettings, setting } from "../settings/index.js";
-import { print } from "../terminal.js";
 import { banner } from "./banner.js";
 
 function allowedOf(given: Given): Allowed {

@@ -1,9 +1,9 @@
+import { show } from "../../core/data/validation.js";
 import { type Fault, FaultError, parseFaults } from "../../core/faults/parse.js";
-import { show } from "../../core/validation.js";
-import { divertToModel } from "../../llm/divert.js";
-import type { MockSettings } from "../../server/mock.js";
-import { createLog, LOG_LEVELS, type LogLevel } from "../../system/log.js";
-import { type Given, UsageError } from "../command.js";
+import { divertToModel } from "../../features/llm/responder.js";
+import type { MockSettings } from "../../node/load-mock.js";
+import { createLog, LOG_LEVELS, type LogLevel } from "../../node/log.js";
+import { type Given, UsageError } from "../command-line/command.js";
 import { llmSettings } from "./llm.js";
 import { serverSettings } from "./mcp.js";
 
@@ -58,7 +58,8 @@ export function mockSettings(given: Given): MockSettings {
     seed: setting(given, "seed", "a whole number", (text) => (/^-?\d{1,15}$/.test(text) ? Number(text) : undefined)),
     faults: faultsOf(given),
     divert: llm && divertToModel(llm),
-    loadServers: servers && (async (log) => new (await import("../../mcp/client/servers.js")).Servers(servers, log)),
+    loadServers:
+      servers && (async (log) => new (await import("../../features/mcp/client/servers.js")).Servers(servers, log)),
     log: createLog(level, pretty),
   };
 }

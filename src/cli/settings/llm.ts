@@ -1,8 +1,8 @@
-import { milliseconds } from "../../core/duration.js";
-import { show } from "../../core/validation.js";
-import type { LlmSettings } from "../../llm/chat.js";
-import { addressOf, fitsHeader } from "../../system/secrets.js";
-import { type Given, UsageError } from "../command.js";
+import { show } from "../../core/data/validation.js";
+import { milliseconds } from "../../core/text/duration.js";
+import type { LlmSettings } from "../../features/llm/chat.js";
+import { addressOf, fitsHeader } from "../../node/secrets.js";
+import { type Given, UsageError } from "../command-line/command.js";
 
 type Part = "url" | "key" | "model";
 

@@ -1,12 +1,12 @@
 import { basename, dirname, resolve } from "node:path";
-import { milliseconds } from "../../core/duration.js";
-import { cleanText } from "../../core/scenario/encoding.js";
-import { readJson } from "../../core/scenario/yaml.js";
-import { describeIssue, isRecord, type Path, reasonOf, show, showPath } from "../../core/validation.js";
-import type { ServerSettings } from "../../mcp/client/transport.js";
-import { readText } from "../../system/files.js";
-import { HIDDEN } from "../../system/secrets.js";
-import { UsageError } from "../command.js";
+import { readJson } from "../../core/data/documents.js";
+import { describeIssue, isRecord, type Path, reasonOf, show, showPath } from "../../core/data/validation.js";
+import { milliseconds } from "../../core/text/duration.js";
+import { cleanText } from "../../core/text/encoding.js";
+import type { ServerSettings } from "../../features/mcp/client/transport.js";
+import { readText } from "../../node/files.js";
+import { HIDDEN } from "../../node/secrets.js";
+import { UsageError } from "../command-line/command.js";
 import { EXAMPLE, entrySchema, readPlace, type Site } from "./mcp-entry.js";
 
 /** The fields whose value an error may quote. */

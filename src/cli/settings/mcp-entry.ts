@@ -1,11 +1,11 @@
 import { homedir } from "node:os";
 import { resolve, sep } from "node:path";
 import * as z from "zod";
-import { Duration, milliseconds } from "../../core/duration.js";
-import { reasonOf } from "../../core/validation.js";
-import type { ServerSettings } from "../../mcp/client/transport.js";
-import { readEnvFile } from "../../system/files.js";
-import { addressOf, fitsHeader, type Named, SECRET_VALUE } from "../../system/secrets.js";
+import { reasonOf } from "../../core/data/validation.js";
+import { Duration, milliseconds } from "../../core/text/duration.js";
+import type { ServerSettings } from "../../features/mcp/client/transport.js";
+import { readEnvFile } from "../../node/files.js";
+import { addressOf, fitsHeader, type Named, SECRET_VALUE } from "../../node/secrets.js";
 
 export const EXAMPLE = '{"mcpServers": {"shop": {"url": "http://localhost:8000/mcp"}}}';
 

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { parseReply } from "../../core/routes/body.js";
-import type { ServerSettings } from "../../mcp/client/transport.js";
-import { addressOf } from "../../system/secrets.js";
-import { type Given, UsageError } from "../command.js";
+import type { ServerSettings } from "../../features/mcp/client/transport.js";
+import { addressOf } from "../../node/secrets.js";
+import { type Given, UsageError } from "../command-line/command.js";
 import { readMcpConfig } from "./mcp-config.js";
 import { namedArguments } from "./mcp-entry.js";
 

@@ -1,4 +1,4 @@
-import type { Override } from "../../core/plan.js";
+import type { Override } from "../../core/engine/choose.js";
 import { act } from "../widgets/toast.js";
 
 export function faultsOf({ faults = [] }: Override): string[] {

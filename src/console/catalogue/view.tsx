@@ -1,8 +1,8 @@
 import { h, type JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import type { Override } from "../../core/plan.js";
+import type { Override } from "../../core/engine/choose.js";
 import type { Catalogue } from "../../server/console-data.js";
-import { linkTo } from "../address.js";
+import { linkTo } from "../client/address.js";
 import { Copyable, Empty, found, Search, Switch } from "../widgets/parts.js";
 import { copy } from "../widgets/toast.js";
 import { type Entry, sectionsOf } from "./entries.js";

@@ -2,7 +2,7 @@ import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Exhibit } from "../../server/console-data.js";
-import { PRIVATE, request } from "../api.js";
+import { PRIVATE, request } from "../client/api.js";
 import { type Host, type Hosting, type Look, resourceOf } from "./host.js";
 import { hostResource } from "./resource-host.js";
 

@@ -1,5 +1,5 @@
-import { isRecord } from "../../core/validation.js";
-import { asFailure } from "../api.js";
+import { isRecord } from "../../core/data/validation.js";
+import { asFailure } from "../client/api.js";
 import { type Host, type Hosting, resourceOf } from "./host.js";
 
 /** The host's side of MCP-UI: render data, size, and replies to actions. */

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Catalogue, Exhibit } from "../../server/console-data.js";
-import { linkTo } from "../address.js";
-import { SELDOM, usePolled } from "../api.js";
+import { linkTo } from "../client/address.js";
+import { SELDOM, usePolled } from "../client/api.js";
 import { Code, Empty } from "../widgets/parts.js";
 import { List, Scroll } from "../widgets/scroll.js";
 import { type Look, resourceOf } from "./host.js";
-import { Stage } from "./stage.js";
+import { Stage } from "./preview.js";
 
 /** In the order of the list. */
 const TYPES = { app: "MCP App", html: "HTML", "remote-dom": "Remote DOM", url: "URL", none: "No UI" };

@@ -1,7 +1,7 @@
 import type { Message } from "@ag-ui/core";
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
-import { parsedOrText } from "../api.js";
+import { parsedOrText } from "../client/api.js";
 import { Code } from "../widgets/parts.js";
 import { Markdown } from "./markdown.js";
 import type { Part, Reading } from "./reading.js";

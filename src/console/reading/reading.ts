@@ -1,9 +1,9 @@
-import { Conversation } from "../../core/conversation.js";
+import { isRecord } from "../../core/data/validation.js";
 import { checkShape, createStreamCheck } from "../../core/protocol/checker.js";
 import { type EventOf, isTerminal, ownerOf, type RunEvent } from "../../core/protocol/events.js";
-import { freshIds } from "../../core/random.js";
-import { NOT_JSON } from "../../core/recording/write.js";
-import { isRecord } from "../../core/validation.js";
+import { NOT_JSON } from "../../core/recordings/format.js";
+import { Conversation } from "../../core/routes/conversation.js";
+import { freshIds } from "../../core/text/ids.js";
 
 /** One frame's data, legal or not. */
 export interface Row {

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Run, RunSummary } from "../../core/run.js";
-import { asFailure, OFTEN, PRIVATE, repeat, request } from "../api.js";
+import type { Run, RunSummary } from "../../core/engine/run.js";
+import { asFailure, OFTEN, PRIVATE, repeat, request } from "../client/api.js";
 import { Reading } from "../reading/reading.js";
 
 export function isGoing({ status }: Pick<RunSummary, "status">): boolean {

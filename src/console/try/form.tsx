@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Catalogue } from "../../server/console-data.js";
-import { linkTo } from "../address.js";
+import { linkTo } from "../client/address.js";
 import { Switch } from "../widgets/parts.js";
 import { copy } from "../widgets/toast.js";
 import { curlOf } from "./setup.js";

@@ -1,4 +1,4 @@
-import type { Question } from "../../core/conversation.js";
+import type { Question } from "../../core/routes/conversation.js";
 import { ROUTE_NAMES, type RouteName } from "../../core/routes/turn.js";
 
 /** The form, which a link can reopen. */

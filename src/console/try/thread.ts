@@ -1,7 +1,7 @@
 import { createParser } from "eventsource-parser";
-import { Conversation, type Question } from "../../core/conversation.js";
-import { freshIds } from "../../core/random.js";
-import { failureOf, lookAgain, parsedOrText } from "../api.js";
+import { Conversation, type Question } from "../../core/routes/conversation.js";
+import { freshIds } from "../../core/text/ids.js";
+import { failureOf, lookAgain, parsedOrText } from "../client/api.js";
 import { Reading } from "../reading/reading.js";
 import { type Setup, withFaults } from "./setup.js";
 

@@ -1,8 +1,8 @@
 import { Fragment, type JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Catalogue, RunLine } from "../../server/console-data.js";
-import { linkTo } from "../address.js";
-import { parsedOrText } from "../api.js";
+import { linkTo } from "../client/address.js";
+import { parsedOrText } from "../client/api.js";
 import { Chat, Said } from "../reading/chat.js";
 import { Release } from "../runs/detail.js";
 import { Empty } from "../widgets/parts.js";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { asFailure, lookAgain, request } from "../api.js";
+import { asFailure, lookAgain, request } from "../client/api.js";
 
 interface Note {
   text: string;

@@ -1,4 +1,4 @@
-import type { Cue, Source } from "../wire/cues.js";
+import type { Cue, Source } from "../stream/timing.js";
 import type { FaultContext } from "./fault.js";
 import { FAULT_KINDS } from "./index.js";
 import type { Fault } from "./parse.js";

@@ -1,7 +1,7 @@
 import { createChunkExpander } from "../protocol/chunks.js";
 import type { EventOf, RunEvent } from "../protocol/events.js";
-import { characters } from "../steps/deltas.js";
-import type { Cue } from "../wire/cues.js";
+import type { Cue } from "../stream/timing.js";
+import { characters } from "../text/deltas.js";
 import type { FaultKind } from "./fault.js";
 import { UNCHANGED } from "./framing.js";
 import { afterOpening, insert, isText, replaceEach, TEXT, TOOL_CALL } from "./places.js";

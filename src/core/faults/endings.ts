@@ -1,5 +1,5 @@
 import { isTerminal, type RunEvent } from "../protocol/events.js";
-import type { Cue } from "../wire/cues.js";
+import type { Cue } from "../stream/timing.js";
 import { AT, type At, type FaultKind } from "./fault.js";
 import { closingEvents, countAt, insert, typeAt } from "./places.js";
 

@@ -1,11 +1,11 @@
 import * as z from "zod";
-import { Duration, milliseconds } from "../duration.js";
 import { EVENT_TYPES } from "../protocol/checker.js";
 import type { RunEvent } from "../protocol/events.js";
-import type { NewId } from "../random.js";
 import type { Turn } from "../routes/turn.js";
-import type { Cue } from "../wire/cues.js";
-import type { Delivery } from "../wire/delivery.js";
+import type { Delivery } from "../stream/delivery.js";
+import type { Cue } from "../stream/timing.js";
+import { Duration, milliseconds } from "../text/duration.js";
+import type { NewId } from "../text/ids.js";
 
 export type FaultGroup = "pace" | "ending" | "http" | "awkward" | "tolerated" | "illegal";
 

@@ -1,4 +1,4 @@
-import type { FrameStyle } from "../wire/frames.js";
+import type { FrameStyle } from "../stream/frames.js";
 import { AT, type At, type FaultKind } from "./fault.js";
 import { countAt, typeAt } from "./places.js";
 

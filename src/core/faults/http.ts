@@ -1,5 +1,5 @@
-import { Refusal } from "../refusal.js";
-import type { PlainReply } from "../wire/delivery.js";
+import { Refusal } from "../routes/http.js";
+import type { PlainReply } from "../stream/delivery.js";
 import { type FaultKind, wholeNumber } from "./fault.js";
 
 const STATUS = "the HTTP status";

@@ -1,5 +1,5 @@
 import { isTerminal } from "../protocol/events.js";
-import type { Cue, Source } from "../wire/cues.js";
+import type { Cue, Source } from "../stream/timing.js";
 import { rewritten } from "./apply.js";
 import { cancel } from "./endings.js";
 import { AT, type FaultContext } from "./fault.js";

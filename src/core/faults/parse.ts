@@ -1,5 +1,5 @@
-import { didYouMean } from "../near.js";
-import { show } from "../validation.js";
+import { show } from "../data/validation.js";
+import { didYouMean } from "../text/near-names.js";
 import type { FaultKind } from "./fault.js";
 import { FAULT_KINDS, faultKind } from "./index.js";
 

@@ -1,7 +1,7 @@
 import { createChunkExpander } from "../protocol/chunks.js";
 import { type EventOf, isTerminal, type RunEvent } from "../protocol/events.js";
 import { type Item, itemOf } from "../protocol/items.js";
-import { type Cue, cueOf } from "../wire/cues.js";
+import { type Cue, cueOf } from "../stream/timing.js";
 import type { At } from "./fault.js";
 
 export const TEXT = "TEXT_MESSAGE_CONTENT";

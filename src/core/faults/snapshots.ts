@@ -1,7 +1,7 @@
 import type { Message } from "@ag-ui/core";
 import { Transcript } from "../protocol/transcript.js";
 import { historyOf } from "../routes/turn.js";
-import type { Cue } from "../wire/cues.js";
+import type { Cue } from "../stream/timing.js";
 import type { FaultContext, FaultKind } from "./fault.js";
 import { beforeEnd, insert, isText, TEXT } from "./places.js";
 

@@ -1,10 +1,10 @@
-import { didYouMean } from "../near.js";
-import { show } from "../validation.js";
+import { show } from "../data/validation.js";
+import { didYouMean } from "../text/near-names.js";
 import { EVENT_TYPES } from "./checker.js";
+import { tolerated } from "./forgiven.js";
 import type { RawEvent } from "./frame.js";
 import type { Report } from "./rules.js";
 import { agUiSchemas } from "./schemas.js";
-import { tolerated } from "./tolerance.js";
 import type { Admit } from "./wire-check.js";
 
 /** Before 1.0, reasoning was called thinking, and had no ids. */

@@ -1,6 +1,6 @@
 import { EventType } from "@ag-ui/core";
-import { didYouMean } from "../near.js";
-import { describeIssue } from "../validation.js";
+import { describeIssue } from "../data/validation.js";
+import { didYouMean } from "../text/near-names.js";
 import { createChunkExpander } from "./chunks.js";
 import type { RunEvent } from "./events.js";
 import { createOrderCheck } from "./order.js";

@@ -1,5 +1,5 @@
+import { isRecord } from "../data/validation.js";
 import { MAX_BYTES, nestsTooDeep } from "../routes/body.js";
-import { isRecord } from "../validation.js";
 
 /** What a backend sent as one event, legal or not. */
 export interface Frame {

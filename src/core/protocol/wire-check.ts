@@ -1,4 +1,4 @@
-import { show } from "../validation.js";
+import { show } from "../data/validation.js";
 import { checkShape, createStreamCheck } from "./checker.js";
 import { isTerminal, type RunEvent } from "./events.js";
 import { type Frame, hasType, type RawEvent } from "./frame.js";

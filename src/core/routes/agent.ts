@@ -1,6 +1,6 @@
 import type { Message, RunFinishedOutcome } from "@ag-ui/core";
 import * as z from "zod";
-import { isRecord } from "../validation.js";
+import { isRecord } from "../data/validation.js";
 import { listOf, parseReply, readFields } from "./body.js";
 import { type Continuation, type Ending, markOf, OWN_CALL, type Route } from "./turn.js";
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { fold, hasKeyword } from "../scenario/keywords.js";
+import { fold, hasKeyword } from "../text/keywords.js";
 import { readFields } from "./body.js";
 import type { Route, Turn } from "./turn.js";
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { Refusal } from "../refusal.js";
-import { describeIssue, isRecord, reasonOf, show } from "../validation.js";
+import { describeIssue, isRecord, reasonOf, show } from "../data/validation.js";
+import { Refusal } from "./http.js";
 
 export const MAX_BYTES = 25 * 1024 * 1024;
 export const MAX_DEPTH = 200;

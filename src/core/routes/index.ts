@@ -1,10 +1,10 @@
-import type { NewId } from "../random.js";
-import { Refusal } from "../refusal.js";
+import { isRecord, show } from "../data/validation.js";
 import type { MockRequest } from "../request.js";
-import { isRecord, show } from "../validation.js";
+import type { NewId } from "../text/ids.js";
 import { agentRoute } from "./agent.js";
 import { answerRoute, followUpRoute } from "./answer.js";
 import { parseBody } from "./body.js";
+import { Refusal } from "./http.js";
 import type { Route, Turn } from "./turn.js";
 
 export const ROUTES: readonly Route[] = [answerRoute, followUpRoute, agentRoute];

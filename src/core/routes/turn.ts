@@ -1,6 +1,6 @@
 import type { Interrupt, Message } from "@ag-ui/core";
 import type { RunEvent } from "../protocol/events.js";
-import type { NewId } from "../random.js";
+import type { NewId } from "../text/ids.js";
 
 export const ROUTE_NAMES = ["answer", "follow-up", "agent"] as const;
 export type RouteName = (typeof ROUTE_NAMES)[number];

@@ -1,8 +1,8 @@
 import type * as z from "zod";
-import { fillJson } from "../scenario/placeholders.js";
-import { fields } from "../validation.js";
+import { fillJson } from "../data/templates.js";
+import { fields } from "../data/validation.js";
+import type { StepKind } from "./context.js";
 import { JsonObject, Name, Patch } from "./parts.js";
-import type { StepKind } from "./stage.js";
 import { fillPatch } from "./state.js";
 
 export const ActivityStep = fields({ activity: Name, content: JsonObject.optional(), patch: Patch.optional() }).refine(

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { fillStrings, fillText } from "../scenario/placeholders.js";
-import { fields } from "../validation.js";
+import { fillStrings, fillText } from "../data/templates.js";
+import { fields } from "../data/validation.js";
+import type { StepKind } from "./context.js";
 import { JsonObject, Name } from "./parts.js";
-import type { StepKind } from "./stage.js";
 
 export const InterruptStep = fields({
   interrupt: fields({

@@ -1,11 +1,11 @@
 import * as z from "zod";
-import { shorten } from "../journal.js";
-import { fillJson, fillText } from "../scenario/placeholders.js";
-import type { McpOutcome, McpRequest, ToolOutcome } from "../services.js";
-import { errorOutcome } from "../services.js";
-import { fields } from "../validation.js";
+import { fillJson, fillText } from "../data/templates.js";
+import { fields } from "../data/validation.js";
+import { shorten } from "../engine/journal.js";
+import type { McpOutcome, McpRequest, ToolOutcome } from "../responders/services.js";
+import { errorOutcome } from "../responders/services.js";
+import { awaited, type Outside, type StepKind } from "./context.js";
 import { JsonObject, Name } from "./parts.js";
-import { awaited, type Outside, type StepKind } from "./stage.js";
 import { resultOf, sendCalls } from "./tool.js";
 import { sendOutcome, textOf } from "./ui.js";
 

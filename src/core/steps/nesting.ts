@@ -1,10 +1,10 @@
 import * as z from "zod";
+import { isValueName, VALUE_NAMES } from "../data/templates.js";
+import { fields } from "../data/validation.js";
 import { isRunWide, type RunEvent } from "../protocol/events.js";
 import type { Ending } from "../routes/turn.js";
-import { isValueName, VALUE_NAMES } from "../scenario/placeholders.js";
-import { fields } from "../validation.js";
+import type { StepKind } from "./context.js";
 import { JsonObject, Name, Steps } from "./parts.js";
-import type { StepKind } from "./stage.js";
 import type { IfStep, NamedStep, SubagentStep } from "./types.js";
 
 export const step: StepKind<NamedStep> = {

@@ -1,11 +1,11 @@
 import type { Message } from "@ag-ui/core";
 import * as z from "zod";
-import { Duration, milliseconds } from "../duration.js";
+import { fillJson, fillStrings } from "../data/templates.js";
+import { fields } from "../data/validation.js";
 import type { RunEvent } from "../protocol/events.js";
-import { fillJson, fillStrings } from "../scenario/placeholders.js";
-import { fields } from "../validation.js";
+import { Duration, milliseconds } from "../text/duration.js";
+import type { StepKind } from "./context.js";
 import { Name } from "./parts.js";
-import type { StepKind } from "./stage.js";
 
 export const CustomStep = fields({ custom: Name, value: z.unknown().optional() });
 export const WaitStep = fields({ wait: Duration });

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { fillText } from "../scenario/placeholders.js";
-import { fields } from "../validation.js";
-import type { Beat, Stage, StepKind } from "./stage.js";
+import { fillText } from "../data/templates.js";
+import { fields } from "../data/validation.js";
+import type { Beat, Stage, StepKind } from "./context.js";
 
 const Text = z.union([z.string(), z.array(z.string())], "text in quotes, or a list of texts");
 

@@ -1,11 +1,11 @@
 import * as z from "zod";
+import { fillJson } from "../data/templates.js";
+import { fields } from "../data/validation.js";
 import { parseReply } from "../routes/body.js";
 import { OWN_CALL } from "../routes/turn.js";
-import { fillJson } from "../scenario/placeholders.js";
-import { fields } from "../validation.js";
-import { pieces } from "./deltas.js";
+import { pieces } from "../text/deltas.js";
+import type { Beat, Stage, StepKind } from "./context.js";
 import { JsonObject, Name } from "./parts.js";
-import type { Beat, Stage, StepKind } from "./stage.js";
 import type { Step } from "./types.js";
 
 const ARGUMENT_PIECE = 8;

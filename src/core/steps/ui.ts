@@ -1,10 +1,10 @@
 import type * as z from "zod";
-import { fingerprint } from "../random.js";
-import { fillJson } from "../scenario/placeholders.js";
-import type { ToolOutcome } from "../services.js";
-import { fields } from "../validation.js";
+import { fillJson } from "../data/templates.js";
+import { fields } from "../data/validation.js";
+import type { ToolOutcome } from "../responders/services.js";
+import { fingerprint } from "../text/ids.js";
+import { awaited, type Beat, type Stage, type StepKind } from "./context.js";
 import { JsonObject, Name } from "./parts.js";
-import { awaited, type Beat, type Stage, type StepKind } from "./stage.js";
 import { say } from "./text.js";
 import { resultOf, sendCalls } from "./tool.js";
 

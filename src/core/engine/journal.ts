@@ -1,0 +1,128 @@
+import { NOT_JSON } from "../recordings/format.js";
+import type { MockRequest } from "../request.js";
+import { unframe } from "../stream/frames.js";
+import type { Run, RunSummary } from "./run.js";
+
+/** In characters. */
+export const JOURNAL_LIMITS = { runs: 500, total: 32_000_000, request: 1_000_000, events: 4_000_000, field: 2000 };
+
+const HARMLESS_HEADER = /^(accept.*|content-(type|length|encoding)|host|origin|user-agent|x-mock-(scenario|faults))$/;
+
+interface Entry {
+  summary: RunSummary;
+  path: string;
+  headers: Record<string, string>;
+  body: string | undefined;
+  /** As written to the client. They are parsed only when someone looks, which keeps a run cheap. */
+  frames: string[];
+  eventSize: number;
+  eventsCut: boolean;
+}
+
+/** A slice would keep the whole of a huge string alive. */
+export function shorten(text: string): string {
+  return text.length > JOURNAL_LIMITS.field ? `${[...text.slice(0, JOURNAL_LIMITS.field)].join("")}…` : text;
+}
+
+/** The recent runs. Runs that are over make room, oldest first; one that is going stays, so it can be steered. */
+export class Journal {
+  /** How many runs have made room since the journal was cleared. */
+  dropped = 0;
+  readonly #entries = new Map<string, Entry>();
+  readonly #over = new Set<Entry>();
+  #size = 0;
+
+  /** The caller keeps `summary` up to date, and calls `close` when the run is over. */
+  open(summary: RunSummary, { path, headers, body }: MockRequest): void {
+    const shown: Record<string, string> = {};
+    for (const name in headers) shown[name] = HARMLESS_HEADER.test(name) ? String(headers[name]) : "[hidden]";
+    const kept = body.length <= JOURNAL_LIMITS.request && this.#reserve(body.length) ? body : undefined;
+    this.#entries.set(summary.id, {
+      summary,
+      path,
+      headers: shown,
+      body: kept,
+      frames: [],
+      eventSize: 0,
+      eventsCut: false,
+    });
+  }
+
+  record(id: string, frames: string): void {
+    const entry = this.#entries.get(id);
+    if (!entry || entry.eventsCut) return;
+    let kept = frames;
+    const room = JOURNAL_LIMITS.events - entry.eventSize;
+    if (frames.length > room) kept = [...(/^.*\n\r?\n/s.exec(frames.slice(0, room))?.[0] ?? "")].join("");
+    if (!this.#reserve(kept.length)) kept = "";
+    entry.eventsCut = kept !== frames;
+    entry.frames.push(kept);
+    entry.eventSize += kept.length;
+  }
+
+  close(id: string): void {
+    const entry = this.#entries.get(id);
+    if (entry) this.#over.add(entry);
+    if (this.#over.size > JOURNAL_LIMITS.runs) this.#dropOldest();
+  }
+
+  /** Oldest first. */
+  list(threadId?: string): Run[] {
+    const entries = [...this.#entries.values()].filter(
+      ({ summary }) => threadId === undefined || summary.threadId === threadId,
+    );
+    return entries.map((entry, index) => read(entry, index === 0 ? this.dropped : 0));
+  }
+
+  summaries(): RunSummary[] {
+    return [...this.#entries.values()].map(({ summary }) => ({ ...summary }));
+  }
+
+  find(id: string): Run | undefined {
+    const entry = this.#entries.get(id);
+    return entry && read(entry, 0);
+  }
+
+  /** Forgets the runs that are over. */
+  clear(): void {
+    for (const entry of this.#over) this.#remove(entry);
+    this.dropped = 0;
+  }
+
+  #reserve(size: number): boolean {
+    while (this.#size + size > JOURNAL_LIMITS.total && this.#over.size > 0) this.#dropOldest();
+    if (this.#size + size > JOURNAL_LIMITS.total) return false;
+    this.#size += size;
+    return true;
+  }
+
+  #dropOldest(): void {
+    const [oldest] = this.#over;
+    if (oldest) this.#remove(oldest);
+    this.dropped++;
+  }
+
+  #remove(entry: Entry): void {
+    this.#entries.delete(entry.summary.id);
+    this.#over.delete(entry);
+    this.#size -= (entry.body?.length ?? 0) + entry.eventSize;
+  }
+}
+
+function read({ summary, path, headers, body, frames, eventsCut }: Entry, droppedBefore: number): Run {
+  const truncated = [
+    droppedBefore > 0 && `${droppedBefore} earlier runs were dropped to make room.`,
+    body === undefined && "The request was too large to keep.",
+    eventsCut && "Later events were sent, but were too large to keep.",
+  ].filter((note) => note !== false);
+  // A frame that a fault broke on purpose is listed under a type that no event has.
+  const events = unframe(frames.join("")).map((data) => (typeof data === "string" ? { type: NOT_JSON, data } : data));
+  return {
+    ...structuredClone(summary),
+    path,
+    headers: { ...headers },
+    request: JSON.parse(body ?? "null"),
+    events: events as Run["events"],
+    ...(truncated.length > 0 && { truncated }),
+  };
+}

@@ -1,0 +1,107 @@
+import { formatProblem, isError, type Problem } from "../data/problem.js";
+import { isRecord, show, showPath } from "../data/validation.js";
+import { invalid } from "../engine/options.js";
+import { fixtureNameOf, MANIFEST } from "../fixtures/manifest.js";
+import { readFixtureScenarios } from "../fixtures/scenarios.js";
+import type { Scenario } from "../scenarios/scenario.js";
+import type { ScenarioDefinition } from "../scenarios/schema.js";
+import { fold } from "../text/keywords.js";
+import { buildScenario, type Known, readScenario, scenarioName } from "./read-file.js";
+
+/** What the `scenarios` option holds. */
+export interface Inline {
+  scenarios: Scenario[];
+  /** Texts by their path under ui/. */
+  fixtureFiles: Map<string, string>;
+}
+
+/** As a file would hold it: a date becomes its text, and what could never be sent is refused now. */
+function asJson(source: string, value: unknown): unknown {
+  try {
+    return JSON.parse(JSON.stringify(value ?? null));
+  } catch (error) {
+    throw invalid([`${source} must hold only JSON values. ${error}`]);
+  }
+}
+
+function fromObject(name: string, source: string, value: unknown, known?: Known): Scenario {
+  const { scenario, flaws } = buildScenario(name, source, asJson(source, value), known);
+  if (scenario) return scenario;
+  throw invalid(
+    flaws.map(({ path, message }) => {
+      const field = showPath(path);
+      return field && message.startsWith(field)
+        ? `${source}.${message}`
+        : `${source}${field && "."}${field}: ${message}`;
+    }),
+  );
+}
+
+/** Checks a scenario where it is written, and lets an editor complete it. */
+export function defineScenario(definition: ScenarioDefinition): ScenarioDefinition {
+  fromObject("scenario", "scenario", definition);
+  return definition;
+}
+
+function unwrap(key: string, entry: unknown): unknown {
+  const value = isRecord(entry) && "default" in entry ? entry.default : entry;
+  if (typeof value !== "function") return value;
+  throw invalid([`scenarios[${show(key)}] is a function. Give import.meta.glob { eager: true }.`]);
+}
+
+/** Reads the `scenarios` option, or throws. `fixtures` names those that exist already. */
+export function readInline(
+  given: Record<string, unknown>,
+  fixtures: string[],
+  warn: (message: string) => void,
+): Inline {
+  const inline: Inline = { scenarios: [], fixtureFiles: new Map() };
+  const settle = (key: string, problems: Problem[]): void => {
+    if (problems.some(isError))
+      throw invalid([`scenarios[${show(key)}] does not load:`, ...problems.map(formatProblem)]);
+    for (const problem of problems) warn(formatProblem(problem));
+  };
+  // A folder called ui holds fixtures only if there is a manifest in it: a project may have src/ui/responses/.
+  const roots = Object.keys(given).flatMap(
+    (key) => new RegExp(`^(.*(?:^|/)ui/)[^/]+/${MANIFEST}$`).exec(key)?.[1] ?? [],
+  );
+  const known = { fixtures: new Set(fixtures) };
+  const rest: [string, unknown][] = [];
+  for (const [key, entry] of Object.entries(given)) {
+    const value = unwrap(key, entry);
+    const root = roots.find((prefix) => key.startsWith(prefix));
+    if (root === undefined || typeof value !== "string") {
+      rest.push([key, value]);
+      continue;
+    }
+    inline.fixtureFiles.set(key.slice(root.length), value);
+    const fixture = fixtureNameOf(key.slice(root.length));
+    if (fixture === undefined) continue;
+    const { scenarios = [], problems } = readFixtureScenarios(fixture, key, value);
+    settle(key, problems);
+    known.fixtures.add(fixture);
+    inline.scenarios.push(...scenarios);
+  }
+
+  const keys = new Map<string, string>();
+  for (const [key, value] of rest) {
+    const fileName = scenarioName(key);
+    // A glob also finds READMEs and images.
+    if (fileName === undefined && /^[./].*\/|[\\/].*\./.test(key)) continue;
+    const name = fileName ?? key.slice(key.lastIndexOf("/") + 1);
+    const source = `scenarios[${show(key)}]`;
+    const earlier = keys.get(fold(name));
+    if (earlier !== undefined)
+      throw invalid([`${source}: the name "${name}" is taken by ${show(earlier)}. Rename one of them.`]);
+    keys.set(fold(name), key);
+    if (typeof value !== "string") {
+      inline.scenarios.push(fromObject(name, source, value, known));
+      continue;
+    }
+    const { scenario, problems } = readScenario(fileName === undefined ? `${key}.md` : key, value, known);
+    settle(key, problems);
+    if (!scenario) throw invalid([`${source} does not load.`]);
+    inline.scenarios.push(scenario);
+  }
+  return inline;
+}

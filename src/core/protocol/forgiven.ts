@@ -1,0 +1,52 @@
+import type * as z from "zod";
+import { isRecord, show } from "../data/validation.js";
+import type { Report } from "./rules.js";
+
+/** The optional fields whose null the reference client forgives. Any other null makes it reject the stream. */
+const FORGIVEN =
+  /^(\w+\.(rawEvent|subagentRunId|result)|TOOL_CALL_((START|CHUNK)\.parentMessageId|RESULT\.role)|RUN_ERROR\.usage|RUN_STARTED\.(parentRunId|input(\.(forwardedProps|tools\.parameters|resume\.payload))?)|RUN_FINISHED\.(outcome(\.pendingToolCallIds)?|usage\.(provider|(reasoning|cache\w+)Tokens))|.*messages\.content\.metadata)$/;
+
+const UNKNOWN = Symbol();
+
+/**
+ * What the reference client keeps of a value before it validates it: no unknown field, no forgiven null, and no
+ * member of a kind that a later protocol may have added. `path` begins with the event's type.
+ */
+export function tolerated(value: unknown, schema: z.core.$ZodType, path: string, report: Report): unknown {
+  // zod's own union of its kinds of schema, which `def.type` tells apart.
+  const { def } = (schema as z.core.$ZodTypes)._zod;
+  if ("innerType" in def) return tolerated(value, def.innerType, path, report);
+  if (def.type === "array" && Array.isArray(value)) {
+    return value.map((item) => tolerated(item, def.element, path, report)).filter((item) => item !== UNKNOWN);
+  }
+  if (def.type === "union") {
+    const key = "discriminator" in def ? String(def.discriminator) : "";
+    const tag = isRecord(value) ? value[key] : undefined;
+    const option = def.options.find(({ _zod }) =>
+      key ? _zod.propValues?.[key]?.has(String(tag)) : _zod.def.type === "array",
+    );
+    if (option || typeof tag !== "string") return option ? tolerated(value, option, path, report) : value;
+    report("unknown-field", `${path} has the unknown ${key} ${show(tag)}, so the client drops it. Use a known one.`);
+    return UNKNOWN;
+  }
+  if (def.type !== "object" || !isRecord(value)) return value;
+
+  const kept: Record<string, unknown> = {};
+  for (const key in value) {
+    const field = Object.hasOwn(def.shape, key) ? def.shape[key] : undefined;
+    const inner = value[key];
+    if (!field) {
+      // JSON Patch allows other members.
+      if (!def.shape.op)
+        report("unknown-field", `The client drops the unknown field ${show(key)}. Put it in metadata.`);
+    } else if (inner === null && FORGIVEN.test(`${path}.${key}`)) {
+      report("null-field", `${path}.${key} is null, which 0.0.x clients may reject. Leave it out.`);
+    } else {
+      kept[key] = typeof inner === "object" ? tolerated(inner, field, `${path}.${key}`, report) : inner;
+      if (kept[key] !== UNKNOWN) continue;
+      if (!field._zod.optin) return UNKNOWN;
+      delete kept[key];
+    }
+  }
+  return kept;
+}

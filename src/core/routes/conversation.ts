@@ -1,0 +1,98 @@
+import { type Message, PROTOCOL_VERSION, type ResumeEntry } from "@ag-ui/core";
+import type { RunEvent } from "../protocol/events.js";
+import { patched } from "../protocol/patches.js";
+import { Transcript } from "../protocol/transcript.js";
+import type { NewId } from "../text/ids.js";
+import type { RouteName } from "./turn.js";
+
+export interface Question {
+  path: string;
+  body: Record<string, unknown>;
+}
+
+/** A client's side of a thread: it makes each request, and follows the events that answer it. */
+export class Conversation {
+  readonly route: RouteName;
+  readonly #newId: NewId;
+  #threadId: string;
+  #token: unknown;
+  #transcript = new Transcript();
+  #state: unknown = {};
+  readonly #calls = new Map<string, string>();
+  #interrupts: { id: string; message?: string; reason: string }[] = [];
+
+  constructor(route: RouteName, newId: NewId) {
+    this.route = route;
+    this.#newId = newId;
+    this.#threadId = newId("thread");
+  }
+
+  get messages(): Message[] {
+    return this.#transcript.messages;
+  }
+
+  get state(): unknown {
+    return this.#state;
+  }
+
+  /** What the last run is waiting for, in words. */
+  get waitsFor(): string | undefined {
+    const [interrupt] = this.#interrupts;
+    if (interrupt) return interrupt.message ?? interrupt.reason;
+    return this.#calls.size > 0 ? `the result of ${[...this.#calls.values()].join(", ")}` : undefined;
+  }
+
+  ask(prompt: string): Question {
+    if (this.route === "agent") return this.#request([{ id: this.#newId("msg"), role: "user", content: prompt }]);
+    const thread = this.route === "follow-up" ? { conversationId: this.#threadId, conversationToken: this.#token } : {};
+    return { path: `/orgs/demo/agents/demo/${this.route}`, body: { q: prompt, ...thread } };
+  }
+
+  /** The same thread, on the follow-up route. */
+  followUp(): Conversation {
+    const next = new Conversation("follow-up", this.#newId);
+    next.#threadId = this.#threadId;
+    next.#token = this.#token;
+    return next;
+  }
+
+  /** Gives one payload to every interrupt, or else to every open tool call. */
+  reply(payload: unknown): Question {
+    const resume = this.#interrupts.map(({ id }): ResumeEntry => ({ interruptId: id, status: "resolved", payload }));
+    if (resume.length > 0) return this.#request([], resume);
+    const content = typeof payload === "string" ? payload : JSON.stringify(payload);
+    return this.#request(
+      [...this.#calls.keys()].map((toolCallId) => ({ id: this.#newId("msg"), role: "tool", toolCallId, content })),
+    );
+  }
+
+  see(event: RunEvent): void {
+    this.#transcript.add(event);
+    if (event.type === "RUN_STARTED") this.#threadId = event.threadId;
+    if (event.type === "CUSTOM" && event.name === "header") this.#token ??= event.value?.conversationToken;
+    if (event.type === "STATE_SNAPSHOT") this.#state = event.snapshot;
+    if (event.type === "STATE_DELTA") {
+      const outcome = patched(this.#state, event.delta);
+      if ("value" in outcome) this.#state = outcome.value;
+    }
+    if ("toolCallName" in event && event.toolCallId && event.toolCallName)
+      this.#calls.set(event.toolCallId, event.toolCallName);
+    if (event.type === "TOOL_CALL_RESULT") this.#calls.delete(event.toolCallId);
+    const outcome = event.type === "RUN_FINISHED" ? event.outcome : undefined;
+    if (outcome?.type === "interrupt") this.#interrupts = outcome.interrupts;
+    if (event.type === "RUN_ERROR" || outcome?.type === "cancelled") this.#calls.clear();
+  }
+
+  #request(added: Message[], resume?: ResumeEntry[]): Question {
+    const all = [...this.messages, ...added];
+    this.#transcript = new Transcript(all);
+    this.#calls.clear();
+    this.#interrupts = [];
+    const messages = all.filter(({ role }) => role !== "activity");
+    const ids = { threadId: this.#threadId, runId: this.#newId("run"), protocolVersion: PROTOCOL_VERSION };
+    return {
+      path: "/agent",
+      body: { ...ids, messages, state: this.#state, tools: [], context: [], forwardedProps: {}, resume },
+    };
+  }
+}

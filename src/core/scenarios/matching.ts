@@ -1,0 +1,78 @@
+import { show } from "../data/validation.js";
+import { Refusal } from "../routes/http.js";
+import { markOf, type Turn } from "../routes/turn.js";
+import type { Step } from "../steps/types.js";
+import { fold, hasKeyword } from "../text/keywords.js";
+import { didYouMean } from "../text/near-names.js";
+import type { Scenario } from "./scenario.js";
+import type { Entry, Library } from "./scenario-index.js";
+
+export interface Choice {
+  scenario: Scenario;
+  /** For the log and the journal. */
+  why: string;
+  trail?: Step[];
+  /** `nothing` is a prompt with no keyword, or an id that no scenario waits for. */
+  by: "continuation" | "name" | "words" | "nothing" | "mock";
+  warning?: string;
+}
+
+/** Answers a tool result or a resume that no scenario is waiting for. */
+export const ACKNOWLEDGEMENT = "acknowledge";
+
+/** The scenario of a name that `where` gave. Throws a Refusal that lists near names. */
+export function named(library: Library, name: string, where: string): Choice {
+  const entry = library.entries.get(fold(name)) ?? library.entries.get(fold(name.replace(/^#/, "")));
+  if (entry) return { scenario: entry.scenario, why: where, by: "name" };
+  const names = [...library.entries.values()].map(({ scenario }) => scenario.name);
+  const hint = didYouMean(name, names) || ` Some of the names: ${names.slice(-12).join(", ")}.`;
+  throw new Refusal(400, "unknown_scenario", `${where} names the scenario ${show(name)}, which does not exist.${hint}`);
+}
+
+/** The place where a turn that answers tool calls or an interrupt goes on. */
+export function continued(library: Library, ids: string[]): Choice {
+  for (const id of ids) {
+    const bookmark = library.bookmarks.get(markOf(id));
+    if (bookmark) return { ...bookmark, why: "continues", by: "continuation" };
+  }
+  const warning = `No scenario waits for ${show(ids[0])}: the id is from elsewhere, or the scenario has changed.`;
+  return { ...named(library, ACKNOWLEDGEMENT, "The mock"), why: "unknown id", by: "nothing", warning };
+}
+
+interface Match {
+  entry: Entry;
+  length: number;
+  why: string;
+}
+
+/** The scenario that the prompt's words pick, or else the route's fallback. */
+export function matched(library: Library, turn: Turn): Choice {
+  const folded = fold(turn.prompt);
+  const matches: Match[] = [];
+  const recordings: Scenario[] = [];
+  for (const entry of library.entries.values()) {
+    if (!entry.routes.includes(turn.route.name) || (entry.when?.turn ?? turn.number) !== turn.number) continue;
+    if (folded && entry.scenario.recorded?.prompt === folded) recordings.push(entry.scenario);
+    for (const needle of entry.needles) {
+      if (hasKeyword(folded, needle)) matches.push({ entry, length: needle.length, why: `keyword "${needle}"` });
+    }
+    const found = entry.pattern?.exec(turn.prompt);
+    if (found) matches.push({ entry, length: found[0].length, why: `pattern ${entry.when?.pattern}` });
+  }
+  // Of several takes of one prompt, `record` gives the latest the highest number.
+  recordings.sort((a, b) => b.name.localeCompare(a.name, "en", { numeric: true }));
+  const take = recordings.find(({ recorded }) => recorded?.turn === turn.number) ?? recordings[0];
+  if (take) return { scenario: take, why: "recorded prompt", by: "words" };
+  const [best] = matches.sort(byRank);
+  if (best) return { scenario: best.entry.scenario, why: best.why, by: "words" };
+  return { ...named(library, turn.route.fallback, "The route"), why: "no keyword", by: "nothing" };
+}
+
+function byRank(a: Match, b: Match): number {
+  return (
+    (b.entry.when?.priority ?? 0) - (a.entry.when?.priority ?? 0) ||
+    Number(a.entry.bundled) - Number(b.entry.bundled) ||
+    b.length - a.length ||
+    (fold(a.entry.scenario.name) < fold(b.entry.scenario.name) ? -1 : 1)
+  );
+}

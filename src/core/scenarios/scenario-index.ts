@@ -1,0 +1,77 @@
+import { ROUTE_NAMES, type RouteName } from "../routes/turn.js";
+import type { Step } from "../steps/types.js";
+import { fold } from "../text/keywords.js";
+import type { Scenario } from "./scenario.js";
+import { compilePattern, type ScenarioDefinition } from "./schema.js";
+
+/** A scenario in its place in the library, with what picks it there. */
+export interface Entry {
+  scenario: Scenario;
+  bundled: boolean;
+  when: ScenarioDefinition["when"];
+  /** As written, for lists. */
+  keywords: string[];
+  /** Folded, for matching. */
+  needles: string[];
+  pattern: RegExp | undefined;
+  routes: readonly RouteName[];
+}
+
+export interface Library {
+  /** By folded name. */
+  entries: Map<string, Entry>;
+  /** By name, even those that the user has replaced. */
+  bundled: Map<string, Scenario>;
+  /** By the mark that ends a tool-call or interrupt id. */
+  bookmarks: Map<string, { scenario: Scenario; trail: Step[] }>;
+}
+
+/** Lays the user's scenarios over the bundled ones. Of two with one name, the later replaces the earlier. */
+export function createLibrary(bundled: Scenario[], own: Scenario[]): Library {
+  const entries = new Map<string, Entry>();
+  const add = (scenario: Scenario, isBundled: boolean): void => {
+    const key = fold(scenario.name);
+    entries.set(key, createEntry(scenario, scenario.when ?? entries.get(key)?.when, isBundled));
+  };
+  for (const scenario of bundled) add(scenario, true);
+  for (const scenario of own) add(scenario, false);
+
+  const bookmarks: Library["bookmarks"] = new Map();
+  for (const { scenario } of entries.values()) {
+    for (const { mark, trail } of scenario.bookmarks.values()) bookmarks.set(mark, { scenario, trail });
+  }
+  return { entries, bookmarks, bundled: new Map(bundled.map((scenario) => [scenario.name, scenario])) };
+}
+
+function createEntry(scenario: Scenario, when: Entry["when"], bundled: boolean): Entry {
+  const byName = when?.keywords === undefined && when?.pattern === undefined;
+  const written = byName ? [scenario.name.replace(/[-_]/g, " ")] : (when?.keywords ?? []);
+  const keywords = Array.isArray(written) ? written.map(String) : String(written).split(/, +/);
+  const needles = [...keywords, ...(byName ? [scenario.name, scenario.name.replaceAll("-", " ")] : [])]
+    .map(fold)
+    .filter(Boolean);
+  const pattern = when?.pattern === undefined ? undefined : compilePattern(when.pattern);
+  const routes = when?.routes === undefined ? ROUTE_NAMES : [when.routes].flat();
+  return { scenario, bundled, when, keywords, needles: [...new Set(needles)], pattern, routes };
+}
+
+/** A scenario as lists show it. */
+export interface Listing {
+  name: string;
+  description: string;
+  example: string;
+  keywords: string[];
+  pattern?: string;
+  routes: readonly RouteName[];
+  bundled: boolean;
+}
+
+/** The user's scenarios, then the bundled ones, each by name. */
+export function listScenarios({ entries }: Library): Listing[] {
+  return [...entries.values()]
+    .map(({ scenario: { name, description = "", example }, keywords, when, routes, bundled }) => {
+      const prompt = example ?? (name.includes(" ") ? (keywords[0] ?? name) : `#${name}`);
+      return { name, description, example: prompt, keywords, pattern: when?.pattern, routes, bundled };
+    })
+    .sort((a, b) => Number(a.bundled) - Number(b.bundled) || (a.name < b.name ? -1 : 1));
+}

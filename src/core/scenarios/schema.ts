@@ -1,0 +1,124 @@
+import * as z from "zod";
+import { describeIssue, fields, isRecord, type Path, show } from "../data/validation.js";
+import { FaultError, parseFaults } from "../faults/parse.js";
+import { ROUTE_NAMES } from "../routes/turn.js";
+import { kindOf, STEP_KINDS, STEP_LISTS } from "../steps/index.js";
+import { Steps } from "../steps/parts.js";
+import type { Step } from "../steps/types.js";
+import { Duration } from "../text/duration.js";
+import { didYouMean } from "../text/near-names.js";
+
+/** Case is ignored. Unicode mode is tried first, but it refuses escapes such as `\-` that people do write. */
+export function compilePattern(source: string): RegExp | undefined {
+  // It may be written as in JavaScript: /order \d+/i
+  const [, inner = source, own = ""] = /^\/(.+)\/([gimsu]*)$/s.exec(source) ?? [];
+  for (const flags of ["iu", "i"]) {
+    try {
+      return new RegExp(inner, flags + own.replace(/[giu]/g, ""));
+    } catch {}
+  }
+  return undefined;
+}
+
+const Keyword = z.union([z.string().regex(/\S/, "a keyword that is not empty"), z.number()]);
+const Route = z.enum(ROUTE_NAMES);
+
+export const When = fields({
+  keywords: z
+    .union([Keyword, z.array(Keyword)], "a word, or a list of words")
+    .optional()
+    .describe(
+      "Whole words or phrases that pick this scenario, in any letter case: a list, or one line with commas. [] means: by name only.",
+    ),
+  pattern: z
+    .string()
+    .refine((source) => source !== "" && compilePattern(source) !== undefined, "a valid regular expression")
+    .optional()
+    .describe("A regular expression that picks this scenario. Letter case is ignored."),
+  routes: z
+    .union([Route, z.array(Route)], `a list of some of ${ROUTE_NAMES.join(", ")}`)
+    .optional()
+    .describe("The routes on which the keywords and the pattern count. Default: all."),
+  turn: z.int().min(1, "1 or more").optional().describe("Match only the nth user message of a thread."),
+  priority: z.number().optional().describe("The highest wins when several scenarios match. Default: 0."),
+});
+
+export const ScenarioFields = fields({
+  $schema: z.string().optional(),
+  description: z.string().optional().describe("One line, shown in lists."),
+  example: z.string().optional().describe("A prompt that picks this scenario."),
+  when: When.optional().describe("What picks this scenario. Default: its name, with hyphens read as spaces."),
+  delay: Duration.optional().describe("The time between events, such as 30ms. Default: a human-looking pace."),
+  faults: z
+    .union([z.string(), z.array(z.string())], 'faults without their #, such as "slow split"')
+    .optional()
+    .describe('Faults for every run of this scenario, such as "slow split".'),
+  steps: Steps,
+  result: z.unknown().optional().describe("Replaces the result of RUN_FINISHED."),
+  unchecked: z.boolean().optional().describe("Lets the scenario break the protocol on purpose."),
+});
+
+/** A scenario as people write it. */
+export type ScenarioDefinition = z.output<typeof ScenarioFields>;
+
+/** Something wrong with a definition, and the field where it is. */
+export interface Flaw {
+  path: Path;
+  message: string;
+}
+
+/** The parsed value, or undefined after adding to `flaws`. */
+export function validate<T>(schema: z.ZodType<T>, value: unknown, path: Path, flaws: Flaw[]): T | undefined {
+  // Compiling a fast path costs more than it saves for a schema that runs a few times at start-up.
+  const result = schema.safeParse(value, { reportInput: true, jitless: true });
+  for (const issue of result.error?.issues ?? []) {
+    const key = issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
+    flaws.push({ path: [...path, ...issue.path, ...key], message: describeIssue(issue, path) });
+  }
+  return result.data;
+}
+
+function validateStep(value: unknown, path: Path, flaws: Flaw[]): Step | undefined {
+  const kind = isRecord(value) ? kindOf(value) : undefined;
+  // A kind's schema is the schema of its member of Step.
+  if (kind) return validateHolder(kind.schema as z.ZodType<Step>, value, path, flaws);
+
+  const names = STEP_KINDS.map(({ name }) => name);
+  const [first] = isRecord(value) ? Object.keys(value) : [];
+  const message =
+    first === undefined
+      ? `a step must be an object such as { text: Hello }, but is ${show(value)}.`
+      : `unknown step ${show(first)}.${didYouMean(first, names) || ` The steps are: ${names.join(", ")}.`}`;
+  flaws.push({ path, message });
+  return undefined;
+}
+
+/** Validates an object and the lists of steps in it. The result is a copy, so a step used twice has two identities. */
+function validateHolder<T extends object>(
+  schema: z.ZodType<T>,
+  value: unknown,
+  path: Path,
+  flaws: Flaw[],
+): T | undefined {
+  const holder = validate(schema, value, path, flaws);
+  for (const field of STEP_LISTS) {
+    const list = isRecord(value) ? value[field] : undefined;
+    if (!Array.isArray(list)) continue;
+    const steps = list.map((step, index) => validateStep(step, [...path, field, index], flaws));
+    if (holder) Object.assign(holder, { [field]: steps });
+  }
+  return holder;
+}
+
+/** Checks the shape of a scenario, and reports every flaw. */
+export function validateScenario(value: unknown): { definition?: ScenarioDefinition; flaws: Flaw[] } {
+  const flaws: Flaw[] = [];
+  const definition = validateHolder(ScenarioFields, value, [], flaws);
+  try {
+    parseFaults(definition?.faults ?? []);
+  } catch (error) {
+    if (!(error instanceof FaultError)) throw error;
+    flaws.push({ path: ["faults"], message: `faults: ${error.message}` });
+  }
+  return flaws.length > 0 ? { flaws } : { definition, flaws };
+}

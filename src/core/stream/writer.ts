@@ -1,0 +1,200 @@
+import { isTerminal, type RunEvent } from "../protocol/events.js";
+import type { Clock } from "./clock.js";
+import type { Delivery, Sink } from "./delivery.js";
+import { frame, halves, STREAM_HEADERS, stamped } from "./frames.js";
+import type { Source } from "./timing.js";
+
+/** Seeded timestamps count from here: 2025-01-01T00:00:00Z. */
+const EPOCH = 1_735_689_600_000;
+/** Frames that are due together go out in one write, of at most about this many characters. */
+const LARGEST_WRITE = 64 * 1024;
+/** Long enough for the halves of a split frame to arrive as separate reads. */
+const SPLIT_PAUSE = 5;
+const LONGEST_TIMER = 2 ** 30;
+
+export interface Watcher {
+  sent(frames: string): void;
+  paused(isPaused: boolean): void;
+}
+
+/** Sends one reply on time. It lives until the reply has ended or the client has left. */
+export class Playback {
+  /** The last RUN_FINISHED or RUN_ERROR. */
+  terminal: RunEvent | undefined;
+  left = false;
+
+  readonly #sink: Sink;
+  readonly #delivery: Delivery;
+  readonly #watcher: Watcher;
+  readonly #clock: Clock;
+  /** Events are due at fixed times from here, so that lateness does not add up. */
+  #origin: number;
+  #scheduled = 0;
+  #started = false;
+  #pending = "";
+  #paused = false;
+  /** A resolver for each `step()` whose event is not yet out. */
+  readonly #steps: (() => void)[] = [];
+  #cancelTimer: (() => void) | undefined;
+  #wake: (() => void) | undefined;
+
+  constructor(sink: Sink, delivery: Delivery, clock: Clock, watcher: Watcher) {
+    this.#clock = clock;
+    this.#origin = clock.now();
+    this.#sink = sink;
+    this.#delivery = delivery;
+    this.#watcher = watcher;
+  }
+
+  async play(source: Source): Promise<void> {
+    const { wait, trailer, style } = this.#delivery;
+    try {
+      if (wait > 0) await this.#holdUntil(this.#advance(0, wait));
+      if (!this.#delivery.plain && !this.left) await this.#stream(source);
+      if (this.left) return;
+      // A live source may have set these.
+      const { plain, drop } = this.#delivery;
+      if (trailer !== undefined && !plain) this.#pending += frame(trailer, style);
+      if (drop) await this.#flushWithHead();
+      if (this.left) return;
+      this.#start();
+      if (drop) this.#sink.drop();
+      else this.#sink.end(plain ? plain.body : this.#take());
+    } finally {
+      for (const resolve of this.#steps.splice(0)) resolve();
+    }
+  }
+
+  /** The client has gone: stop, and keep no timer. */
+  leave(): void {
+    this.left = true;
+    this.#cancelTimer?.();
+    this.#wake?.();
+  }
+
+  /** Sends the next event of a paused run. */
+  step(): Promise<void> {
+    if (!this.#paused || this.left) return Promise.resolve();
+    return new Promise((resolve) => {
+      if (this.#steps.push(resolve) === 1) this.#wake?.();
+    });
+  }
+
+  resume(): void {
+    if (!this.#paused) return;
+    this.#paused = false;
+    this.#watcher.paused(false);
+    if (this.#steps.length === 0) this.#wake?.();
+  }
+
+  async #stream(source: Source): Promise<void> {
+    const { split, burst, style, live, seeded } = this.#delivery;
+    let count = 0;
+    let waitingSince: number | undefined = this.#clock.now();
+    for await (const batch of source) {
+      // Read once for all the events that are due together.
+      let now = this.#clock.now();
+      let wallClock = this.#clock.date();
+      // Time spent waiting for the source is not lateness to make up.
+      this.#origin += now - (waitingSince ?? now);
+      for (const cue of batch) {
+        // Not read ahead, because it is known only once the source has run.
+        if (count++ === this.#delivery.pauseAt) await this.#pause();
+        const due = this.#advance(cue.gap, cue.silence);
+        if (this.#paused || due > now) {
+          if (!burst || this.#paused) await this.#flush();
+          await (this.#paused ? this.#released() : this.#holdUntil(due));
+          now = this.#clock.now();
+          wallClock = this.#clock.date();
+        }
+        if (this.left) return;
+        const timestamp = seeded ? EPOCH + Math.round(this.#scheduled) : wallClock;
+        this.#pending += frame(cue.data ?? stamped(cue.event, timestamp), style);
+        if (isTerminal(cue.event) && cue.data === undefined) this.terminal = cue.event;
+        if (this.#steps.length > 0 || (!burst && (split || this.#pending.length > LARGEST_WRITE))) {
+          await this.#flush();
+          this.#steps.shift()?.();
+        }
+      }
+      const mayWait = live || batch.length === 0;
+      if (mayWait && !burst) await this.#flush();
+      if (this.left) return;
+      waitingSince = mayWait ? this.#clock.now() : undefined;
+    }
+    if (count === this.#delivery.pauseAt && !this.#delivery.plain) await this.#pause();
+    // A run that will break off waits for that too.
+    if (this.#paused && !this.terminal) await this.#released();
+    if (split) await this.#flush();
+  }
+
+  /** Moves the schedule on, and returns the time on the clock at which it is due. */
+  #advance(gap: number, silence: number): number {
+    const { speed, leastGap } = this.#delivery;
+    // A silence lasts its full length, even in a run that is late.
+    if (silence > 0) this.#origin = Math.max(this.#origin, this.#clock.now() - this.#scheduled);
+    this.#scheduled += Math.max(gap, this.#started || this.#pending ? leastGap : 0) / speed + silence;
+    return this.#origin + this.#scheduled;
+  }
+
+  async #pause(): Promise<void> {
+    await this.#flushWithHead();
+    if (this.left) return;
+    this.#paused = true;
+    this.#watcher.paused(true);
+  }
+
+  async #released(): Promise<void> {
+    while (this.#paused && this.#steps.length === 0 && !this.left) await this.#sleep(undefined);
+    this.#origin = this.#clock.now() - this.#scheduled;
+  }
+
+  async #holdUntil(due: number): Promise<void> {
+    for (let rest = due - this.#clock.now(); rest > 0 && !this.left; rest = due - this.#clock.now()) {
+      await this.#sleep(Math.min(Math.ceil(rest), LONGEST_TIMER));
+    }
+  }
+
+  #sleep(milliseconds: number | undefined): Promise<void> {
+    return new Promise((resolve) => {
+      this.#wake = resolve;
+      if (milliseconds === undefined) return;
+      this.#cancelTimer = this.#clock.after(milliseconds, () =>
+        this.#sink.wake ? this.#sink.wake(resolve) : resolve(),
+      );
+    });
+  }
+
+  #start(): void {
+    if (this.#started) return;
+    this.#started = true;
+    const { plain, cors } = this.#delivery;
+    this.#sink.start({ status: plain?.status ?? 200, headers: plain?.headers ?? STREAM_HEADERS, cors });
+  }
+
+  #take(): string {
+    const frames = this.#pending;
+    this.#pending = "";
+    if (frames) this.#watcher.sent(frames);
+    return frames;
+  }
+
+  #flush(): Promise<void> | undefined {
+    if (!this.#pending || this.left) return undefined;
+    this.#start();
+    return this.#delivery.split ? this.#writeHalves(this.#take()) : this.#sink.write(this.#take());
+  }
+
+  /** A sink holds the head back until its first write, which a run that stops before its first event never makes. */
+  #flushWithHead(): Promise<void> | undefined {
+    if (this.#pending || this.#started || this.left) return this.#flush();
+    this.#start();
+    return this.#sink.write("");
+  }
+
+  async #writeHalves(frames: string): Promise<void> {
+    const [first, second] = halves(frames);
+    await this.#sink.write(first);
+    await this.#holdUntil(this.#clock.now() + SPLIT_PAUSE);
+    if (!this.left) await this.#sink.write(second);
+  }
+}

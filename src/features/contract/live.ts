@@ -1,0 +1,115 @@
+import { show } from "../../core/data/validation.js";
+import type { RunEvent } from "../../core/protocol/events.js";
+import type { Report } from "../../core/protocol/rules.js";
+import { Conversation, type Question } from "../../core/routes/conversation.js";
+import { routeAt } from "../../core/routes/index.js";
+import type { RouteName } from "../../core/routes/turn.js";
+import { freshIds } from "../../core/text/ids.js";
+import { type Headers, isSuccess, type Outgoing, redirectOf, send, textOf } from "../../node/http-client.js";
+import { readSse } from "../../node/read-sse.js";
+import { causeOf } from "../../system/cause.js";
+import { hiding } from "../../upstream/secrets.js";
+import { sibling } from "../record/forward.js";
+import type { Findings } from "./findings.js";
+import { Inspection, type Observer } from "./inspection.js";
+import { checkContentType, checkCors, checkPace } from "./transport.js";
+
+/** A real backend, and how to talk to it. */
+export interface Backend {
+  url: URL;
+  headers: Headers;
+  /** Added to each request's body. */
+  body: Record<string, unknown>;
+  /** Answers tool calls and interrupts. Without it nothing is answered, since an approval may have real effects. */
+  reply: unknown;
+  timeout: number;
+}
+
+/** Stops a backend that asks for ever. */
+const MOST_RUNS = 20;
+
+export function routeOf(url: URL): RouteName {
+  return routeAt(url.pathname.replace(/^.*?(?=\/(orgs|api\/[^/]+\/organizations)\/)/, ""))?.name ?? "agent";
+}
+
+/** Plays a turn as a frontend would. `request` resolves to whether the turn may go on. */
+export async function converse(
+  conversation: Conversation,
+  prompt: string,
+  reply: unknown,
+  request: (question: Question) => Promise<boolean>,
+): Promise<void> {
+  let question = conversation.ask(prompt);
+  for (let runs = 1; (await request(question)) && runs < MOST_RUNS; runs++) {
+    if (reply === undefined || conversation.route !== "agent" || !conversation.waitsFor) return;
+    question = conversation.reply(reply);
+  }
+}
+
+/** Sends one request and checks its reply. Resolves to whether it was a stream that came to its end. */
+async function exchange(
+  { url, headers: own, body, timeout }: Backend,
+  question: Question,
+  inspection: Inspection,
+  see: (event: RunEvent) => void,
+): Promise<boolean> {
+  const headers = { "content-type": "application/json", accept: "text/event-stream", ...own };
+  const request: Outgoing = { method: "POST", headers, body: JSON.stringify({ ...question.body, ...body }), timeout };
+  const hide = hiding(url, headers);
+  const report: Report = (rule, message) => inspection.findings.add(rule, hide(message));
+  const times: number[] = [];
+  const began = performance.now();
+  let isStream = true;
+  try {
+    const response = await send(url, request);
+    if (!isSuccess(response)) {
+      const target = redirectOf(response, url);
+      const said = show(hide(await textOf(response)).trim());
+      const detail = target ? `a redirect to ${target}. Use that URL.` : `${said}. Check the URL, --header and --body.`;
+      report("http", `The backend answered HTTP ${response.statusCode}: ${detail}`);
+      return false;
+    }
+    checkContentType(response, report);
+    const stray = (text: string): void => {
+      isStream = false;
+      report("no-events", `The reply is no event stream, but ${show(text)}. Send each event as a "data:" frame.`);
+    };
+    for await (const frames of readSse(response, hide, stray)) {
+      for (const frame of frames) {
+        times.push(frame.at - began);
+        const event = inspection.see(frame);
+        if (frame.crlf)
+          inspection.report("framing", "Lines end in CRLF, which the client cannot read. End them in LF.");
+        if (event) see(event);
+      }
+    }
+    checkPace(response, times, report);
+    if (own.origin) await checkCors(url, request, response, report);
+    return isStream;
+  } catch (error) {
+    const what = times.length > 0 ? `The connection broke after ${times.length} events` : "No stream came";
+    report("http", `${what} (${causeOf(error)}). Check the URL, the backend's log and --timeout.`);
+    return false;
+  }
+}
+
+/** A follow-up needs the conversation and the token that an answer gives, so an answer is asked for first. */
+async function openConversation(backend: Backend, prompt: string): Promise<Conversation> {
+  const answered = new Conversation("answer", freshIds);
+  const url = sibling(backend.url, "answer");
+  await inspectLive({ ...backend, url }, prompt, (_, event) => event && answered.see(event));
+  return answered.followUp();
+}
+
+/** Asks a real backend one question, and checks what comes back. CORS is checked if there is an Origin header. */
+export async function inspectLive(backend: Backend, prompt: string, observe?: Observer): Promise<Findings> {
+  const route = routeOf(backend.url);
+  const needsOpening = route === "follow-up" && !backend.body.conversationId;
+  const conversation = needsOpening ? await openConversation(backend, prompt) : new Conversation(route, freshIds);
+  const inspection = new Inspection(observe);
+  await converse(conversation, prompt, backend.reply, async (question) => {
+    if (await exchange(backend, question, inspection, (event) => conversation.see(event))) inspection.end();
+    return inspection.findings.ok;
+  });
+  return inspection.findings;
+}

@@ -1,0 +1,93 @@
+import { isRecord } from "../../core/data/validation.js";
+import type { Change } from "./changes.js";
+
+/** The types and fields of all the values that were seen in one place. */
+export class Shape {
+  readonly kinds = new Set<string>();
+  readonly fields = new Map<string, Shape>();
+  items: Shape | undefined;
+  /** How many whole values were seen here, and how many of those were objects. */
+  values = 0;
+  objects = 0;
+
+  add(value: unknown): void {
+    this.kinds.add(kindOf(value));
+    this.values++;
+    if (Array.isArray(value)) for (const item of value) this.#item().add(item);
+    if (!isRecord(value)) return;
+    this.objects++;
+    for (const [key, inner] of Object.entries(value)) this.field(key).add(inner);
+  }
+
+  field(key: string): Shape {
+    const name = GENERATED_KEY.test(key) ? "*" : key;
+    const shape = this.fields.get(name) ?? new Shape();
+    this.fields.set(name, shape);
+    return shape;
+  }
+
+  /** Takes in what a JSON Patch puts at a pointer. The document is not needed, and may be the client's own. */
+  addAt(pointer: string, value: unknown): void {
+    let shape: Shape = this;
+    for (const segment of pointer.split("/").slice(1, DEEPEST)) {
+      const isIndex = /^(\d+|-)$/.test(segment) && !shape.kinds.has("an object");
+      shape.kinds.add(isIndex ? "a list" : "an object");
+      shape = isIndex ? shape.#item() : shape.field(segment.replaceAll("~1", "/").replaceAll("~0", "~"));
+    }
+    shape.add(value);
+  }
+
+  #item(): Shape {
+    this.items ??= new Shape();
+    return this.items;
+  }
+}
+
+/** A key that is an id, not a field's name: a number, a UUID, a long hexadecimal, or `call_` and random characters. */
+const GENERATED_KEY = /^\d+$|[0-9a-f]{8}-[0-9a-f]{4}-|[0-9a-f]{16}|^[a-z]+[_-](?=.*\d)(?=.*[A-Z])[A-Za-z0-9]{12}/;
+const DEEPEST = 200;
+
+function kindOf(value: unknown): string {
+  if (value === null) return "null";
+  if (Array.isArray(value)) return "a list";
+  if (typeof value === "object") return "an object";
+  return Number.isInteger(value) ? "an integer" : `a ${typeof value}`;
+}
+
+/** JSON has one kind of number: a price of 20 is one of 19.9. */
+function accepts(shape: Shape, kind: string): boolean {
+  const isNumber = (other: string): boolean => other === "an integer" || other === "a number";
+  return [...shape.kinds].some((own) => own === kind || (isNumber(own) && isNumber(kind)));
+}
+
+function words({ kinds }: Shape): string {
+  return [...kinds].join(" or ");
+}
+
+/** What code that reads `a` would meet in `b`. */
+export function* compareShapes(a: Shape, b: Shape, path: string, isItem = false): Generator<Change> {
+  const name = /[^.]*$/.exec(path)?.[0];
+  if ([...b.kinds].some((kind) => !accepts(a, kind))) {
+    // A null says nothing of the type that it stands in for.
+    const severity = words(a) === "null" ? "compatible" : "breaking";
+    yield { severity, path, message: `${name} was ${words(a)}, is ${words(b)}.` };
+  }
+  // An empty list has no items to compare.
+  if (a.items && b.items) yield* compareShapes(a.items, b.items, `${path}[]`, true);
+  if (!a.kinds.has("an object") || !b.kinds.has("an object")) return;
+
+  for (const [key, was] of a.fields) {
+    const is = b.fields.get(key);
+    const inner = `${path}.${key}`;
+    if (is) yield* compareShapes(was, is, inner, isItem || key === "*");
+    // Like a list, a table of ids may be empty.
+    if (key === "*") continue;
+    if (!is) yield { severity: "breaking", path: inner, message: `${key} is missing. It was ${words(was)}.` };
+    else if (isItem && was.values >= a.objects && is.values < b.objects)
+      yield { severity: "breaking", path: inner, message: `${key} was in every item, and is missing from some.` };
+  }
+  for (const [key, is] of b.fields) {
+    if (a.fields.has(key) || key === "*") continue;
+    yield { severity: "compatible", path: `${path}.${key}`, message: `${key} is new: ${words(is)}.` };
+  }
+}

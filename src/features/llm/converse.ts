@@ -1,0 +1,91 @@
+import type { ToolOutcome } from "../../core/responders/services.js";
+import { parseReply } from "../../core/routes/body.js";
+import type { Ending } from "../../core/routes/turn.js";
+import { awaited, type Beat, type Outside, type Stage } from "../../core/steps/context.js";
+import { sendOutcome, textOf } from "../../core/steps/ui.js";
+import { complete, type Delta, type LlmSettings, ModelError } from "./chat.js";
+import { type AnsweredCall, exchange, historyFor } from "./history.js";
+import { Reply } from "./reply.js";
+import { carryOut, openToolbox, type Toolbox } from "./toolbox.js";
+
+const MOST_ROUNDS = 10;
+
+/** What the model reads of a result. A page or an image would only fill its context. */
+function forModel(outcome: ToolOutcome): string {
+  const { content, structuredContent, isError } = outcome.result;
+  const parts = content.map((part) => {
+    if (part.type !== "resource") return part.type === "text" ? part.text : `[${"uri" in part ? part.uri : part.type}]`;
+    const { resource } = part;
+    if (resource.uri.startsWith("ui://")) return `[Shown to the user: ${resource.uri}]`;
+    return "text" in resource ? resource.text : `[${resource.uri}]`;
+  });
+  // Many servers give the same data as text too.
+  const data = JSON.stringify(structuredContent);
+  if (data && data !== JSON.stringify(parseReply(textOf(outcome)))) parts.push(data);
+  return (isError ? "Error: " : "") + parts.join("\n");
+}
+
+function* stream(deltas: AsyncIterator<Delta>, toolbox: Toolbox, stage: Stage): Generator<Beat, Reply> {
+  const reply = new Reply(stage, (name) => toolbox.get(name)?.label ?? name);
+  for (;;) {
+    const next = yield* awaited(() => deltas.next());
+    if (next.done) break;
+    yield* reply.add(next.value);
+    const { finish } = next.value;
+    if (finish === "length" || finish === "content_filter") {
+      stage.turn.warnings.push(`The model's answer was cut short: its finish_reason is "${finish}".`);
+    }
+  }
+  yield* reply.end();
+  return reply;
+}
+
+function* rounds(
+  ask: (body: object) => AsyncIterator<Delta>,
+  stage: Stage,
+  outside: Outside,
+): Generator<Beat, Ending | undefined> {
+  const toolbox = yield* awaited(() => openToolbox(stage.turn, outside));
+  const tools = [...toolbox].map(([name, { description, parameters }]) => ({
+    type: "function",
+    function: { name, description, parameters },
+  }));
+  const messages = historyFor(stage.turn);
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    // An empty list of tools is refused.
+    const reply = yield* stream(ask({ messages, tools: tools.length > 0 ? tools : undefined }), toolbox, stage);
+    if (reply.calls.length === 0) return undefined;
+
+    const started = reply.calls.map((call) => ({ call, work: carryOut(call, toolbox) }));
+    const answered: AnsweredCall[] = [];
+    const toolCallIds: string[] = [];
+    for (const { call, work } of started) {
+      const outcome = yield* awaited(() => work);
+      if (outcome) {
+        yield* sendOutcome(call.toolCallId, parseReply(call.json), outcome, stage);
+        answered.push({ ...call, result: forModel(outcome) });
+      } else toolCallIds.push(call.toolCallId);
+    }
+    if (toolCallIds.length > 0) return { kind: "tools", toolCallIds };
+    messages.push(...exchange(reply.text, reply.reasoning, answered));
+  }
+  const message = `The model was still calling tools after ${MOST_ROUNDS} rounds, which is the limit.`;
+  return { kind: "error", code: "LLM_TOO_MANY_ROUNDS", message };
+}
+
+/** Lets the model answer a turn, and makes the calls that it asks for. */
+export function* converse(settings: LlmSettings, stage: Stage, outside: Outside): Generator<Beat> {
+  // The request must also end when a timeout or a fault ends the run, with the client still there.
+  const over = new AbortController();
+  outside.signal.addEventListener("abort", () => over.abort());
+  if (outside.signal.aborted) return;
+  try {
+    stage.ending = yield* rounds((body) => complete(settings, body, over.signal), stage, outside);
+  } catch (error) {
+    if (!(error instanceof ModelError)) throw error;
+    if (!outside.signal.aborted) stage.turn.warnings.push(error.message);
+    stage.ending = { kind: "error", code: error.code, message: error.message };
+  } finally {
+    over.abort();
+  }
+}

@@ -1,0 +1,112 @@
+import type { Tool } from "@modelcontextprotocol/client";
+import { isRecord, reasonOf, show } from "../../../core/data/validation.js";
+import type { McpOutcome, McpRequest, McpServers } from "../../../core/responders/services.js";
+import { errorOutcome } from "../../../core/responders/services.js";
+import { fingerprint } from "../../../core/text/ids.js";
+import { didYouMean } from "../../../core/text/near-names.js";
+import type { Log } from "../../../node/log.js";
+import { passOn, serverIdOf } from "./app-requests.js";
+import { Connection, Unavailable } from "./connection.js";
+import { appOf, calling, covers, isVisible, listing, type Offer } from "./offers.js";
+import type { ServerSettings } from "./transport.js";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** All the outside servers, from the first use of any until the mock stops. */
+export class Servers implements McpServers {
+  readonly #all: Connection[];
+  readonly #log: Log;
+
+  constructor(settings: ServerSettings[], log: Log) {
+    this.#all = settings.map((one) => new Connection(one, log));
+    this.#log = log;
+    for (const signal of SIGNALS) process.prependOnceListener(signal, this.#onSignal);
+  }
+
+  async call(request: McpRequest, signal: AbortSignal): Promise<McpOutcome> {
+    let server = request.server ?? (this.#all.length === 1 ? this.#all[0]?.name : undefined);
+    try {
+      const { connection, offer } = await this.#find(request, signal);
+      server = connection.name;
+      const result = await connection.send(calling(request), signal);
+      const resourceUri = result.isError ? undefined : appOf(offer?.tool);
+      return { server, result, app: resourceUri ? { resourceUri, serverId: serverIdOf(connection) } : undefined };
+    } catch (error) {
+      return { server, ...errorOutcome(reasonOf(error)), unavailable: error instanceof Unavailable };
+    }
+  }
+
+  async tools(signal: AbortSignal): Promise<{ server: string; tool: Tool }[]> {
+    const inventories = await this.inventories(["tool"], signal);
+    return inventories.flatMap(({ server, offers = [] }) =>
+      offers.flatMap(({ tool }) => (tool && isVisible(tool, "model") ? [{ server, tool }] : [])),
+    );
+  }
+
+  async proxied(request: unknown, signal: AbortSignal): Promise<unknown> {
+    if (!isRecord(request)) return undefined;
+    const server =
+      this.#all.find((one) => serverIdOf(one) === request.serverId) ??
+      this.#all.find((one) => fingerprint(serverIdOf(one)) === request.serverHash);
+    return server && passOn(server, request, signal).catch((error: unknown) => ({ error: reasonOf(error) }));
+  }
+
+  /** What each server offers. One that cannot say has no `offers`, and the log has the reason. */
+  inventories(
+    kinds: Offer["kind"][] = ["tool", "resource", "prompt"],
+    signal?: AbortSignal,
+  ): Promise<{ server: string; offers?: Offer[] }[]> {
+    return Promise.all(
+      this.#all.map(async (connection) => {
+        const server = connection.name;
+        try {
+          const offers: Offer[] = [];
+          for (const kind of kinds) offers.push(...(await connection.look(listing(kind), signal)));
+          return { server, offers };
+        } catch (error) {
+          if (!(error instanceof Unavailable)) this.#log("warn", `The MCP server ${show(server)}: ${reasonOf(error)}`);
+          return { server };
+        }
+      }),
+    );
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#all.map((connection) => connection.close()));
+    for (const signal of SIGNALS) process.off(signal, this.#onSignal);
+  }
+
+  /** A signal that nothing else handles would end the mock at once, and leave its children running. */
+  readonly #onSignal = async (signal: NodeJS.Signals): Promise<void> => {
+    if (process.listenerCount(signal) > 0) return;
+    await this.close();
+    process.kill(process.pid, signal);
+  };
+
+  /** The named server, or the only one, or else the first that lists what is wanted. */
+  async #find(
+    { kind, name, server }: McpRequest,
+    signal: AbortSignal,
+  ): Promise<{ connection: Connection; offer?: Offer }> {
+    const candidates = this.#all.filter(({ settings }) => !server || (settings.name ?? server) === server);
+    if (candidates.length === 0) {
+      const names = this.#all.map((connection) => show(connection.name)).join(", ");
+      throw new Unavailable(`No enabled MCP server is named ${show(server)}. The servers are: ${names}.`);
+    }
+    const others = new Set<string>();
+    const failures: unknown[] = [];
+    for (const connection of candidates) {
+      try {
+        const offers = await connection.look(listing(kind), signal);
+        const offer = offers.find((one) => covers(one, name));
+        // A server need not list all that it has.
+        if (offer || candidates.length === 1) return { connection, offer };
+        for (const one of offers) others.add(one.name);
+      } catch (error) {
+        failures.push(error);
+      }
+    }
+    const hint = didYouMean(name, others) || ' If one has it without listing it, name that one in "server".';
+    throw failures[0] ?? new Error(`No MCP server lists the ${kind} ${show(name)}.${hint}`);
+  }
+}

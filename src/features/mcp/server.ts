@@ -1,0 +1,38 @@
+import { ProtocolError, ProtocolErrorCode, ResourceNotFoundError, Server } from "@modelcontextprotocol/server";
+import { callFixture, fixtureAt, readResource } from "../../core/fixtures/call.js";
+import { listResources, listTools, unknownTool } from "../../core/fixtures/listing.js";
+import type { CurrentFixtures, Fixture } from "../../core/fixtures/read.js";
+import { linksToPage, type Place } from "../../core/fixtures/resource.js";
+
+export interface ServerOptions {
+  fixtures: CurrentFixtures;
+  /** The package's version, which clients are told. */
+  version: string;
+}
+
+/**
+ * An MCP server over the fixtures. It is the SDK's low-level kind, which registers nothing, so that a reloaded folder
+ * shows in sessions that are already open. `origin` is asked only for a fixture that links to its own page.
+ */
+export function fixtureServer({ fixtures, version }: ServerOptions, origin: () => Promise<string | undefined>): Server {
+  const server = new Server({ name: "agui-mock", version }, { capabilities: { tools: {}, resources: {} } });
+  const placeOf = async (fixture?: Fixture): Promise<Place> =>
+    fixture && linksToPage(fixture) ? { origin: await origin() } : {};
+
+  server.setRequestHandler("tools/list", async () => ({ tools: listTools(await fixtures()) }));
+  server.setRequestHandler("tools/call", async ({ params }) => {
+    const current = await fixtures();
+    const fixture = current.get(params.name);
+    if (!fixture) throw new ProtocolError(ProtocolErrorCode.InvalidParams, unknownTool(params.name, current));
+    return callFixture(fixture, params.arguments, await placeOf(fixture));
+  });
+  server.setRequestHandler("resources/list", async () => ({ resources: listResources(await fixtures()) }));
+  server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: [] }));
+  server.setRequestHandler("resources/read", async ({ params: { uri } }) => {
+    const current = await fixtures();
+    const result = readResource(current, uri, await placeOf(fixtureAt(current, uri)));
+    if (!result) throw new ResourceNotFoundError(uri);
+    return result;
+  });
+  return server;
+}

@@ -1,0 +1,61 @@
+import { isRecord } from "../../core/data/validation.js";
+import type { MockRequest } from "../../core/request.js";
+import { parseBody } from "../../core/routes/body.js";
+import { routeAt } from "../../core/routes/index.js";
+import type { RouteName } from "../../core/routes/turn.js";
+import type { Library } from "../../core/scenarios/scenario-index.js";
+import { readTriggers } from "../../core/scenarios/triggers.js";
+import type { Headers } from "../../node/http-client.js";
+
+/** About this connection or this encoding of the body, or meant for the mock. */
+const NOT_FORWARDED =
+  /^(host|connection|keep-alive|te|trailer|transfer-encoding|upgrade|expect|proxy-.*|content-(length|encoding)|x-mock-.*)$/;
+
+/** The URL of another of the answer routes, beside one of them. */
+export function sibling(url: URL, route: RouteName): URL {
+  const other = new URL(url);
+  other.pathname = url.pathname.replace(/[^/]+\/?$/, route);
+  return other;
+}
+
+/** Only the path and the query are ever set from the request, so it cannot choose the host. */
+export function forwardedUrl(upstream: URL, { path, query }: MockRequest, route: RouteName): URL {
+  const isEndpoint = route !== "agent" && (routeAt(upstream.pathname)?.name ?? "agent") !== "agent";
+  const url = isEndpoint ? sibling(upstream, route) : new URL(upstream);
+  if (upstream.pathname === "/" || (route !== "agent" && !isEndpoint))
+    url.pathname = upstream.pathname.replace(/\/$/, "") + path;
+  for (const [name, value] of query) {
+    if (name !== "scenario" && name !== "faults" && !upstream.searchParams.has(name))
+      url.searchParams.append(name, value);
+  }
+  return url;
+}
+
+export function forwardedHeaders({ headers }: MockRequest): Headers {
+  const kept: Headers = {};
+  for (const [name, value] of Object.entries(headers)) if (value && !NOT_FORWARDED.test(name)) kept[name] = value;
+  // Asked for `*/*`, as by curl, the stock encoder answers in protobuf.
+  if (!String(kept.accept).includes("text/event-stream")) kept.accept = "text/event-stream";
+  if (!String(kept["content-type"]).includes("json")) kept["content-type"] = "application/json";
+  return kept;
+}
+
+/** The body with no triggers in it. Those of earlier questions come back with the history, and go too. */
+export function forwardedBody({ body: text }: MockRequest, library: Library): string {
+  const body = parseBody(text);
+  let isChanged = false;
+  const clean = (holder: unknown, field: string): void => {
+    const typed = isRecord(holder) && holder[field];
+    if (typeof typed !== "string") return;
+    const { prompt } = readTriggers(typed, library);
+    isChanged ||= prompt !== typed;
+    Object.assign(Object(holder), { [field]: prompt });
+  };
+  clean(body, "q");
+  for (const message of isRecord(body) && Array.isArray(body.messages) ? body.messages : []) {
+    if (!isRecord(message) || message.role !== "user") continue;
+    clean(message, "content");
+    if (Array.isArray(message.content)) for (const part of message.content) clean(part, "text");
+  }
+  return isChanged ? JSON.stringify(body) : text;
+}

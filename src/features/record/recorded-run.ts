@@ -1,0 +1,36 @@
+import { isRecord } from "../../core/data/validation.js";
+import { hasType } from "../../core/protocol/frame.js";
+import { NOT_JSON } from "../../core/recordings/format.js";
+import { MAX_BYTES } from "../../core/routes/body.js";
+import type { LiveFrame } from "../../node/read-sse.js";
+
+/** One reply of the real backend, as it will be saved. */
+export class Take {
+  readonly events: unknown[] = [];
+  /** The tool calls and interrupts that a later request may answer. */
+  readonly ids = new Set<string>();
+  /** Milliseconds from the request to the first event. */
+  wait = 0;
+  /** Whether its last run has its terminal event. */
+  isEnded = false;
+  size = 0;
+
+  hear({ text, value, at }: LiveFrame, sinceRequest: number): void {
+    if (this.size === 0) this.wait = Math.round(sinceRequest);
+    this.size += text.length + 1;
+    if (this.size > MAX_BYTES) return;
+    if (!hasType(value)) {
+      this.events.push({ type: NOT_JSON, data: text });
+      return;
+    }
+    const { type, timestamp = 0, toolCallId, outcome } = value;
+    // The time of arrival is the pace that the UI saw. An illegal timestamp stays, as evidence.
+    const arrived = Math.round(performance.timeOrigin + at);
+    this.events.push(Number.isSafeInteger(timestamp) ? { ...value, timestamp: arrived } : value);
+    if (/^RUN_(STARTED|FINISHED|ERROR)$/.test(type)) this.isEnded = type !== "RUN_STARTED";
+    if (typeof toolCallId === "string") this.ids.add(toolCallId);
+    for (const interrupt of isRecord(outcome) && Array.isArray(outcome.interrupts) ? outcome.interrupts : []) {
+      if (isRecord(interrupt)) this.ids.add(String(interrupt.id));
+    }
+  }
+}

@@ -1,0 +1,76 @@
+import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { faultKind } from "../../core/faults/index.js";
+import { scenarioName } from "../../core/loading/read-file.js";
+import { HELP } from "../../core/scenarios/triggers.js";
+import { freshIds } from "../../core/text/ids.js";
+import { fold } from "../../core/text/keywords.js";
+import { codeOf, listFiles } from "../../node/files.js";
+
+/** A file as we left it. */
+export interface Saved {
+  path: string;
+  text: string;
+}
+
+const LONGEST_NAME = 48;
+const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/;
+
+/** Letters, digits and hyphens only, so that no prompt can name another folder. */
+export function slugOf(prompt: string): string {
+  const words = fold(prompt.slice(0, 1000)).match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? [];
+  const slug = [...words.join("-")].slice(0, LONGEST_NAME).join("").replace(/-$/, "");
+  // A file called 42 would make a trigger of "order #42".
+  return /\p{L}/u.test(slug) ? slug : `recording${slug && `-of-${slug}`}`;
+}
+
+/** Fails if the name is taken, even by another recorder at the same moment. */
+function publish(draft: string, path: string): void {
+  try {
+    linkSync(draft, path);
+  } catch (error) {
+    if (codeOf(error) === "EEXIST") throw error;
+    // Some file systems have no links.
+    writeFileSync(path, "", { flag: "wx" });
+    renameSync(draft, path);
+  }
+}
+
+/**
+ * Writes a recording whole or not at all. It replaces `earlier`, the same turn with fewer runs, if that is untouched.
+ * Otherwise it gets a name that no file, scenario or trigger has, and a higher number than other takes.
+ */
+export function save(folder: string, prompt: string, text: string, inUse: Iterable<string>, earlier?: Saved): Saved {
+  mkdirSync(folder, { recursive: true });
+  // Hidden, so that a mock that watches the folder passes over it.
+  const draft = join(folder, `.${freshIds("draft")}`);
+  try {
+    writeFileSync(draft, text, { flag: "wx", flush: true });
+    if (earlier && existsSync(earlier.path) && readFileSync(earlier.path, "utf8") === earlier.text) {
+      renameSync(draft, earlier.path);
+      return { path: earlier.path, text };
+    }
+    const slug = slugOf(prompt);
+    const names = [
+      ...inUse,
+      HELP,
+      ...[...listFiles(folder).files.keys()].map((file) => fold(scenarioName(file) ?? "")),
+    ];
+    let number = names.includes(slug) || faultKind(slug) || WINDOWS_DEVICE.test(slug) ? 2 : 1;
+    for (const name of names) {
+      const suffix = name.startsWith(`${slug}-`) ? name.slice(slug.length + 1) : "";
+      if (/^\d{1,12}$/.test(suffix)) number = Math.max(number, Number(suffix) + 1);
+    }
+    for (; ; number++) {
+      const path = join(folder, `${slug}${number > 1 ? `-${number}` : ""}.jsonl`);
+      try {
+        publish(draft, path);
+        return { path, text };
+      } catch (error) {
+        if (codeOf(error) !== "EEXIST") throw error;
+      }
+    }
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}

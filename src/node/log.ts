@@ -1,0 +1,54 @@
+import { show } from "../core/data/validation.js";
+import type { RunSummary } from "../core/engine/run.js";
+import { realClock } from "./clock.js";
+
+export const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;
+export type LogLevel = (typeof LOG_LEVELS)[number];
+
+/** `fields` appear only in JSON lines, except `stack`, which also goes below a readable line. */
+export type Log = (level: Exclude<LogLevel, "silent">, message: string, fields?: object) => void;
+
+/** Escapes what could start a new line, move the cursor or reverse the text in a terminal. */
+export function oneLine(text: string): string {
+  return text.replace(
+    /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+export function reaches(level: LogLevel, least: LogLevel): boolean {
+  return LOG_LEVELS.indexOf(level) >= LOG_LEVELS.indexOf(least);
+}
+
+/** Warnings and errors go to standard error, and the rest to `out`. */
+export function createLog(least: LogLevel, pretty = true, out: NodeJS.WritableStream = process.stdout): Log {
+  return (level, message, fields) => {
+    if (!reaches(level, least)) return;
+    const now = new Date(realClock.date());
+    const isTrouble = reaches(level, "warn");
+    const line = pretty
+      ? `${now.toTimeString().slice(0, 8)} ${isTrouble ? `${level}: ` : ""}${message}`
+      : JSON.stringify({ time: now.toISOString(), level, message, ...fields });
+    const stack = pretty && fields && "stack" in fields && fields.stack ? String(fields.stack).split("\n") : [];
+    const lines = [line, ...stack.map((frame) => `    ${frame}`)];
+    (isTrouble ? process.stderr : out).write(`${lines.map(oneLine).join("\n")}\n`);
+  };
+}
+
+/** A listener for the engine: one line for each run, when it ends. */
+export function logRuns(log: Log): (run: RunSummary) => void {
+  return (run) => {
+    const { id, route, prompt, scenario, why, faults, status, ending, durationMs } = run;
+    if (status === "streaming") log("debug", `${route} ${show(prompt)} is streaming`, { id });
+    else if (status === "paused") log("info", `Paused. To go on: POST /__mock/runs/${id}/resume, or …/step`, { id });
+    else {
+      for (const warning of run.warnings) log("warn", warning, { id });
+      const tags = faults.map((fault) => ` #${fault}`).join("");
+      log(
+        "info",
+        `${route} ${show(prompt)} → ${scenario} (${why})${tags}: ${status}, ${ending}, ${durationMs} ms`,
+        run,
+      );
+    }
+  };
+}

@@ -1,0 +1,55 @@
+import { createParser } from "eventsource-parser";
+import { type Frame, frameOf } from "../core/protocol/frame.js";
+import { MAX_BYTES } from "../core/routes/body.js";
+import type { Hide } from "../upstream/secrets.js";
+
+export interface LiveFrame extends Frame {
+  /** When its bytes arrived, by `performance.now()`. */
+  at: number;
+  /** It ends in a way that SSE allows and the AG-UI client does not. */
+  crlf: boolean;
+}
+
+/** The frames in each read of a live stream. `stray` gets the whole body if it has no frame at all. */
+export async function* readSse(
+  body: AsyncIterable<Uint8Array>,
+  hide: Hide,
+  stray: (text: string) => void,
+): AsyncGenerator<LiveFrame[]> {
+  const decoder = new TextDecoder();
+  const frames: LiveFrame[] = [];
+  let line = 1;
+  let at = 0;
+  let tail = "";
+  let unframed: string | undefined = "";
+  let heldSize = 0;
+  const parser = createParser({
+    onEvent({ data }) {
+      frames.push({ ...frameOf(hide(data), line - data.split("\n").length), at, crlf: tail.includes("\r") });
+      unframed = undefined;
+      heldSize = 0;
+    },
+  });
+
+  function feed(text: string): LiveFrame[] {
+    // A line at a time, because the parser does not count them.
+    for (const piece of text.split(/(?<=\n)/)) {
+      tail = (tail + piece.slice(-2)).slice(-2);
+      heldSize += piece.length;
+      parser.feed(piece);
+      if (piece.endsWith("\n")) line++;
+    }
+    if (heldSize > MAX_BYTES) throw new Error("25 MB came with no end of a frame");
+    return frames.splice(0);
+  }
+
+  for await (const bytes of body) {
+    at = performance.now();
+    const text = decoder.decode(bytes, { stream: true });
+    if (unframed !== undefined) unframed += text;
+    yield feed(text);
+  }
+  // The client takes a last frame that lacks its blank line.
+  yield feed(`${decoder.decode()}\n\n`);
+  if (unframed !== undefined) stray(hide(unframed));
+}
