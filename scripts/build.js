@@ -19,11 +19,11 @@ const forNode = (format) => ({
 
 rmSync("dist", { recursive: true, force: true });
 
-await build({ input: "scripts/prepare.ts", platform: "node", output: { dir: "dist/esm" } });
-const { prepareResponses, PREPARED_FILE, scenarioJsonSchema } = await import("../dist/esm/prepare.js");
+await build({ input: "scripts/precompile.ts", platform: "node", output: { dir: "dist/esm" } });
+const { precompileResponses, PRECOMPILED_FILE, scenarioJsonSchema } = await import("../dist/esm/precompile.js");
 rmSync("dist/esm", { recursive: true });
-const { files, fixtures, fixtureFiles } = prepareResponses();
-writeFileSync(PREPARED_FILE, JSON.stringify(files));
+const { files, fixtures, fixtureFiles } = precompileResponses();
+writeFileSync(PRECOMPILED_FILE, JSON.stringify(files));
 writeFileSync("dist/scenario.schema.json", JSON.stringify(scenarioJsonSchema(), null, 2));
 
 const DATA = new Map([

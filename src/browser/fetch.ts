@@ -1,8 +1,8 @@
 import type { Engine } from "../core/engine/engine.js";
 import type { MockRequest } from "../core/request.js";
 import { MAX_BYTES, tooLarge } from "../core/routes/body.js";
-import { Refusal } from "../core/routes/http.js";
-import { misdirected } from "../core/routes/index.js";
+import { HttpError } from "../core/routes/http.js";
+import { noSuchRoute } from "../core/routes/index.js";
 import { TIME_TO_READ } from "../core/stream/delivery.js";
 import { decodeLoosely } from "../core/text/encoding.js";
 
@@ -18,7 +18,7 @@ export function fetchFrom(engine: Engine): (input: string | URL | Request, init?
     const bytes = new Uint8Array(await request.arrayBuffer());
     signal?.throwIfAborted();
     try {
-      if (request.method !== "POST") throw misdirected(request.method, path);
+      if (request.method !== "POST") throw noSuchRoute(request.method, path);
       if (bytes.length > MAX_BYTES) throw tooLarge();
       const headers: Record<string, string> = {};
       request.headers.forEach((value, name) => {
@@ -26,7 +26,7 @@ export function fetchFrom(engine: Engine): (input: string | URL | Request, init?
       });
       return await respond(engine, { path, query, headers, body: decodeLoosely(bytes) }, signal);
     } catch (error) {
-      if (error instanceof Refusal) return Response.json(error, { status: error.status, headers: error.headers });
+      if (error instanceof HttpError) return Response.json(error, { status: error.status, headers: error.headers });
       throw error;
     }
   };

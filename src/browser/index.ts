@@ -6,7 +6,7 @@ import { checkOptions, MOCK_OPTIONS, type MockOptions, settingsOf } from "../cor
 import { readInline } from "../core/loading/inline.js";
 import { restore } from "../core/loading/precompiled.js";
 import type { FixtureTools } from "../core/responders/services.js";
-import { createLibrary } from "../core/scenarios/scenario-index.js";
+import { createIndex } from "../core/scenarios/scenario-index.js";
 import { pageClock } from "../core/stream/clock.js";
 import { fetchFrom } from "./fetch.js";
 
@@ -29,8 +29,8 @@ function warn(message: string): void {
 export function createMock(options: MockOptions = {}): BrowserMock {
   checkOptions(fields(MOCK_OPTIONS), options);
   const { scenarios, fixtureFiles } = readInline(options.scenarios ?? {}, bundled.fixtures, warn);
-  const library = createLibrary(
-    bundled.scenarios.map((prepared) => restore(prepared, "bundled")),
+  const index = createIndex(
+    bundled.scenarios.map((precompiled) => restore(precompiled, "bundled")),
     scenarios,
   );
   let tools: FixtureTools | undefined;
@@ -40,7 +40,7 @@ export function createMock(options: MockOptions = {}): BrowserMock {
   };
   const engine = new Engine({
     ...settingsOf(options),
-    library: () => library,
+    scenarios: () => index,
     services: { fixtures },
     clock: pageClock,
     onError: (error) => console.error("agui-mock: the mock failed.", error),

@@ -1,7 +1,7 @@
 // The build makes these two modules from responses/.
 
 declare module "agui-mock:scenarios" {
-  const bundled: { scenarios: import("../core/loading/precompiled.js").Prepared[]; fixtures: string[] };
+  const bundled: { scenarios: import("../core/loading/precompiled.js").Precompiled[]; fixtures: string[] };
   export default bundled;
 }
 

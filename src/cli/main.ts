@@ -4,7 +4,7 @@ import { codeOf } from "../node/files.js";
 import { oneLine } from "../node/log.js";
 import { VERSION } from "../node/package.js";
 import { LoadError } from "../node/scenario-store.js";
-import { readGiven } from "./command-line/args.js";
+import { readArgs } from "./command-line/args.js";
 import { Failure, UsageError } from "./command-line/command.js";
 import { print } from "./command-line/terminal.js";
 import { COMMANDS, SERVE } from "./commands/index.js";
@@ -33,7 +33,7 @@ export async function main(args: string[], envFile?: string): Promise<void> {
       );
     }
     const command = named ?? SERVE;
-    process.exitCode = await command.run(readGiven(command, args.slice(named ? 1 : 0), envFile));
+    process.exitCode = await command.run(readArgs(command, args.slice(named ? 1 : 0), envFile));
   } catch (error) {
     if (!(error instanceof UsageError || error instanceof Failure || error instanceof LoadError)) throw error;
     const lines = error instanceof LoadError ? error.lines : [error.message];

@@ -26,7 +26,7 @@ export function load(options: NodeOptions): LoadedMock & Controls {
     log,
   });
   const controls = createControls(mock.engine);
-  mock.shelf.watch();
+  mock.store.watch();
   return {
     ...mock,
     ...controls,

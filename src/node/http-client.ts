@@ -29,7 +29,7 @@ export function send(url: URL, { method, headers, body, signal, timeout }: Outgo
   });
 }
 
-export async function textOf(response: IncomingMessage): Promise<string> {
+export async function bodyText(response: IncomingMessage): Promise<string> {
   let text = "";
   for await (const piece of response.setEncoding("utf8")) {
     text += piece;

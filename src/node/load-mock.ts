@@ -7,9 +7,9 @@ import type { Servers } from "../features/mcp/client/servers.js";
 import { type McpRoute, mcpRoute } from "../server/mcp-route.js";
 import { realClock } from "./clock.js";
 import { type Log, logRuns } from "./log.js";
-import { Shelf } from "./scenario-store.js";
+import { ScenarioStore } from "./scenario-store.js";
 
-export interface MockSettings extends Omit<EngineSettings, "library" | "services" | "clock" | "onError"> {
+export interface MockSettings extends Omit<EngineSettings, "scenarios" | "services" | "clock" | "onError"> {
   /** Undefined means ./responses, if it is there. */
   responses: string[] | undefined;
   /** The library's `scenarios` option. */
@@ -22,40 +22,40 @@ export interface MockSettings extends Omit<EngineSettings, "library" | "services
 /** An engine over scenario folders, not yet listening anywhere. */
 export interface LoadedMock {
   engine: Engine;
-  shelf: Shelf;
+  store: ScenarioStore;
   mcp: McpRoute;
   /** Whether a request can make it use an outside service, with the user's credentials. */
-  spends: boolean;
+  usesCredentials: boolean;
   log: Log;
   close(): Promise<void>;
 }
 
 /** Throws a LoadError if a scenario file is bad. */
 export function loadMock({ responses, scenarios, loadServers, log, ...settings }: MockSettings): LoadedMock {
-  const shelf = new Shelf(responses, log, scenarios);
+  const store = new ScenarioStore(responses, log, scenarios);
   let servers: Promise<Servers> | undefined;
   const services: Services = {
-    fixtures: async () => fixtureTools(shelf.fixtures),
-    listFixtures: () => listTools(shelf.fixtures),
+    fixtures: async () => fixtureTools(store.fixtures),
+    listFixtures: () => listTools(store.fixtures),
     mcp: loadServers && (() => (servers ??= loadServers(log))),
   };
-  const mcp = mcpRoute(() => shelf.fixtures);
+  const mcp = mcpRoute(() => store.fixtures);
   const engine = new Engine({
     ...settings,
     services,
-    library: () => shelf.library,
+    scenarios: () => store.scenarios,
     clock: realClock,
     onError: (error) => log("error", `The mock failed: ${reasonOf(error)}`, { stack: stackOf(error) }),
   });
   engine.listeners.add(logRuns(log));
   return {
     engine,
-    shelf,
+    store,
     mcp,
-    spends: settings.divert !== undefined || loadServers !== undefined,
+    usesCredentials: settings.divert !== undefined || loadServers !== undefined,
     log,
     async close() {
-      shelf.close();
+      store.close();
       engine.close();
       await Promise.all([mcp.close(), servers?.then((loaded) => loaded.close())]);
     },

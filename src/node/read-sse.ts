@@ -14,7 +14,7 @@ export interface LiveFrame extends Frame {
 export async function* readSse(
   body: AsyncIterable<Uint8Array>,
   hide: Hide,
-  stray: (text: string) => void,
+  onNoEvents: (text: string) => void,
 ): AsyncGenerator<LiveFrame[]> {
   const decoder = new TextDecoder();
   const frames: LiveFrame[] = [];
@@ -51,5 +51,5 @@ export async function* readSse(
   }
   // The client takes a last frame that lacks its blank line.
   yield feed(`${decoder.decode()}\n\n`);
-  if (unframed !== undefined) stray(hide(unframed));
+  if (unframed !== undefined) onNoEvents(hide(unframed));
 }

@@ -6,10 +6,10 @@ import { MANIFEST } from "../core/fixtures/manifest.js";
 import { readFixtureScenarios } from "../core/fixtures/scenarios.js";
 import { restore } from "../core/loading/precompiled.js";
 import { type Known, readScenario, scenarioName } from "../core/loading/read-file.js";
-import { unreachable } from "../core/loading/unreachable.js";
+import { unreachableScenarios } from "../core/loading/unreachable.js";
 import type { Scenario } from "../core/scenarios/scenario.js";
 import { fold } from "../core/text/keywords.js";
-import { keyOf, type PreparedFiles } from "../shelf/prepared.js";
+import { keyOf, type PrecompiledFiles } from "../shelf/prepared.js";
 import { listFiles, readText, stampOf } from "./files.js";
 import { FixtureFolder } from "./fixture-folder.js";
 
@@ -19,7 +19,7 @@ interface FileState {
   scenarios: Scenario[];
   problems: Problem[];
   /** Set when the build's reading was used. */
-  prepared?: true;
+  precompiled?: true;
 }
 
 /** The scenarios and fixtures in one responses folder. A file that goes bad keeps its last good version. */
@@ -30,16 +30,16 @@ export class Folder {
   problems: Problem[] = [];
   /** Itself and the folders inside it. */
   folders: string[] = [];
-  readonly #prepared: PreparedFiles;
+  readonly #precompiled: PrecompiledFiles;
   #files = new Map<string, FileState>();
   /** The files that went most recently. Some editors move a file away before they write it again. */
   #gone = new Map<string, FileState>();
 
   /** `beneath` is the bundled folder, for one of the user's. */
-  constructor(path: string, beneath?: Folder, prepared: PreparedFiles = {}) {
+  constructor(path: string, beneath?: Folder, precompiled: PrecompiledFiles = {}) {
     this.path = path;
     this.ui = new FixtureFolder(join(path, "ui"), beneath?.ui);
-    this.#prepared = prepared;
+    this.#precompiled = precompiled;
   }
 
   /** Makes the next scan read a file again, even if it looks the same. */
@@ -81,10 +81,10 @@ export class Folder {
     }
     if (gone.size > 0) this.#gone = gone;
     this.#gather();
-    this.problems.push(...unreachable(this.scenarios, earlier[0]?.scenarios ?? []));
+    this.problems.push(...unreachableScenarios(this.scenarios, earlier[0]?.scenarios ?? []));
     this.problems.push(...[...failures].map(([path, reason]) => fileError(path, `cannot be read: ${reason}`)));
     // The build has checked the bundled fixtures, so they need not be read until one is used.
-    const untouched = [...this.#files].every(([file, { prepared }]) => prepared || !this.ui.holds(file));
+    const untouched = [...this.#files].every(([file, { precompiled }]) => precompiled || !this.ui.holds(file));
     if (!untouched || this.ui.edited || this.ui.names.length === 0) this.problems.push(...this.ui.read().problems);
     this.problems = [...new Map(this.problems.map((problem) => [JSON.stringify(problem), problem])).values()];
     return [...new Set(changed)];
@@ -99,8 +99,9 @@ export class Folder {
     const lastGood = last?.scenarios ?? [];
     try {
       const text = readText(file, stats.size);
-      const prepared = this.#prepared[keyOf(relative(this.path, file).replaceAll(sep, "/"), text)];
-      if (prepared) return { scenarios: prepared.map((one) => restore(one, file)), problems: [], prepared: true };
+      const precompiled = this.#precompiled[keyOf(relative(this.path, file).replaceAll(sep, "/"), text)];
+      if (precompiled)
+        return { scenarios: precompiled.map((one) => restore(one, file)), problems: [], precompiled: true };
       const fixture = file.endsWith(MANIFEST) ? this.ui.fixtureOf(file) : undefined;
       if (fixture) {
         const { scenarios = lastGood, problems } = readFixtureScenarios(fixture, file, text);

@@ -4,8 +4,8 @@ import { formatProblem, isError, type Problem } from "../core/data/problem.js";
 import { type Fixtures, readFixtures } from "../core/fixtures/read.js";
 import { readInline } from "../core/loading/inline.js";
 import type { Scenario } from "../core/scenarios/scenario.js";
-import { createLibrary, type Library } from "../core/scenarios/scenario-index.js";
-import { readPrepared } from "../shelf/prepared.js";
+import { createIndex, type ScenarioIndex } from "../core/scenarios/scenario-index.js";
+import { readPrecompiled } from "../shelf/prepared.js";
 import { clearTimeout, realClock, setTimeout } from "./clock.js";
 import type { Log } from "./log.js";
 import { packagePath } from "./package.js";
@@ -30,7 +30,7 @@ function realPath(path: string): string {
 }
 
 /** The bundled scenarios with the user's folders over them, kept up to date. */
-export class Shelf {
+export class ScenarioStore {
   readonly #bundled: Folder;
   /** The bundled folder is among them in a checkout, where it is also ./responses. */
   readonly #watched: Folder[] = [];
@@ -38,7 +38,7 @@ export class Shelf {
   readonly #inlineFixtures: Fixtures;
   readonly #log: Log;
   readonly #watchers = new Map<string, FSWatcher>();
-  #library: Library;
+  #scenarios: ScenarioIndex;
   #watching = false;
   #freshUntil = 0;
   #timer: NodeJS.Timeout | undefined;
@@ -56,7 +56,7 @@ export class Shelf {
     }
     const paths = new Map((folders ?? [DEFAULT_FOLDER]).map((path) => [realPath(path), path]));
     const bundledPath = realPath(packagePath("responses"));
-    this.#bundled = new Folder(paths.get(bundledPath) ?? bundledPath, undefined, readPrepared());
+    this.#bundled = new Folder(paths.get(bundledPath) ?? bundledPath, undefined, readPrecompiled());
     for (const [real, path] of paths)
       this.#watched.push(real === bundledPath ? this.#bundled : new Folder(path, this.#bundled));
     this.#log = log;
@@ -70,12 +70,12 @@ export class Shelf {
     if (own.problems.some(isError)) throw new LoadError(own.problems.map(formatProblem));
     this.#inline = scenarios;
     this.#inlineFixtures = own.fixtures;
-    this.#library = this.#build();
+    this.#scenarios = this.#build();
   }
 
-  get library(): Library {
+  get scenarios(): ScenarioIndex {
     this.#refresh();
-    return this.#library;
+    return this.#scenarios;
   }
 
   get fixtures(): Fixtures {
@@ -103,9 +103,9 @@ export class Shelf {
     return [...new Set([this.#bundled, ...this.#watched])];
   }
 
-  #build(): Library {
+  #build(): ScenarioIndex {
     const own = this.#all.slice(1).flatMap((folder) => folder.scenarios);
-    return createLibrary(this.#bundled.scenarios, [...own, ...this.#inline]);
+    return createIndex(this.#bundled.scenarios, [...own, ...this.#inline]);
   }
 
   #scan(folders: Folder[]): string[] {
@@ -125,7 +125,7 @@ export class Shelf {
     for (const problem of this.problems) {
       if (changed.has(problem.file) || !reported.has(formatProblem(problem))) this.#report(problem);
     }
-    if (changed.size > 0) this.#library = this.#build();
+    if (changed.size > 0) this.#scenarios = this.#build();
     for (const { file } of this.problems.filter(isError)) changed.delete(file);
     if (changed.size > 0)
       this.#log("info", `Reloaded ${changed.size > 3 ? `${changed.size} files` : [...changed].join(", ")}`);

@@ -3,7 +3,7 @@ import { isIP } from "node:net";
 import cors from "cors";
 import type { RequestHandler } from "express";
 import { show } from "../core/data/validation.js";
-import { Refusal } from "../core/routes/http.js";
+import { HttpError } from "../core/routes/http.js";
 
 export interface Allowed {
   origins: string[];
@@ -34,12 +34,12 @@ function isLoopback({ protocol, hostname }: URL): boolean {
   return /^https?:$/.test(protocol) && /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 }
 
-function refusalFor(origin: string | undefined, host: string, allowed: Allowed): Refusal | undefined {
+function refusalFor(origin: string | undefined, host: string, allowed: Allowed): HttpError | undefined {
   // A page that has pointed its own DNS name at this machine is same-origin, and only the Host gives it away.
   const own = isHost(host) ? parseUrl(`http://${host}`) : undefined;
   const name = own?.hostname ?? "";
   if (name !== "localhost" && !isIP(name.replace(/^\[|\]$/g, "")) && !allowed.hosts.includes(name)) {
-    return new Refusal(
+    return new HttpError(
       403,
       "host_not_allowed",
       `The Host ${show(host)} may not use this route. Use localhost, or start the mock with --allow-host.`,
@@ -48,7 +48,7 @@ function refusalFor(origin: string | undefined, host: string, allowed: Allowed):
   if (origin === undefined || allowed.origins.includes(origin)) return undefined;
   const page = parseUrl(origin);
   if (page && (page.host === host.toLowerCase() || isLoopback(page))) return undefined;
-  return new Refusal(
+  return new HttpError(
     403,
     "origin_not_allowed",
     `The Origin ${show(origin)} may not use this route. Start the mock with --allow-origin.`,

@@ -1,5 +1,5 @@
 import express, { type ErrorRequestHandler, type Express, type RequestHandler } from "express";
-import { misdirected } from "../core/routes/index.js";
+import { noSuchRoute } from "../core/routes/index.js";
 import { fixturePages } from "../features/mcp/pages.js";
 import { realClock } from "../node/clock.js";
 import type { LoadedMock } from "../node/load-mock.js";
@@ -23,14 +23,14 @@ function consoleOnDemand(mock: LoadedMock): RequestHandler {
 }
 
 export function createApp(mock: LoadedMock, allowed: Allowed): Express {
-  const { engine, shelf, mcp, spends, log } = mock;
+  const { engine, store, mcp, usesCredentials, log } = mock;
   const began = realClock.now();
   const app = express().disable("x-powered-by").disable("etag");
 
   app.use("/__mock", trustedOnly(allowed), anyOrigin, controlRoutes(engine, consoleOnDemand(mock)));
   app.get("/", async (_, response) => (await import("./console-page.js")).sendConsole(response));
   app.all("/mcp", trustedOnly(allowed), ...mcp.handlers);
-  if (spends) app.use(except("/health", trustedOnly(allowed)));
+  if (usesCredentials) app.use(except("/health", trustedOnly(allowed)));
   app.use(anyOrigin);
   app
     .route("/health")
@@ -48,9 +48,9 @@ export function createApp(mock: LoadedMock, allowed: Allowed): Express {
   app.use((request, response, next) =>
     request.method === "POST" ? stream(engine, request, response, { origin: originOf(request.headers) }) : next(),
   );
-  app.use(fixturePages(() => shelf.fixtures));
+  app.use(fixturePages(() => store.fixtures));
   app.use((request) => {
-    throw misdirected(request.method, request.path);
+    throw noSuchRoute(request.method, request.path);
   });
 
   const onError: ErrorRequestHandler = (error, _request, response, _next) => refuse(error, response, log);

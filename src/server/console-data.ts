@@ -9,7 +9,7 @@ import type { Resource } from "../core/fixtures/manifest.js";
 import type { Fixture, Fixtures } from "../core/fixtures/read.js";
 import { NO_FOLLOW_UP_KEYWORD } from "../core/routes/answer.js";
 import { ROUTES } from "../core/routes/index.js";
-import { type Library, type Listing, listScenarios } from "../core/scenarios/scenario-index.js";
+import { type Listing, listScenarios, type ScenarioIndex } from "../core/scenarios/scenario-index.js";
 
 export type RunLine = Pick<
   RunSummary,
@@ -38,7 +38,7 @@ export interface Catalogue {
 }
 
 /** A fixture, called with its example's arguments. */
-export interface Exhibit {
+export interface FixturePreview {
   name: string;
   description: string;
   type?: Resource["type"];
@@ -53,13 +53,13 @@ export function lineOf({ id, runId, route, prompt, scenario, faults, status, sta
   return { id, runId, route, prompt: prompt.slice(0, PROMPT_IN_A_LINE), scenario, faults, status, startedAt };
 }
 
-export function catalogueOf(library: Library, fixtures: Fixtures, isLive: boolean): Catalogue {
-  const withUi = [...library.entries.values()].filter(({ scenario }) => scenario.uses.has("ui"));
+export function catalogueOf(scenarios: ScenarioIndex, fixtures: Fixtures, isLive: boolean): Catalogue {
+  const withUi = [...scenarios.entries.values()].filter(({ scenario }) => scenario.uses.has("ui"));
   const names = new Set(withUi.map(({ scenario }) => scenario.name));
   const faults = listFaults();
   return {
     routes: ROUTES.map(({ name, path }) => ({ name, path })),
-    scenarios: listScenarios(library).map((listing) => ({ ...listing, showsFixture: names.has(listing.name) })),
+    scenarios: listScenarios(scenarios).map((listing) => ({ ...listing, showsFixture: names.has(listing.name) })),
     isLive,
     noFollowUpKeyword: NO_FOLLOW_UP_KEYWORD,
     faults: Object.entries(FAULT_GROUPS).map(([key, title]) => ({
@@ -70,7 +70,7 @@ export function catalogueOf(library: Library, fixtures: Fixtures, isLive: boolea
   };
 }
 
-export function exhibitOf(fixture: Fixture, origin: string | undefined): Exhibit {
+export function previewOf(fixture: Fixture, origin: string | undefined): FixturePreview {
   const { name, description, resource, source, scenarios } = fixture;
   const args = scenarios[0]?.args ?? {};
   return { name, description, type: resource?.type, source, args, result: callFixture(fixture, args, { origin }) };

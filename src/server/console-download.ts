@@ -1,8 +1,8 @@
 import type { Engine } from "../core/engine/engine.js";
 import type { Run } from "../core/engine/run.js";
-import { proxiedRequest } from "../core/fixtures/app-requests.js";
+import { appRequestOf } from "../core/fixtures/app-requests.js";
 import type { RecordedTurn } from "../core/recordings/format.js";
-import { Refusal } from "../core/routes/http.js";
+import { HttpError } from "../core/routes/http.js";
 import { readTurn } from "../core/routes/index.js";
 import { readTriggers } from "../core/scenarios/triggers.js";
 import { freshIds } from "../core/text/ids.js";
@@ -14,7 +14,7 @@ export function turnAround(engine: Engine, chosen: Run): RecordedTurn {
     const request = { path: run.path, query: new URLSearchParams(), headers: {}, body: JSON.stringify(run.request) };
     const turn = readTurn(request, freshIds);
     // An attempt that failed and was made again is no part of what happened.
-    const counts = run.id === chosen.id || (run.status === "finished" && proxiedRequest(turn) === undefined);
+    const counts = run.id === chosen.id || (run.status === "finished" && appRequestOf(turn) === undefined);
     return counts ? [{ run, turn }] : [];
   });
   const at = thread.findIndex(({ run }) => run.id === chosen.id);
@@ -24,8 +24,8 @@ export function turnAround(engine: Engine, chosen: Run): RecordedTurn {
   const runs = thread.slice(start, end === -1 ? undefined : end).map(({ run }) => run);
   if (!first || runs.some(({ id }) => engine.journal.find(id)?.truncated)) {
     const message = "The journal does not hold the whole of this turn, so it cannot be saved. Use agui-mock record.";
-    throw new Refusal(409, "turn_not_whole", message);
+    throw new HttpError(409, "turn_not_whole", message);
   }
-  const { prompt } = readTriggers(first.prompt, engine.settings.library());
+  const { prompt } = readTriggers(first.prompt, engine.settings.scenarios());
   return { route: chosen.route, prompt, events: runs.flatMap(({ events }) => events) };
 }

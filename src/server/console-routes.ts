@@ -4,11 +4,11 @@ import { unknownTool } from "../core/fixtures/listing.js";
 import { fixtureTools } from "../core/fixtures/tools.js";
 import { formatRecording } from "../core/recordings/format.js";
 import { parseBody } from "../core/routes/body.js";
-import { Refusal } from "../core/routes/http.js";
+import { HttpError } from "../core/routes/http.js";
 import { slugOf } from "../features/record/save.js";
 import type { LoadedMock } from "../node/load-mock.js";
 import { originOf } from "./access.js";
-import { catalogueOf, exhibitOf, lineOf, type Overview } from "./console-data.js";
+import { catalogueOf, lineOf, type Overview, previewOf } from "./console-data.js";
 import { turnAround } from "./console-download.js";
 import { consoleFile } from "./console-page.js";
 import { runOf } from "./control.js";
@@ -28,36 +28,36 @@ function polled(read: (request: Request) => unknown): RequestHandler {
 }
 
 /** Private to the console, at /__mock/console: they may change in any release. */
-export function consoleRoutes({ engine, shelf }: LoadedMock): Router {
+export function consoleRoutes({ engine, store }: LoadedMock): Router {
   function overview(): Overview {
     // Looks for changed files, which brings the problems up to date.
-    void shelf.library;
+    void store.scenarios;
     return {
       runs: engine.journal.summaries().map(lineOf),
       dropped: engine.journal.dropped,
       next: engine.next,
       standingFaults: engine.settings.faults.map(({ text }) => text),
-      problems: shelf.problems,
+      problems: store.problems,
     };
   }
 
-  function exhibit(request: Request): unknown {
+  function preview(request: Request): unknown {
     const name = String(request.params.name);
-    const fixture = shelf.fixtures.get(name);
-    if (!fixture) throw new Refusal(404, "unknown_fixture", unknownTool(name, shelf.fixtures));
-    return exhibitOf(fixture, originOf(request.headers));
+    const fixture = store.fixtures.get(name);
+    if (!fixture) throw new HttpError(404, "unknown_fixture", unknownTool(name, store.fixtures));
+    return previewOf(fixture, originOf(request.headers));
   }
 
   return Router()
     .get("/overview", polled(overview))
     .get(
       "/catalogue",
-      polled(() => catalogueOf(shelf.library, shelf.fixtures, engine.settings.divert !== undefined)),
+      polled(() => catalogueOf(store.scenarios, store.fixtures, engine.settings.divert !== undefined)),
     )
-    .get("/fixtures/:name", polled(exhibit))
+    .get("/fixtures/:name", polled(preview))
     .post("/fixtures/:name", async (request, response) => {
       const args = parseBody(await readBody(request, response));
-      response.json(fixtureTools(shelf.fixtures).call(request.params.name, args, originOf(request.headers)).result);
+      response.json(fixtureTools(store.fixtures).call(request.params.name, args, originOf(request.headers)).result);
     })
     .get("/runs/:id", (request, response) => {
       // With `?from=`, the page has the body and that many events already.

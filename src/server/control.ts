@@ -6,8 +6,8 @@ import { MOCK_OPTIONS } from "../core/engine/options.js";
 import type { Run } from "../core/engine/run.js";
 import { listFaults } from "../core/faults/index.js";
 import { parseBody, readFields } from "../core/routes/body.js";
-import { Refusal } from "../core/routes/http.js";
-import { misdirected, wrongMethod } from "../core/routes/index.js";
+import { HttpError } from "../core/routes/http.js";
+import { noSuchRoute, wrongMethod } from "../core/routes/index.js";
 import { listScenarios } from "../core/scenarios/scenario-index.js";
 import { nextRound } from "../node/clock.js";
 import { readBody, splitUrl } from "./stream.js";
@@ -27,7 +27,7 @@ export function only(...allowed: string[]): RequestHandler {
 export function runOf({ journal }: Engine, { params }: Request): Run {
   const run = journal.find(String(params.id));
   if (run) return run;
-  throw new Refusal(404, "unknown_run", `There is no run ${show(params.id)}. GET /__mock/runs lists their ids.`);
+  throw new HttpError(404, "unknown_run", `There is no run ${show(params.id)}. GET /__mock/runs lists their ids.`);
 }
 
 /** The journal and the controls, to be mounted at /__mock. */
@@ -39,13 +39,13 @@ export function controlRoutes(engine: Engine, forConsole: RequestHandler): Route
     async (request, response) => {
       const { id, status } = runOf(engine, request);
       if (status !== "paused") {
-        throw new Refusal(
+        throw new HttpError(
           409,
           "not_paused",
           `The run ${id} is ${status}, not paused. Add #pause to a prompt to hold its run.`,
         );
       }
-      await engine.playback(id)?.[action]();
+      await engine.writer(id)?.[action]();
       // Lets a run that has sent its last event end, so that the reply says so.
       await nextRound();
       response.json(engine.journal.find(id) ?? { id });
@@ -58,7 +58,7 @@ export function controlRoutes(engine: Engine, forConsole: RequestHandler): Route
   router.use("/console", forConsole);
   router
     .route("/scenarios")
-    .get((_, response) => void response.json(listScenarios(engine.settings.library())))
+    .get((_, response) => void response.json(listScenarios(engine.settings.scenarios())))
     .all(only("GET"));
   router
     .route("/triggers")
@@ -95,7 +95,7 @@ export function controlRoutes(engine: Engine, forConsole: RequestHandler): Route
     })
     .all(only("GET", "PUT", "DELETE"));
   router.use((request) => {
-    throw misdirected(request.method, request.baseUrl + request.path);
+    throw noSuchRoute(request.method, request.baseUrl + request.path);
   });
   return router;
 }

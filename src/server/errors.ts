@@ -1,19 +1,19 @@
 import type { ServerResponse } from "node:http";
 import { reasonOf, stackOf } from "../core/data/validation.js";
-import { Refusal } from "../core/routes/http.js";
+import { HttpError } from "../core/routes/http.js";
 import type { Log } from "../node/log.js";
 
-function asRefusal(error: unknown): Refusal {
-  if (error instanceof Refusal) return error;
+function asHttpError(error: unknown): HttpError {
+  if (error instanceof HttpError) return error;
   // Express throws this for a path that is not well encoded.
   if (error instanceof URIError && "status" in error)
-    return new Refusal(400, "invalid_request", `The request could not be read: ${reasonOf(error)}.`);
-  return new Refusal(500, "internal_error", `The mock failed: ${reasonOf(error)}`);
+    return new HttpError(400, "invalid_request", `The request could not be read: ${reasonOf(error)}.`);
+  return new HttpError(500, "internal_error", `The mock failed: ${reasonOf(error)}`);
 }
 
 /** Answers with an error as JSON, and logs it. */
 export function refuse(error: unknown, response: ServerResponse, log: Log): void {
-  const refusal = asRefusal(error);
+  const refusal = asHttpError(error);
   const { status, headers, message } = refusal;
   // Browsers and crawlers probe for files all the time.
   const level = status >= 500 ? "error" : response.req.method === "GET" && status === 404 ? "debug" : "warn";

@@ -4,7 +4,7 @@ import { reasonOf } from "../core/data/validation.js";
 import type { Engine } from "../core/engine/engine.js";
 import type { MockRequest } from "../core/request.js";
 import { MAX_BYTES, tooLarge } from "../core/routes/body.js";
-import { Refusal } from "../core/routes/http.js";
+import { HttpError } from "../core/routes/http.js";
 import { type Sink, TIME_TO_READ } from "../core/stream/delivery.js";
 import { decodeLoosely } from "../core/text/encoding.js";
 import { nextRound, realClock } from "../node/clock.js";
@@ -31,7 +31,7 @@ function unreadable(error: unknown): unknown {
   const status = Number(Object(error).status);
   if (status === 413) return tooLarge();
   return status < 500
-    ? new Refusal(status, "invalid_request", `The request could not be read: ${reasonOf(error)}.`)
+    ? new HttpError(status, "invalid_request", `The request could not be read: ${reasonOf(error)}.`)
     : error;
 }
 

@@ -6,7 +6,7 @@ import { FAULT_GROUPS, listFaults } from "../../src/core/faults/index.js";
 import { listScenarios } from "../../src/core/scenarios/scenario-index.js";
 import { ScenarioFields, When } from "../../src/core/scenarios/schema.js";
 import { STEP_KINDS } from "../../src/core/steps/index.js";
-import { Shelf } from "../../src/node/scenario-store.js";
+import { ScenarioStore } from "../../src/node/scenario-store.js";
 import { ROOT } from "../support/files.js";
 import { PAGES, read } from "./pages.js";
 
@@ -48,7 +48,7 @@ function faults() {
 }
 
 function bundled() {
-  const { library } = new Shelf([], () => {});
+  const { scenarios: library } = new ScenarioStore([], () => {});
   const rows = listScenarios(library)
     .filter(({ name }) => !library.bundled.get(name).uses.has("ui"))
     .map(({ name, keywords, description }) => [code(`#${name}`), keywords.join(", "), description]);

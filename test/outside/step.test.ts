@@ -74,8 +74,8 @@ test("an outside app's requests reach its server, by id or by hash, and a fixtur
   expect((await proxy({ serverId, method: "prompts/list" })).error).toContain('Unknown method "prompts/list"');
 
   const fixture = await appOf("#generate_tests");
-  const misdirected = await proxy({ ...fixture, method: "resources/read", params: { uri } });
-  expect(misdirected.error).toContain("Unknown resource");
+  const noSuchRoute = await proxy({ ...fixture, method: "resources/read", params: { uri } });
+  expect(noSuchRoute.error).toContain("Unknown resource");
 });
 
 test("an app may not call a tool that is for models only", async () => {

@@ -3,7 +3,7 @@ import { parseArgs } from "node:util";
 import { reasonOf, show } from "../../core/data/validation.js";
 import { didYouMean } from "../../core/text/near-names.js";
 import { readEnvFile } from "../../node/files.js";
-import { type Command, type Given, UsageError } from "./command.js";
+import { type CliArgs, type Command, UsageError } from "./command.js";
 
 function readVariables(file: string): NodeJS.Dict<string> {
   try {
@@ -14,7 +14,7 @@ function readVariables(file: string): NodeJS.Dict<string> {
 }
 
 /** Reads a command's arguments. `envFile` is read if it exists. Throws a UsageError. */
-export function readGiven(command: Command, args: string[], envFile: string | undefined): Given {
+export function readArgs(command: Command, args: string[], envFile: string | undefined): CliArgs {
   const { flags } = command;
   const options = Object.fromEntries(
     Object.entries(flags).map(([name, { value }]) => [name, { type: value ? "string" : "boolean" } as const]),

@@ -14,7 +14,7 @@ export interface Flag {
 }
 
 /** What the user gave, from the flags, the variables and the files, in that order of strength. */
-export interface Given {
+export interface CliArgs {
   operands: string[];
   has(flag: string): boolean;
   /** The value, and the flag or variable that it came from. */
@@ -31,5 +31,5 @@ export interface Command {
   description: string;
   flags: Record<string, Flag>;
   /** Each command's code is loaded only when it runs. Resolves to the exit code. */
-  run(given: Given): Promise<number>;
+  run(cli: CliArgs): Promise<number>;
 }

@@ -5,7 +5,7 @@ import { Duration, milliseconds } from "../../core/text/duration.js";
 import type { Backend } from "../../features/contract/live.js";
 import type { Headers } from "../../node/http-client.js";
 import { parseUrl } from "../../server/access.js";
-import { type Given, UsageError } from "../command-line/command.js";
+import { type CliArgs, UsageError } from "../command-line/command.js";
 import { setting } from "../settings/index.js";
 
 /** Also one that lacks its scheme, so that the error can say so. */
@@ -20,9 +20,9 @@ export function urlOf(text: string, what: string): URL {
   throw new UsageError(`${what} must be an http or https URL, such as http://localhost:8000/agent.`);
 }
 
-function headersOf(given: Given): Headers {
+function headersOf(cli: CliArgs): Headers {
   const headers: Headers = {};
-  for (const [index, text] of given.all("header").entries()) {
+  for (const [index, text] of cli.all("header").entries()) {
     const [name = "", value] = text.split(/:(.*)/s).map((part) => part.trim());
     try {
       validateHeaderName(name);
@@ -37,17 +37,17 @@ function headersOf(given: Given): Headers {
 }
 
 /** The backend at a URL, as the flags describe it. */
-export function backendOf(given: Given, text: string): Backend {
-  const body = frameOf(given.one("body")?.value ?? "{}", 1).value;
+export function backendOf(cli: CliArgs, text: string): Backend {
+  const body = frameOf(cli.one("body")?.value ?? "{}", 1).value;
   if (!isRecord(body)) throw new UsageError('--body must be a JSON object, such as {"forwardedProps": {"tenant": 1}}.');
-  const timeout = setting(given, "timeout", "a duration such as 30s or 2m", (duration) =>
+  const timeout = setting(cli, "timeout", "a duration such as 30s or 2m", (duration) =>
     Duration.safeParse(duration).success && /[a-z]$/i.test(duration) ? milliseconds(duration) : undefined,
   );
   return {
     url: urlOf(text, "The backend's address"),
-    headers: headersOf(given),
+    headers: headersOf(cli),
     body,
-    reply: setting(given, "reply", 'JSON, such as {"approved": true}', (json) => frameOf(json, 1).value),
+    reply: setting(cli, "reply", 'JSON, such as {"approved": true}', (json) => frameOf(json, 1).value),
     timeout: timeout ?? 60_000,
   };
 }

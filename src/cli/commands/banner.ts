@@ -1,13 +1,13 @@
 import { NO_FOLLOW_UP_KEYWORD } from "../../core/routes/answer.js";
 import { ROUTES } from "../../core/routes/index.js";
-import type { Library } from "../../core/scenarios/scenario-index.js";
+import type { ScenarioIndex } from "../../core/scenarios/scenario-index.js";
 import { oneLine } from "../../node/log.js";
 import { columns, styled } from "../command-line/terminal.js";
 
 const MOST_KEYWORDS = 10;
 
 /** One keyword for each scenario, the user's first. The bundled fixtures' long phrases are left to the console. */
-function keywordsOf({ entries }: Library, onEveryRoute: boolean): string {
+function keywordsOf({ entries }: ScenarioIndex, onEveryRoute: boolean): string {
   const listed = [...entries.values()]
     .filter(({ routes }) => (routes.length === ROUTES.length) === onEveryRoute)
     .filter(({ bundled, scenario }) => !(bundled && scenario.uses.has("ui")))
@@ -18,7 +18,7 @@ function keywordsOf({ entries }: Library, onEveryRoute: boolean): string {
 }
 
 /** What follows the line with the URL. */
-export function banner(url: string, library: Library): string {
+export function banner(url: string, scenarios: ScenarioIndex): string {
   return [
     "",
     styled("bold", "Console"),
@@ -32,10 +32,10 @@ export function banner(url: string, library: Library): string {
     "",
     styled("bold", "Keywords to type in your UI"),
     columns([
-      ["every route", keywordsOf(library, true)],
+      ["every route", keywordsOf(scenarios, true)],
       ["answer route", `${NO_FOLLOW_UP_KEYWORD} (switches follow-ups off)`],
-      ["some routes", keywordsOf(library, false)],
-      ["#help", `lists all ${library.entries.size} scenarios and every fault, with their routes`],
+      ["some routes", keywordsOf(scenarios, false)],
+      ["#help", `lists all ${scenarios.entries.size} scenarios and every fault, with their routes`],
     ]),
     "",
     styled("dim", "Ctrl-C stops the mock."),

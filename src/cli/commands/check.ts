@@ -5,7 +5,7 @@ import { checkPath } from "../../features/contract/paths.js";
 import { inspectRecording } from "../../features/contract/recorded.js";
 import { showUrl } from "../../node/http-client.js";
 import { oneLine } from "../../node/log.js";
-import { type Given, UsageError } from "../command-line/command.js";
+import { type CliArgs, UsageError } from "../command-line/command.js";
 import { print, styled } from "../command-line/terminal.js";
 import { backendOf, looksLikeUrl } from "./backend.js";
 
@@ -35,24 +35,22 @@ function describe(source: string, { severity, rule, message, event, line, column
   return `  ${oneLine(file)}${styled(severity === "error" ? "red" : "dim", label)}: ${oneLine(message)}`;
 }
 
-export async function check(given: Given): Promise<number> {
-  if (given.operands.length === 0 && process.stdin.isTTY)
+export async function check(cli: CliArgs): Promise<number> {
+  if (cli.operands.length === 0 && process.stdin.isTTY)
     throw new UsageError("Give a file, a folder or a URL to check, or pipe a recording in.");
-  const operands = (given.operands.length > 0 ? given.operands : ["-"]).map((operand) =>
-    looksLikeUrl(operand) ? backendOf(given, operand) : operand,
+  const operands = (cli.operands.length > 0 ? cli.operands : ["-"]).map((operand) =>
+    looksLikeUrl(operand) ? backendOf(cli, operand) : operand,
   );
   const verdicts: Verdict[] = [];
   for (const operand of operands) {
-    for await (const verdict of verdictsOn(operand, given.has("prompt") ? given.all("prompt") : ["Hello"])) {
+    for await (const verdict of verdictsOn(operand, cli.has("prompt") ? cli.all("prompt") : ["Hello"])) {
       verdicts.push(verdict);
-      if (given.has("json")) continue;
+      if (cli.has("json")) continue;
       print(`${verdict.ok ? styled("green", "ok  ") : styled("red", "FAIL")}  ${oneLine(verdict.source)}`);
       for (const problem of verdict.problems) print(describe(verdict.source, problem));
     }
   }
   const failed = verdicts.filter(({ ok }) => !ok).length;
-  print(
-    given.has("json") ? JSON.stringify(verdicts, null, 2) : `\n${verdicts.length - failed} passed, ${failed} failed`,
-  );
+  print(cli.has("json") ? JSON.stringify(verdicts, null, 2) : `\n${verdicts.length - failed} passed, ${failed} failed`);
   return failed > 0 ? 1 : 0;
 }

@@ -12,7 +12,7 @@ import { inspectRecording } from "../../features/contract/recorded.js";
 import { readText } from "../../node/files.js";
 import { type LoadedMock, loadMock } from "../../node/load-mock.js";
 import { createLog, oneLine } from "../../node/log.js";
-import { Failure, type Given, UsageError } from "../command-line/command.js";
+import { type CliArgs, Failure, UsageError } from "../command-line/command.js";
 import { print, styled } from "../command-line/terminal.js";
 import { mockSettings } from "../settings/index.js";
 import { backendOf, looksLikeUrl } from "./backend.js";
@@ -38,8 +38,8 @@ async function sideOf(path: string): Promise<Side> {
   return { outline, findings };
 }
 
-function mockOf(given: Given, path: string): LoadedMock {
-  const { loadServers } = mockSettings(given);
+function mockOf(cli: CliArgs, path: string): LoadedMock {
+  const { loadServers } = mockSettings(cli);
   const settings = {
     loadServers,
     log: createLog("warn"),
@@ -57,10 +57,10 @@ function mockOf(given: Given, path: string): LoadedMock {
 }
 
 /** Reports on each scenario as it goes: on standard error if the result is to be JSON. */
-async function compareWithBackend(given: Given, path: string, backend: Backend): Promise<Change[]> {
-  const isJson = given.has("json");
+async function compareWithBackend(cli: CliArgs, path: string, backend: Backend): Promise<Change[]> {
+  const isJson = cli.has("json");
   const progress = isJson ? (line: string) => process.stderr.write(`${line}\n`) : print;
-  const mock = mockOf(given, path);
+  const mock = mockOf(cli, path);
   const entries = entriesFrom(path, mock.engine);
   const all: Change[][] = [];
   try {
@@ -81,8 +81,8 @@ async function compareWithBackend(given: Given, path: string, backend: Backend):
   return all.flat();
 }
 
-export async function diff(given: Given): Promise<number> {
-  const [a, b] = given.operands;
+export async function diff(cli: CliArgs): Promise<number> {
+  const [a, b] = cli.operands;
   if (a === undefined || b === undefined || looksLikeUrl(a) || (a === "-" && (b === "-" || looksLikeUrl(b))))
     throw new UsageError(USAGE);
   const missing = [a, b].find((path) => path !== "-" && !looksLikeUrl(path) && !existsSync(path));
@@ -90,10 +90,10 @@ export async function diff(given: Given): Promise<number> {
 
   const isLive = looksLikeUrl(b);
   const changes = isLive
-    ? await compareWithBackend(given, a, backendOf(given, b))
+    ? await compareWithBackend(cli, a, backendOf(cli, b))
     : compare(await sideOf(a), await sideOf(b));
   const severity = worstOf(changes);
-  if (given.has("json")) print(JSON.stringify({ severity, changes }, null, 2));
+  if (cli.has("json")) print(JSON.stringify({ severity, changes }, null, 2));
   else print([...(isLive ? [] : changes.map(describe)), "", `Severity: ${severity}`].join("\n"));
   return isFailure(severity) ? 1 : 0;
 }

@@ -7,7 +7,7 @@ export const SERVE: Command = {
   mostOperands: 0,
   description: "Serve the mock. This is the default command.",
   flags: { ...SERVER, ...FOLDERS, ...RUNS },
-  run: async (given) => (await import("./serve.js")).serve(given),
+  run: async (cli) => (await import("./serve.js")).serve(cli),
 };
 
 export const COMMANDS: readonly Command[] = [
@@ -18,7 +18,7 @@ export const COMMANDS: readonly Command[] = [
     mostOperands: 1,
     description: "Write starter scenarios into DIR, or ./responses. Never overwrites.",
     flags: {},
-    run: async (given) => (await import("./init.js")).init(given),
+    run: async (cli) => (await import("./init.js")).init(cli),
   },
   {
     name: "list",
@@ -26,7 +26,7 @@ export const COMMANDS: readonly Command[] = [
     mostOperands: 0,
     description: "List the scenarios, keywords and triggers.",
     flags: LIST,
-    run: async (given) => (await import("./list.js")).list(given),
+    run: async (cli) => (await import("./list.js")).list(cli),
   },
   {
     name: "run",
@@ -34,7 +34,7 @@ export const COMMANDS: readonly Command[] = [
     mostOperands: Number.POSITIVE_INFINITY,
     description: "Play a turn in the terminal. With no prompt, show a menu.",
     flags: RUN,
-    run: async (given) => (await import("./run.js")).run(given),
+    run: async (cli) => (await import("./run.js")).run(cli),
   },
   {
     name: "check",
@@ -42,7 +42,7 @@ export const COMMANDS: readonly Command[] = [
     mostOperands: Number.POSITIVE_INFINITY,
     description: "Check scenario files, recordings, standard input (-) or a live backend against the protocol.",
     flags: CHECK,
-    run: async (given) => (await import("./check.js")).check(given),
+    run: async (cli) => (await import("./check.js")).check(cli),
   },
   {
     name: "record",
@@ -50,7 +50,7 @@ export const COMMANDS: readonly Command[] = [
     mostOperands: 0,
     description: "Stand between the UI and a real backend, and save each turn as a recording.",
     flags: RECORD,
-    run: async (given) => (await import("./record.js")).record(given),
+    run: async (cli) => (await import("./record.js")).record(cli),
   },
   {
     name: "diff",
@@ -58,7 +58,7 @@ export const COMMANDS: readonly Command[] = [
     mostOperands: 2,
     description: "Show what a frontend built on A would meet on B: two recordings, or scenarios and a live URL.",
     flags: DIFF,
-    run: async (given) => (await import("./diff.js")).diff(given),
+    run: async (cli) => (await import("./diff.js")).diff(cli),
   },
   {
     name: "mcp",
@@ -66,6 +66,6 @@ export const COMMANDS: readonly Command[] = [
     mostOperands: 0,
     description: "Serve the fixture library to an MCP client, over stdio.",
     flags: { ...FOLDERS, ...LOG },
-    run: async (given) => (await import("./mcp.js")).mcp(given),
+    run: async (cli) => (await import("./mcp.js")).mcp(cli),
   },
 ];

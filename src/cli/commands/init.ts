@@ -6,7 +6,7 @@ import { fold } from "../../core/text/keywords.js";
 import { codeOf, listFiles } from "../../node/files.js";
 import { oneLine } from "../../node/log.js";
 import { packagePath } from "../../node/package.js";
-import { Failure, type Given } from "../command-line/command.js";
+import { type CliArgs, Failure } from "../command-line/command.js";
 import { print } from "../command-line/terminal.js";
 
 function copyNew(from: string, to: string): boolean {
@@ -19,7 +19,7 @@ function copyNew(from: string, to: string): boolean {
   }
 }
 
-export function init({ operands: [folder = "responses"] }: Given): number {
+export function init({ operands: [folder = "responses"] }: CliArgs): number {
   try {
     mkdirSync(folder, { recursive: true });
     // A second file of one name, even with another extension, would stop the folder from loading.

@@ -4,7 +4,7 @@ import { NO_FOLLOW_UP_KEYWORD } from "../../core/routes/answer.js";
 import { listScenarios } from "../../core/scenarios/scenario-index.js";
 import { loadMock } from "../../node/load-mock.js";
 import { oneLine } from "../../node/log.js";
-import { type Given, UsageError } from "../command-line/command.js";
+import { type CliArgs, UsageError } from "../command-line/command.js";
 import { columns, print, styled } from "../command-line/terminal.js";
 import { mockSettings } from "../settings/index.js";
 
@@ -14,8 +14,8 @@ function section(title: string, rows: [string, string][]): void {
 }
 
 /** Exits 1 if a server cannot be reached. */
-async function listServers(given: Given): Promise<number> {
-  const { loadServers, log } = mockSettings(given);
+async function listServers(cli: CliArgs): Promise<number> {
+  const { loadServers, log } = mockSettings(cli);
   if (!loadServers) {
     throw new UsageError("No MCP server is configured. Give --mcp-config, MCP_SERVER_URL or MCP_SERVER_COMMAND.");
   }
@@ -34,9 +34,9 @@ async function listServers(given: Given): Promise<number> {
   return inventories.every(({ offers }) => offers) ? 0 : 1;
 }
 
-export async function list(given: Given): Promise<number> {
-  if (given.has("mcp")) return listServers(given);
-  const listings = listScenarios(loadMock(mockSettings(given)).shelf.library);
+export async function list(cli: CliArgs): Promise<number> {
+  if (cli.has("mcp")) return listServers(cli);
+  const listings = listScenarios(loadMock(mockSettings(cli)).store.scenarios);
   for (const [title, bundled] of [
     ["Your scenarios", false],
     ["Bundled scenarios", true],

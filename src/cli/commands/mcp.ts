@@ -1,16 +1,16 @@
 import { serveFixturesOnStdio } from "../../features/mcp/stdio.js";
 import { createLog } from "../../node/log.js";
 import { VERSION } from "../../node/package.js";
-import { Shelf } from "../../node/scenario-store.js";
-import type { Given } from "../command-line/command.js";
+import { ScenarioStore } from "../../node/scenario-store.js";
+import type { CliArgs } from "../command-line/command.js";
 import { foldersOf, logSettings } from "../settings/index.js";
 
-export async function mcp(given: Given): Promise<number> {
-  const { level, pretty } = logSettings(given);
+export async function mcp(cli: CliArgs): Promise<number> {
+  const { level, pretty } = logSettings(cli);
   // Standard output belongs to the protocol.
-  const shelf = new Shelf(foldersOf(given), createLog(level, pretty, process.stderr));
-  shelf.watch();
-  await serveFixturesOnStdio({ fixtures: () => shelf.fixtures, version: VERSION });
-  shelf.close();
+  const store = new ScenarioStore(foldersOf(cli), createLog(level, pretty, process.stderr));
+  store.watch();
+  await serveFixturesOnStdio({ fixtures: () => store.fixtures, version: VERSION });
+  store.close();
   return 0;
 }

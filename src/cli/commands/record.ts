@@ -5,22 +5,22 @@ import { createRecorder } from "../../features/record/recorder.js";
 import { showUrl } from "../../node/http-client.js";
 import { type LoadedMock, loadMock } from "../../node/load-mock.js";
 import { oneLine } from "../../node/log.js";
-import { Failure, type Given, UsageError } from "../command-line/command.js";
+import { type CliArgs, Failure, UsageError } from "../command-line/command.js";
 import { columns, styled } from "../command-line/terminal.js";
 import { mockSettings } from "../settings/index.js";
 import { serverSettings } from "../settings/mcp.js";
 import { urlOf } from "./backend.js";
 import { serve } from "./serve.js";
 
-export async function record(given: Given): Promise<number> {
-  const address = given.one("upstream")?.value;
+export async function record(cli: CliArgs): Promise<number> {
+  const address = cli.one("upstream")?.value;
   if (address === undefined) throw new UsageError("Name the real backend: --upstream http://localhost:8000");
   const upstream = urlOf(address, "--upstream");
-  const out = given.one("out")?.value ?? "responses";
+  const out = cli.one("out")?.value ?? "responses";
   const stopped = new AbortController();
 
   function load(): LoadedMock {
-    const settings = mockSettings(given);
+    const settings = mockSettings(cli);
     try {
       mkdirSync(out, { recursive: true });
       accessSync(out, constants.W_OK);
@@ -29,9 +29,9 @@ export async function record(given: Given): Promise<number> {
         `Recordings cannot be saved in ${show(out)}: ${reasonOf(error)}. Give another folder with --out.`,
       );
     }
-    const library = () => mock.shelf.library;
-    const ownServers = [FIXTURE_SERVER_ID, ...(serverSettings(given) ?? []).map(({ name = "default" }) => name)];
-    const divert = createRecorder({ upstream, out, library, ownServers, log: settings.log, signal: stopped.signal });
+    const scenarios = () => mock.store.scenarios;
+    const ownServers = [FIXTURE_SERVER_ID, ...(serverSettings(cli) ?? []).map(({ name = "default" }) => name)];
+    const divert = createRecorder({ upstream, out, scenarios, ownServers, log: settings.log, signal: stopped.signal });
     const mock: LoadedMock = loadMock({ ...settings, divert });
     return mock;
   }
@@ -49,7 +49,7 @@ export async function record(given: Given): Promise<number> {
     ].join("\n");
 
   try {
-    return await serve(given, { load, banner });
+    return await serve(cli, { load, banner });
   } finally {
     stopped.abort();
   }

@@ -1,7 +1,7 @@
 import { show } from "../../core/data/validation.js";
 import type { Engine } from "../../core/engine/engine.js";
 import type { McpCall } from "../../core/engine/run.js";
-import { eventOf, playRun } from "../../core/engine/run-in-process.js";
+import { eventOf, runInProcess } from "../../core/engine/run-in-process.js";
 import { createStreamCheck } from "../../core/protocol/checker.js";
 import { Conversation } from "../../core/routes/conversation.js";
 import { type Listing, listScenarios } from "../../core/scenarios/scenario-index.js";
@@ -23,12 +23,12 @@ async function playExample(
   print: Show,
   calls: McpCall[],
 ): Promise<string[]> {
-  const entry = engine.settings.library().entries.get(fold(name));
+  const entry = engine.settings.scenarios().entries.get(fold(name));
   const conversation = new Conversation(routes.includes("agent") ? "agent" : (routes[0] ?? "agent"), newId);
   for (let turn = 1; turn < (entry?.when?.turn ?? 1); turn++) conversation.ask("An earlier question");
   // With no example of its own it is asked for by name, which may be one that cannot be typed.
   // So is a recording, whose prompt may pick a later take.
-  const isRecording = entry?.scenario.cues !== undefined;
+  const isRecording = entry?.scenario.events !== undefined;
   if (isRecording || entry?.scenario.example === undefined) engine.setNext({ scenario: name });
 
   const broken: string[] = [];
@@ -36,7 +36,7 @@ async function playExample(
   const check = createStreamCheck((_, message) => broken.push(message));
   let question = conversation.ask(example);
   for (let count = 0; count < MOST_RUNS; count++) {
-    const run = await playRun(engine, conversation, question, (data) => {
+    const run = await runInProcess(engine, conversation, question, (data) => {
       print(data);
       const event = eventOf(data);
       if (event) check(event);
@@ -63,7 +63,7 @@ export async function runAll(
   report: (line: string) => void,
   allowMcpFailures = false,
 ): Promise<number> {
-  const listings = listScenarios(engine.settings.library());
+  const listings = listScenarios(engine.settings.scenarios());
   let failed = 0;
   for (const listing of listings) {
     const calls: McpCall[] = [];

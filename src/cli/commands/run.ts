@@ -1,15 +1,15 @@
 import { createInterface } from "node:readline";
 import type { Engine } from "../../core/engine/engine.js";
-import { playRun } from "../../core/engine/run-in-process.js";
-import { parseReply } from "../../core/routes/body.js";
+import { runInProcess } from "../../core/engine/run-in-process.js";
+import { parseOrText } from "../../core/routes/body.js";
 import { Conversation } from "../../core/routes/conversation.js";
-import { Refusal } from "../../core/routes/http.js";
+import { HttpError } from "../../core/routes/http.js";
 import { ROUTE_NAMES } from "../../core/routes/turn.js";
 import { listScenarios } from "../../core/scenarios/scenario-index.js";
 import { freshIds, type NewId, seededIds } from "../../core/text/ids.js";
 import { loadMock } from "../../node/load-mock.js";
 import { createLog, oneLine } from "../../node/log.js";
-import { type Given, UsageError } from "../command-line/command.js";
+import { type CliArgs, UsageError } from "../command-line/command.js";
 import { columns, print } from "../command-line/terminal.js";
 import { choice, mockSettings } from "../settings/index.js";
 import { createRenderer, describeCall } from "./render.js";
@@ -30,7 +30,7 @@ async function askLine(question: string): Promise<string | undefined> {
 }
 
 async function menu(engine: Engine, write: (text: string) => void): Promise<string | undefined> {
-  const listings = listScenarios(engine.settings.library());
+  const listings = listScenarios(engine.settings.scenarios());
   write(
     columns(
       listings.map(({ name, description }, index) => [oneLine(`${index + 1} ${name}`), oneLine(description.trim())]),
@@ -48,7 +48,13 @@ async function playTurn(
   report: (line: string) => void,
 ): Promise<number> {
   for (let question = conversation.ask(prompt); ; ) {
-    const { scenario, why, status, ending = "", mcpCalls = [] } = await playRun(engine, conversation, question, show);
+    const {
+      scenario,
+      why,
+      status,
+      ending = "",
+      mcpCalls = [],
+    } = await runInProcess(engine, conversation, question, show);
     for (const call of mcpCalls) report(describeCall(call));
     tell(oneLine(`${scenario} (${why}): ${status}, ${ending}`));
     if (status !== "finished") return ending.startsWith("RUN_ERROR") ? 0 : 1;
@@ -56,21 +62,21 @@ async function playTurn(
     tell(oneLine(`Waiting for: ${conversation.waitsFor}`));
     const typed = process.stdin.isTTY ? await askLine("y, n, or a reply as JSON: ") : undefined;
     if (!typed) return 0;
-    question = conversation.reply(/^(y|n|yes|no)$/i.test(typed) ? { approved: /^y/i.test(typed) } : parseReply(typed));
+    question = conversation.reply(/^(y|n|yes|no)$/i.test(typed) ? { approved: /^y/i.test(typed) } : parseOrText(typed));
   }
 }
 
-export async function run(given: Given): Promise<number> {
-  const [all, json] = [given.has("all"), given.has("json")];
-  if (all && given.operands.length > 0) throw new UsageError("Give either --all or a prompt, not both.");
-  const route = choice(given, "route", ROUTE_NAMES);
-  const settings = mockSettings(given);
-  if (!given.has("speed") && (all || !process.stdout.isTTY)) settings.speed = Number.POSITIVE_INFINITY;
+export async function run(cli: CliArgs): Promise<number> {
+  const [all, json] = [cli.has("all"), cli.has("json")];
+  if (all && cli.operands.length > 0) throw new UsageError("Give either --all or a prompt, not both.");
+  const route = choice(cli, "route", ROUTE_NAMES);
+  const settings = mockSettings(cli);
+  if (!cli.has("speed") && (all || !process.stdout.isTTY)) settings.speed = Number.POSITIVE_INFINITY;
   // It is the scenarios that are on trial, so none of their examples may go to a model.
   if (all) settings.divert = undefined;
   const mock = loadMock({
     ...settings,
-    log: createLog(given.one("log-level")?.value === "silent" ? "silent" : "warn"),
+    log: createLog(cli.one("log-level")?.value === "silent" ? "silent" : "warn"),
   });
   const newId: NewId = settings.seed === undefined ? freshIds : seededIds(`run ${settings.seed}`);
   const printJson = (data: unknown): void => print(oneLine(JSON.stringify(data)));
@@ -78,9 +84,9 @@ export async function run(given: Given): Promise<number> {
 
   try {
     if (all) {
-      return await runAll(mock.engine, newId, json ? printJson : () => {}, report, given.has("allow-mcp-failures"));
+      return await runAll(mock.engine, newId, json ? printJson : () => {}, report, cli.has("allow-mcp-failures"));
     }
-    const prompt = given.operands.length > 0 ? given.operands.join(" ") : await menu(mock.engine, report);
+    const prompt = cli.operands.length > 0 ? cli.operands.join(" ") : await menu(mock.engine, report);
     if (!prompt) return 0;
     return await playTurn(
       mock.engine,
@@ -90,7 +96,7 @@ export async function run(given: Given): Promise<number> {
       report,
     );
   } catch (error) {
-    throw error instanceof Refusal ? new UsageError(error.message) : error;
+    throw error instanceof HttpError ? new UsageError(error.message) : error;
   } finally {
     await mock.close();
   }

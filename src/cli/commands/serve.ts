@@ -5,18 +5,18 @@ import { createLog, reaches } from "../../node/log.js";
 import { type Allowed, parseUrl } from "../../server/access.js";
 import { createApp } from "../../server/app.js";
 import { listen } from "../../server/listen.js";
-import { Failure, type Given, UsageError } from "../command-line/command.js";
+import { type CliArgs, Failure, UsageError } from "../command-line/command.js";
 import { print } from "../command-line/terminal.js";
 import { logSettings, mockSettings, setting } from "../settings/index.js";
 import { banner } from "./banner.js";
 
-function allowedOf(given: Given): Allowed {
-  const origins = given.all("allow-origin").map((text) => {
+function allowedOf(cli: CliArgs): Allowed {
+  const origins = cli.all("allow-origin").map((text) => {
     const url = parseUrl(text);
     if (url?.host && !text.includes("*")) return `${url.protocol}//${url.host}`;
     throw new UsageError(`--allow-origin must be an origin such as https://app.example.com, but is ${show(text)}.`);
   });
-  const hosts = given.all("allow-host").map((text) => {
+  const hosts = cli.all("allow-host").map((text) => {
     const url = /[/*]/.test(text) ? undefined : parseUrl(`http://${text}`);
     if (url) return url.hostname;
     throw new UsageError(`--allow-host must be a name such as mock.example.com, but is ${show(text)}.`);
@@ -40,19 +40,14 @@ export interface Variation {
   banner(url: string): string;
 }
 
-export async function serve(given: Given, variation?: Variation): Promise<number> {
+export async function serve(cli: CliArgs, variation?: Variation): Promise<number> {
   const isPort = (text: string): boolean => /^\d+$/.test(text) && Number(text) < 65_536;
   const port =
-    setting(given, "port", "a number from 0 to 65535", (text) => (isPort(text) ? Number(text) : undefined)) ?? 3000;
-  const host = setting(
-    given,
-    "host",
-    "an address such as 0.0.0.0",
-    (text) => text.replace(/^\[|\]$/g, "") || undefined,
-  );
-  const allowed = allowedOf(given);
-  const mock = variation?.load() ?? loadMock(mockSettings(given));
-  mock.shelf.watch();
+    setting(cli, "port", "a number from 0 to 65535", (text) => (isPort(text) ? Number(text) : undefined)) ?? 3000;
+  const host = setting(cli, "host", "an address such as 0.0.0.0", (text) => text.replace(/^\[|\]$/g, "") || undefined);
+  const allowed = allowedOf(cli);
+  const mock = variation?.load() ?? loadMock(mockSettings(cli));
+  mock.store.watch();
 
   const listener = await listen(createApp(mock, allowed), port, host).catch((error: unknown) => {
     throw listenFailure(error, port, host);
@@ -60,9 +55,9 @@ export async function serve(given: Given, variation?: Variation): Promise<number
   const stopped = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
 
   // The URL is printed at every log level, because with --port 0 nothing else can tell it.
-  const { level, pretty } = logSettings(given);
+  const { level, pretty } = logSettings(cli);
   const headline = `agui-mock is listening on ${listener.url}`;
-  const more = variation?.banner(listener.url) ?? banner(listener.url, mock.shelf.library);
+  const more = variation?.banner(listener.url) ?? banner(listener.url, mock.store.scenarios);
   if (!pretty) createLog("info", false)("info", headline, { url: listener.url });
   else print(reaches("info", level) ? `${headline}\n${more}` : headline);
 

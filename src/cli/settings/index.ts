@@ -3,60 +3,60 @@ import { type Fault, FaultError, parseFaults } from "../../core/faults/parse.js"
 import { divertToModel } from "../../features/llm/responder.js";
 import type { MockSettings } from "../../node/load-mock.js";
 import { createLog, LOG_LEVELS, type LogLevel } from "../../node/log.js";
-import { type Given, UsageError } from "../command-line/command.js";
+import { type CliArgs, UsageError } from "../command-line/command.js";
 import { llmSettings } from "./llm.js";
 import { serverSettings } from "./mcp.js";
 
 /** A flag's value. `parse` returns undefined for one that is not what is `expected`. */
 export function setting<T>(
-  given: Given,
+  cli: CliArgs,
   flag: string,
   expected: string,
   parse: (text: string) => T | undefined,
 ): T | undefined {
-  const { value, source } = given.one(flag) ?? {};
+  const { value, source } = cli.one(flag) ?? {};
   if (value === undefined) return undefined;
   const parsed = parse(value.trim());
   if (parsed === undefined) throw new UsageError(`${source} must be ${expected}, but is ${show(value)}.`);
   return parsed;
 }
 
-export function choice<T extends string>(given: Given, flag: string, choices: readonly T[]): T | undefined {
-  return setting(given, flag, `one of ${choices.join(", ")}`, (text) =>
+export function choice<T extends string>(cli: CliArgs, flag: string, choices: readonly T[]): T | undefined {
+  return setting(cli, flag, `one of ${choices.join(", ")}`, (text) =>
     choices.find((one) => one === text.toLowerCase()),
   );
 }
 
-export function logSettings(given: Given): { level: LogLevel; pretty: boolean } {
-  const pretty = !/^(false|0|no|off)$/i.test(given.variable("LOG_PRETTY") ?? "");
-  return { level: choice(given, "log-level", LOG_LEVELS) ?? "info", pretty };
+export function logSettings(cli: CliArgs): { level: LogLevel; pretty: boolean } {
+  const pretty = !/^(false|0|no|off)$/i.test(cli.variable("LOG_PRETTY") ?? "");
+  return { level: choice(cli, "log-level", LOG_LEVELS) ?? "info", pretty };
 }
 
-export function foldersOf(given: Given): string[] | undefined {
-  return given.has("responses") ? given.all("responses") : undefined;
+export function foldersOf(cli: CliArgs): string[] | undefined {
+  return cli.has("responses") ? cli.all("responses") : undefined;
 }
 
-function faultsOf(given: Given): Fault[] {
+function faultsOf(cli: CliArgs): Fault[] {
   try {
-    return parseFaults(given.all("faults"));
+    return parseFaults(cli.all("faults"));
   } catch (error) {
     throw error instanceof FaultError ? new UsageError(`--faults: ${error.message}`) : error;
   }
 }
 
-export function mockSettings(given: Given): MockSettings {
-  const { level, pretty } = logSettings(given);
-  const speed = setting(given, "speed", 'a number above 0, or "instant"', (text) => {
+export function mockSettings(cli: CliArgs): MockSettings {
+  const { level, pretty } = logSettings(cli);
+  const speed = setting(cli, "speed", 'a number above 0, or "instant"', (text) => {
     if (text.toLowerCase() === "instant") return Number.POSITIVE_INFINITY;
     return Number(text) > 0 ? Number(text) : undefined;
   });
-  const servers = serverSettings(given);
-  const llm = llmSettings(given);
+  const servers = serverSettings(cli);
+  const llm = llmSettings(cli);
   return {
-    responses: foldersOf(given),
+    responses: foldersOf(cli),
     speed: speed ?? 1,
-    seed: setting(given, "seed", "a whole number", (text) => (/^-?\d{1,15}$/.test(text) ? Number(text) : undefined)),
-    faults: faultsOf(given),
+    seed: setting(cli, "seed", "a whole number", (text) => (/^-?\d{1,15}$/.test(text) ? Number(text) : undefined)),
+    faults: faultsOf(cli),
     divert: llm && divertToModel(llm),
     loadServers:
       servers && (async (log) => new (await import("../../features/mcp/client/servers.js")).Servers(servers, log)),

@@ -2,7 +2,7 @@ import { show } from "../../core/data/validation.js";
 import { milliseconds } from "../../core/text/duration.js";
 import type { LlmSettings } from "../../features/llm/chat.js";
 import { addressOf, fitsHeader } from "../../node/secrets.js";
-import { type Given, UsageError } from "../command-line/command.js";
+import { type CliArgs, UsageError } from "../command-line/command.js";
 
 type Part = "url" | "key" | "model";
 
@@ -27,20 +27,20 @@ const WANTED: Record<Part, string> = {
 
 const LONGEST_SILENCE = 5 * 60_000;
 
-function oneOf(given: Given, variable: string, choices: string[]): string | undefined {
-  const value = given.variable(variable)?.trim();
+function oneOf(cli: CliArgs, variable: string, choices: string[]): string | undefined {
+  const value = cli.variable(variable)?.trim();
   if (!value || choices.includes(value.toLowerCase())) return value?.toLowerCase();
   throw new UsageError(`${variable} must be ${choices.join(" or ")}, but is ${show(value)}.`);
 }
 
 /** The model, or undefined unless AGENT_MODE is llm. Throws a UsageError, which never quotes the key or the URL. */
-export function llmSettings(given: Given): LlmSettings | undefined {
-  if (oneOf(given, "AGENT_MODE", ["emulated", "llm"]) !== "llm") return undefined;
-  const provider = PROVIDERS[oneOf(given, "LLM_PROVIDER", Object.keys(PROVIDERS)) ?? ""];
+export function llmSettings(cli: CliArgs): LlmSettings | undefined {
+  if (oneOf(cli, "AGENT_MODE", ["emulated", "llm"]) !== "llm") return undefined;
+  const provider = PROVIDERS[oneOf(cli, "LLM_PROVIDER", Object.keys(PROVIDERS)) ?? ""];
   const read = (part: Part): { name: string; value: string } => {
     const own = provider?.variables[part] ?? GENERIC[part];
-    const name = [own, GENERIC[part]].find((candidate) => given.variable(candidate)?.trim()) ?? own;
-    const value = given.variable(name)?.trim() || provider?.defaults[part];
+    const name = [own, GENERIC[part]].find((candidate) => cli.variable(candidate)?.trim()) ?? own;
+    const value = cli.variable(name)?.trim() || provider?.defaults[part];
     if (value) return { name, value };
     throw new UsageError(`AGENT_MODE is llm, but ${name} is not set. Set it to ${WANTED[part]}.`);
   };
@@ -58,7 +58,7 @@ export function llmSettings(given: Given): LlmSettings | undefined {
   const base = url.pathname.replace(/\/+$/, "") || "/v1";
   url.pathname = base.endsWith("/chat/completions") ? base : `${base}/chat/completions`;
 
-  const written = given.variable("LLM_TIMEOUT")?.trim() || "60s";
+  const written = cli.variable("LLM_TIMEOUT")?.trim() || "60s";
   const timeout = milliseconds(written);
   // Node's fetch gives up by itself after that long.
   if (!(timeout > 0 && timeout <= LONGEST_SILENCE)) {

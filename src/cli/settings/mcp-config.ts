@@ -7,7 +7,7 @@ import type { ServerSettings } from "../../features/mcp/client/transport.js";
 import { readText } from "../../node/files.js";
 import { HIDDEN } from "../../node/secrets.js";
 import { UsageError } from "../command-line/command.js";
-import { EXAMPLE, entrySchema, readPlace, type Site } from "./mcp-entry.js";
+import { type EntryContext, EXAMPLE, entrySchema, readPlace } from "./mcp-entry.js";
 
 /** The fields whose value an error may quote. */
 const PUBLIC = new Set<unknown>(["type", "timeout", "retries", "enabled", "disabled"]);
@@ -21,7 +21,7 @@ function plainJson(text: string): string {
 }
 
 /** The enabled servers of an editor's MCP file. Throws a UsageError, which never quotes a secret. */
-export function readMcpConfig(file: string, variable: Site["variable"]): ServerSettings[] {
+export function readMcpConfig(file: string, variable: EntryContext["variable"]): ServerSettings[] {
   let text: string;
   try {
     text = plainJson(cleanText(readText(file)));
@@ -52,7 +52,7 @@ export function readMcpConfig(file: string, variable: Site["variable"]): ServerS
       const [issue] = parsed.error?.issues ?? [];
       if (issue?.input && !PUBLIC.has(issue.path.at(-1))) Object.assign(issue, { input: HIDDEN });
       if (!parsed.success) throw at([...path, ...(issue?.path ?? [])], issue ? describeIssue(issue, path) : "");
-      const refuse: Site["refuse"] = (field, problem) => {
+      const refuse: EntryContext["refuse"] = (field, problem) => {
         const place = field ? [...path, field] : path;
         throw at(place, `${showPath(place)} ${problem}`);
       };

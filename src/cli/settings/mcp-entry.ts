@@ -38,7 +38,7 @@ export function entrySchema() {
 }
 
 /** An entry's surroundings. */
-export interface Site {
+export interface EntryContext {
   /** What `${workspaceFolder}` and relative paths mean. */
   root: string;
   variable(name: string): string | undefined;
@@ -61,41 +61,44 @@ export function namedArguments(args: string[]): Named[] {
 /** Where one server of an MCP file is, with its variables filled in. */
 export function readPlace(
   entry: z.output<ReturnType<typeof entrySchema>>,
-  site: Site,
+  context: EntryContext,
 ): Pick<ServerSettings, "place" | "private"> {
   const { url, headers = {}, command, args = [], env = {}, envFile, cwd = "." } = { ...entry, ...entry.connection };
-  const { root } = site;
+  const { root } = context;
   const builtIn = new Map(Object.entries({ workspaceFolder: root, userHome: homedir(), pathSeparator: sep, "/": sep }));
   const used: Named[] = [];
   const fill = (field: string, text: string): string =>
     text.replace(/\$\{(?:env:)?([^{}]+?)(?::-([^{}]*))?\}/g, (_, name: string, otherwise?: string) => {
-      if (name.includes(":")) site.refuse(field, `uses \${${name}}, which only an editor can fill. Use \${env:NAME}.`);
-      const value = builtIn.get(name) ?? site.variable(name) ?? otherwise;
-      if (value === undefined) site.refuse(field, `uses the variable ${name}, which is not set. Set it, or use --env.`);
+      if (name.includes(":"))
+        context.refuse(field, `uses \${${name}}, which only an editor can fill. Use \${env:NAME}.`);
+      const value = builtIn.get(name) ?? context.variable(name) ?? otherwise;
+      if (value === undefined)
+        context.refuse(field, `uses the variable ${name}, which is not set. Set it, or use --env.`);
       if (!builtIn.has(name)) used.push([name, value]);
       return value;
     });
   const fillAll = (field: string, values: Record<string, string | null>): Named[] =>
     Object.entries(values).flatMap(([name, text]): Named[] => (text === null ? [] : [[name, fill(field, text)]]));
 
-  if (url && command) site.refuse(undefined, 'has both "url" and "command". Keep one.');
+  if (url && command) context.refuse(undefined, 'has both "url" and "command". Keep one.');
   if (url) {
     const filled = fill("url", url).trim();
-    const address = addressOf(filled) ?? site.refuse("url", "must be an http or https URL.");
+    const address = addressOf(filled) ?? context.refuse("url", "must be an http or https URL.");
     const sent = [...Object.entries(address.headers), ...fillAll("headers", headers)];
     const [bad] = sent.find(([name, value]) => !fitsHeader(name, value)) ?? [];
-    if (bad !== undefined) site.refuse("headers", "has a name or a value with a character that HTTP does not allow.");
+    if (bad !== undefined)
+      context.refuse("headers", "has a name or a value with a character that HTTP does not allow.");
     const lowered = Object.fromEntries(sent.map(([name, value]) => [name.toLowerCase(), value]));
     return { place: { ...address, headers: lowered }, private: [["url", filled], ...sent, ...used] };
   }
-  if (!command) site.refuse(undefined, `needs a "url" or a "command". A good file: ${EXAMPLE}`);
+  if (!command) context.refuse(undefined, `needs a "url" or a "command". A good file: ${EXAMPLE}`);
 
   const envPath = envFile && resolve(root, fill("envFile", envFile));
   let saved: NodeJS.Dict<string> = {};
   try {
     if (envPath) saved = readEnvFile(envPath);
   } catch (error) {
-    site.refuse("envFile", `cannot be read: ${reasonOf(error)}`);
+    context.refuse("envFile", `cannot be read: ${reasonOf(error)}`);
   }
   const variables = [
     ...Object.entries(saved).map(([name, value = ""]): Named => [name, value]),

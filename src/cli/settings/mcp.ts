@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { parseReply } from "../../core/routes/body.js";
+import { parseOrText } from "../../core/routes/body.js";
 import type { ServerSettings } from "../../features/mcp/client/transport.js";
 import { addressOf } from "../../node/secrets.js";
-import { type Given, UsageError } from "../command-line/command.js";
+import { type CliArgs, UsageError } from "../command-line/command.js";
 import { readMcpConfig } from "./mcp-config.js";
 import { namedArguments } from "./mcp-entry.js";
 
@@ -15,19 +15,19 @@ function split(text: string, variable: string): string[] {
 
 function argumentsOf(text: string): string[] {
   if (!text.startsWith("[")) return split(text, "MCP_SERVER_ARGS");
-  const list = parseReply(text);
+  const list = parseOrText(text);
   if (Array.isArray(list) && list.every((item) => typeof item === "string")) return list;
   throw new UsageError('MCP_SERVER_ARGS begins with "[", so it must be a JSON list of strings: ["server.js", "-v"].');
 }
 
 /** The outside MCP servers, or undefined if there are none. Throws a UsageError, which never quotes a secret. */
-export function serverSettings(given: Given): ServerSettings[] | undefined {
-  const file = given.one("mcp-config")?.value;
+export function serverSettings(cli: CliArgs): ServerSettings[] | undefined {
+  const file = cli.one("mcp-config")?.value;
   if (file !== undefined) {
-    const servers = readMcpConfig(file, given.variable);
+    const servers = readMcpConfig(file, cli.variable);
     return servers.length > 0 ? servers : undefined;
   }
-  const [url, line, written] = ["URL", "COMMAND", "ARGS"].map((name) => given.variable(`MCP_SERVER_${name}`)?.trim());
+  const [url, line, written] = ["URL", "COMMAND", "ARGS"].map((name) => cli.variable(`MCP_SERVER_${name}`)?.trim());
   if (url && line) {
     throw new UsageError("Both MCP_SERVER_URL and MCP_SERVER_COMMAND are set. Keep one, or use --mcp-config.");
   }

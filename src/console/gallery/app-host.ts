@@ -8,7 +8,7 @@ function contextOf(look: Look): McpUiHostContext {
 }
 
 export async function hostApp(hosting: Hosting): Promise<Host> {
-  const { exhibit, frame } = hosting;
+  const { preview, frame } = hosting;
   let { look } = hosting;
   const capabilities = {
     serverTools: {},
@@ -31,8 +31,8 @@ export async function hostApp(hosting: Hosting): Promise<Host> {
     return { mode };
   };
   bridge.oninitialized = async () => {
-    await bridge.sendToolInput({ arguments: exhibit.args });
-    await bridge.sendToolResult(exhibit.result);
+    await bridge.sendToolInput({ arguments: preview.args });
+    await bridge.sendToolResult(preview.result);
   };
 
   const transport = new PostMessageTransport(frame, frame);

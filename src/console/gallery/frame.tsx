@@ -1,7 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Exhibit } from "../../server/console-data.js";
+import type { FixturePreview } from "../../server/console-data.js";
 import { PRIVATE, request } from "../client/api.js";
 import { type Host, type Hosting, type Look, resourceOf } from "./host.js";
 import { hostResource } from "./resource-host.js";
@@ -14,20 +14,20 @@ async function callTool(name: string, args: unknown): Promise<CallToolResult> {
 }
 
 async function startHost(hosting: Hosting): Promise<Host> {
-  if (hosting.exhibit.type !== "app") return hostResource(hosting);
+  if (hosting.preview.type !== "app") return hostResource(hosting);
   const { hostApp }: typeof import("./app-host.js") = await import(`${location.origin}${PRIVATE}/app-host.js`);
   return hostApp(hosting);
 }
 
 interface FrameProps {
-  exhibit: Exhibit;
+  preview: FixturePreview;
   look: Look;
   onDisplayMode(mode: Look["displayMode"]): void;
   log(from: "host" | "frame", message: unknown): void;
 }
 
 /** A fixture's page. Without `allow-same-origin`, it can reach neither this page nor the journal. */
-export function Frame({ exhibit, look, onDisplayMode, log }: FrameProps): JSX.Element {
+export function Frame({ preview, look, onDisplayMode, log }: FrameProps): JSX.Element {
   const element = useRef<HTMLIFrameElement>(null);
   const [host, setHost] = useState<Host | "failed" | undefined>(undefined);
   const [reported, setReported] = useState<number | undefined>(undefined);
@@ -39,7 +39,7 @@ export function Frame({ exhibit, look, onDisplayMode, log }: FrameProps): JSX.El
     const hear = ({ source, data }: MessageEvent): void => void (source === frame && log("frame", data));
     addEventListener("message", hear);
     const onSend = (message: unknown): void => log("host", message);
-    const started = startHost({ exhibit, frame, look, onSend, onHeight: setReported, onDisplayMode, callTool });
+    const started = startHost({ preview, frame, look, onSend, onHeight: setReported, onDisplayMode, callTool });
     started.then(setHost, () => setHost("failed"));
     return () => {
       removeEventListener("message", hear);
@@ -58,16 +58,16 @@ export function Frame({ exhibit, look, onDisplayMode, log }: FrameProps): JSX.El
       </p>
     );
   }
-  const preferred = resourceOf(exhibit).meta["mcpui.dev/ui-preferred-frame-size"];
+  const preferred = resourceOf(preview).meta["mcpui.dev/ui-preferred-frame-size"];
   const [width, height] = Array.isArray(preferred) ? preferred.map(String) : [];
   const size = { width, height: reported === undefined ? height : `${Math.min(reported, TALLEST)}px` };
   return (
     <iframe
       ref={element}
-      title={exhibit.name}
+      title={preview.name}
       sandbox="allow-scripts allow-forms"
       // Only once the host listens, or the page's first message would be lost.
-      src={host && `/ui/${exhibit.name}`}
+      src={host && `/ui/${preview.name}`}
       style={look.displayMode === "inline" ? size : {}}
     />
   );

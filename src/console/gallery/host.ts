@@ -1,5 +1,5 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import type { Exhibit } from "../../server/console-data.js";
+import type { FixturePreview } from "../../server/console-data.js";
 
 export interface Look {
   theme: "light" | "dark";
@@ -8,7 +8,7 @@ export interface Look {
 
 /** What the gallery gives to the host of one frame. */
 export interface Hosting {
-  exhibit: Exhibit;
+  preview: FixturePreview;
   frame: Window;
   look: Look;
   /** Logs a message for the frame. Those from it are logged already. */
@@ -24,7 +24,7 @@ export interface Host {
 }
 
 /** The MCP-UI resource in a fixture's result. */
-export function resourceOf({ result }: Exhibit): { meta: Record<string, unknown>; text?: string } {
+export function resourceOf({ result }: FixturePreview): { meta: Record<string, unknown>; text?: string } {
   const [resource] = result.content.flatMap((part) => (part.type === "resource" ? [part.resource] : []));
   return { meta: resource?._meta ?? {}, text: resource && "text" in resource ? resource.text : undefined };
 }

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { isRecord } from "../../core/data/validation.js";
-import type { Exhibit } from "../../server/console-data.js";
+import type { FixturePreview } from "../../server/console-data.js";
 import { Code, Empty, Switch } from "../widgets/parts.js";
 import { Scroll } from "../widgets/scroll.js";
 import { Frame } from "./frame.js";
@@ -27,12 +27,12 @@ function describe(message: unknown): Pick<Logged, "name" | "json"> {
 }
 
 /** A live fixture with its switches, and the messages between it and the host. */
-export function Stage({
-  exhibit,
+export function Preview({
+  preview,
   look,
   onLook,
 }: {
-  exhibit: Exhibit;
+  preview: FixturePreview;
   look: Look;
   onLook(change: Partial<Look>): void;
 }): JSX.Element {
@@ -59,12 +59,12 @@ export function Stage({
           value={look.displayMode}
           onChange={onDisplayMode}
         />
-        <a class="end" href={`/ui/${exhibit.name}`} target="_blank" rel="noreferrer">
+        <a class="end" href={`/ui/${preview.name}`} target="_blank" rel="noreferrer">
           Open alone
         </a>
       </div>
       <div class="backdrop" style={{ colorScheme: look.theme }}>
-        <Frame exhibit={exhibit} look={look} onDisplayMode={onDisplayMode} log={log} />
+        <Frame preview={preview} look={look} onDisplayMode={onDisplayMode} log={log} />
       </div>
       <div class="drawer messages">
         <div class="bar">

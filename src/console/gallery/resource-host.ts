@@ -3,8 +3,8 @@ import { asFailure } from "../client/api.js";
 import { type Host, type Hosting, resourceOf } from "./host.js";
 
 /** The host's side of MCP-UI: render data, size, and replies to actions. */
-export function hostResource({ exhibit, frame, onSend, onHeight, callTool }: Hosting): Host {
-  const renderData = resourceOf(exhibit).meta["mcpui.dev/ui-initial-render-data"];
+export function hostResource({ preview, frame, onSend, onHeight, callTool }: Hosting): Host {
+  const renderData = resourceOf(preview).meta["mcpui.dev/ui-initial-render-data"];
 
   function send(type: string, messageId: unknown, payload?: unknown): void {
     onSend({ type, messageId, payload });

@@ -1,41 +1,41 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import type { Catalogue, Exhibit } from "../../server/console-data.js";
+import type { Catalogue, FixturePreview } from "../../server/console-data.js";
 import { linkTo } from "../client/address.js";
 import { SELDOM, usePolled } from "../client/api.js";
 import { Code, Empty } from "../widgets/parts.js";
 import { List, Scroll } from "../widgets/scroll.js";
 import { type Look, resourceOf } from "./host.js";
-import { Stage } from "./preview.js";
+import { Preview } from "./preview.js";
 
 /** In the order of the list. */
 const TYPES = { app: "MCP App", html: "HTML", "remote-dom": "Remote DOM", url: "URL", none: "No UI" };
 
 /** What is shown of a fixture that has no frame here. */
-function stillOf(exhibit: Exhibit): { title: string; value: unknown } {
-  const { type, result, source } = exhibit;
+function stillOf(preview: FixturePreview): { title: string; value: unknown } {
+  const { type, result, source } = preview;
   if (result.isError || !type) return { title: "Result", value: result };
-  if (type === "url") return { title: "Address", value: resourceOf(exhibit).text ?? result };
+  if (type === "url") return { title: "Address", value: resourceOf(preview).text ?? result };
   return { title: "Source", value: source };
 }
 
 function Shown({ name, look, onLook }: { name: string; look: Look; onLook(change: Partial<Look>): void }): JSX.Element {
-  const { data: exhibit, failure } = usePolled<Exhibit>(`fixtures/${encodeURIComponent(name)}`, SELDOM);
+  const { data: preview, failure } = usePolled<FixturePreview>(`fixtures/${encodeURIComponent(name)}`, SELDOM);
   // A fixture that has been saved again gets a new frame.
-  const version = useMemo(() => JSON.stringify(exhibit), [exhibit]);
-  if (!exhibit) return <Empty title={failure ? "This fixture cannot be shown" : "Loading"}>{failure?.message}</Empty>;
-  const { type, result, description } = exhibit;
-  const still = stillOf(exhibit);
+  const version = useMemo(() => JSON.stringify(preview), [preview]);
+  if (!preview) return <Empty title={failure ? "This fixture cannot be shown" : "Loading"}>{failure?.message}</Empty>;
+  const { type, result, description } = preview;
+  const still = stillOf(preview);
   return (
     <>
       <div class="summary">
         <h2>
-          {exhibit.name} <span class="badge">{TYPES[type ?? "none"]}</span>
+          {preview.name} <span class="badge">{TYPES[type ?? "none"]}</span>
         </h2>
         <p class="muted">{description}</p>
       </div>
       {(type === "app" || type === "html") && !result.isError ? (
-        <Stage key={version} exhibit={exhibit} look={look} onLook={onLook} />
+        <Preview key={version} preview={preview} look={look} onLook={onLook} />
       ) : (
         <Scroll label={still.title}>
           <h3>{still.title}</h3>

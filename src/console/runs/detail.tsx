@@ -76,7 +76,7 @@ export function Detail({ id, tab, onTab }: { id: string; tab: Tab; onTab(tab: Ta
           )}
           {mcpCalls.length > 0 && (
             <div>
-              <dt>Outside MCP calls</dt>
+              <dt>RunServices MCP calls</dt>
               <dd>{mcpCalls.map((call) => `${call.name} (${call.status})`).join(", ")}</dd>
             </div>
           )}

@@ -1,11 +1,11 @@
-import { type Fault, FaultError, parseFaults, withStanding } from "../faults/parse.js";
-import { PROXY, proxiedRequest } from "../fixtures/app-requests.js";
+import { type Fault, FaultError, parseFaults, withDefaults } from "../faults/parse.js";
+import { appRequestOf, PROXY } from "../fixtures/app-requests.js";
 import type { MockRequest } from "../request.js";
-import { Refusal } from "../routes/http.js";
+import { HttpError } from "../routes/http.js";
 import { percentDecoded } from "../routes/index.js";
 import type { Turn } from "../routes/turn.js";
 import { type Choice, continued, matched, named } from "../scenarios/matching.js";
-import type { Library } from "../scenarios/scenario-index.js";
+import type { ScenarioIndex } from "../scenarios/scenario-index.js";
 import { HELP, readTriggers } from "../scenarios/triggers.js";
 import { fold } from "../text/keywords.js";
 import { helpNotice, mistakeNotice } from "./notices.js";
@@ -33,14 +33,14 @@ export function requiredFaults(written: string | string[], where: string, earlie
   try {
     return parseFaults(written, "", earlier);
   } catch (error) {
-    throw error instanceof FaultError ? new Refusal(400, "invalid_fault", `${where}: ${error.message}`) : error;
+    throw error instanceof FaultError ? new HttpError(400, "invalid_fault", `${where}: ${error.message}`) : error;
   }
 }
 
-export function byName(library: Library, name: string, where: string): Choice {
-  if (fold(name) === HELP && !library.entries.has(HELP))
-    return { scenario: helpNotice(library), why: where, by: "mock" };
-  return named(library, name, where);
+export function byName(scenarios: ScenarioIndex, name: string, where: string): Choice {
+  if (fold(name) === HELP && !scenarios.entries.has(HELP))
+    return { scenario: helpNotice(scenarios), why: where, by: "mock" };
+  return named(scenarios, name, where);
 }
 
 /** Header bytes arrive as Latin-1, so a name in another script comes percent-encoded or as raw UTF-8. */
@@ -49,20 +49,20 @@ function decodeHeader(value: string): string {
 }
 
 /** Chooses the scenario and the faults, and takes the triggers out of `turn.prompt`. */
-export function planRun(
-  library: Library,
+export function chooseResponder(
+  scenarios: ScenarioIndex,
   turn: Turn,
   request: MockRequest,
   next: Override,
   settings: PlanSettings,
 ): Plan {
   const { headers, query } = request;
-  const { prompt, name, faults: typed } = readTriggers(turn.prompt, library);
+  const { prompt, name, faults: typed } = readTriggers(turn.prompt, scenarios);
   turn.prompt = prompt;
 
   let faults = requiredFaults(headers["x-mock-faults"] ?? [], "X-Mock-Faults");
   faults = requiredFaults(query.getAll("faults"), "?faults", faults);
-  faults = withStanding(requiredFaults(next.faults ?? [], "/__mock/next"), faults);
+  faults = withDefaults(requiredFaults(next.faults ?? [], "/__mock/next"), faults);
 
   const [where, given] =
     Object.entries({
@@ -73,10 +73,10 @@ export function planRun(
     }).find(([, value]) => value) ?? [];
   let choice: Choice;
   // A proxied request still carries the last question, which it is not asking.
-  const isProxied = proxiedRequest(turn) !== undefined;
+  const isProxied = appRequestOf(turn) !== undefined;
   if (isProxied) choice = { scenario: PROXY, why: "__proxiedMCPRequest", by: "mock" };
-  else if (turn.continuation) choice = continued(library, turn.continuation.ids);
-  else choice = where && given ? byName(library, given, where) : matched(library, turn);
+  else if (turn.continuation) choice = continued(scenarios, turn.continuation.ids);
+  else choice = where && given ? byName(scenarios, given, where) : matched(scenarios, turn);
 
   try {
     // The prompt is still there when a run continues, but its faults were for the turn's first run.
@@ -87,5 +87,5 @@ export function planRun(
   }
   choice = settings.divert?.(choice, turn) ?? choice;
   if (choice.warning) turn.warnings.push(choice.warning);
-  return { ...choice, faults: withStanding(withStanding(faults, choice.scenario.standingFaults), settings.faults) };
+  return { ...choice, faults: withDefaults(withDefaults(faults, choice.scenario.standingFaults), settings.faults) };
 }

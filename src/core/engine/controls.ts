@@ -1,6 +1,6 @@
 import { show } from "../data/validation.js";
 import type { Engine } from "./engine.js";
-import { invalid } from "./options.js";
+import { optionError } from "./options.js";
 import type { Run, RunSummary } from "./run.js";
 
 /** A run that `pause` holds, as it was when it was handed over. */
@@ -65,14 +65,14 @@ export function createControls(engine: Engine): Controls & { close(): void } {
     runs: () => engine.journal.list(),
     async paused({ timeout = TIMEOUT } = {}) {
       if (!(timeout >= 0 && timeout < 2 ** 31))
-        throw invalid([`timeout must be a number of milliseconds, but is ${show(timeout)}.`]);
+        throw optionError([`timeout must be a number of milliseconds, but is ${show(timeout)}.`]);
       const id = await nextPaused(timeout);
       const run = typeof id === "string" ? engine.journal.find(id) : undefined;
       if (!run) throw id;
       return {
         ...run,
-        step: async () => engine.playback(run.id)?.step(),
-        resume: async () => engine.playback(run.id)?.resume(),
+        step: async () => engine.writer(run.id)?.step(),
+        resume: async () => engine.writer(run.id)?.resume(),
       };
     },
     close() {

@@ -1,26 +1,26 @@
 import { applyFaults } from "../faults/apply.js";
-import { proxiedRequest } from "../fixtures/app-requests.js";
+import { appRequestOf } from "../fixtures/app-requests.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { MockRequest } from "../request.js";
 import type { Services } from "../responders/services.js";
 import { readTurn } from "../routes/index.js";
-import { borrow } from "../scenarios/sample-events.js";
-import type { Library } from "../scenarios/scenario-index.js";
-import type { Outside } from "../steps/context.js";
+import { sampleEvents } from "../scenarios/sample-events.js";
+import type { ScenarioIndex } from "../scenarios/scenario-index.js";
+import type { RunServices } from "../steps/context.js";
 import { play } from "../steps/play.js";
 import type { Clock } from "../stream/clock.js";
 import type { Delivery, Sink } from "../stream/delivery.js";
-import { type Source, schedule } from "../stream/timing.js";
-import { Playback } from "../stream/writer.js";
+import { type EventStream, schedule } from "../stream/timing.js";
+import { StreamWriter } from "../stream/writer.js";
 import { fingerprint, freshIds, seededIds, seededRandom } from "../text/ids.js";
 import { fold } from "../text/keywords.js";
-import { byName, type Override, type PlanSettings, planRun, requiredFaults } from "./choose.js";
+import { byName, chooseResponder, type Override, type PlanSettings, requiredFaults } from "./choose.js";
 import { Journal, shorten } from "./journal.js";
 import type { RunSummary } from "./run.js";
 
 export interface EngineSettings extends PlanSettings {
   /** Asked at every request, because folders reload. */
-  library(): Library;
+  scenarios(): ScenarioIndex;
   /** Infinity is instant. */
   speed: number;
   seed: number | undefined;
@@ -39,7 +39,7 @@ export class Engine {
   /** Called when a run starts, pauses, goes on or ends. */
   readonly listeners = new Set<(run: RunSummary) => void>();
   readonly settings: EngineSettings;
-  readonly #playing = new Map<string, { playback: Playback; sink: Sink; leave(): void }>();
+  readonly #playing = new Map<string, { writer: StreamWriter; sink: Sink; leave(): void }>();
   readonly #attempts = new Map<string, number>();
   #next: Override = {};
 
@@ -47,23 +47,24 @@ export class Engine {
     this.settings = settings;
   }
 
-  /** Starts the reply, or throws a Refusal. Call the result when the client leaves. */
+  /** Starts the reply, or throws a HttpError. Call the result when the client leaves. */
   answer(request: MockRequest, sink: Sink): () => void {
-    const { speed, seed, services } = this.settings;
-    const library = this.settings.library();
+    const { settings } = this;
+    const { speed, seed } = settings;
+    const scenarios = this.settings.scenarios();
     const newId = seed === undefined ? freshIds : seededIds(`${seed} ${request.path} ${request.body}`);
     const turn = readTurn(request, newId);
-    const next = proxiedRequest(turn) === undefined ? this.#next : {};
+    const next = appRequestOf(turn) === undefined ? this.#next : {};
     // An override whose scenario has since been deleted must not refuse every run.
-    if (next.scenario && !library.entries.has(fold(next.scenario))) this.#next = {};
-    const { scenario, trail, why, faults } = planRun(library, turn, request, next, this.settings);
+    if (next.scenario && !scenarios.entries.has(fold(next.scenario))) this.#next = {};
+    const { scenario, stepPath, why, faults } = chooseResponder(scenarios, turn, request, next, this.settings);
     if (next === this.#next) this.#next = {};
 
     const delivery: Delivery = { speed, seeded: seed !== undefined, cors: true, leastGap: 0, wait: 0 };
     // Few runs need a signal, and making one is slow.
     let aborter: AbortController | undefined;
-    const outside: Outside = {
-      services,
+    const services: RunServices = {
+      ...settings.services,
       // The port must not get into seeded bytes.
       origin: seed === undefined ? request.origin : undefined,
       get signal() {
@@ -75,14 +76,18 @@ export class Engine {
         if (call.status !== "ok") run.warnings.push(`MCP ${call.kind} ${call.name}: ${call.status}. ${call.reason}`);
       },
     };
-    const cues =
-      scenario.cues?.({ request, turn, newId, outside, delivery }) ??
-      schedule(play({ scenario, turn, newId, trail, outside }), scenario.gap, seededRandom(`${seed} ${scenario.name}`));
-    const source = applyFaults(cues, faults, {
+    const events =
+      scenario.events?.({ request, turn, newId, services, delivery }) ??
+      schedule(
+        play({ scenario, turn, newId, stepPath, services }),
+        scenario.gap,
+        seededRandom(`${seed} ${scenario.name}`),
+      );
+    const source = applyFaults(events, faults, {
       turn,
       newId,
       delivery,
-      borrow: (type) => borrow(type, library, turn, newId),
+      sampleEvents: (type) => sampleEvents(type, scenarios, turn, newId),
       attempt: (period) => this.#attempt(`${turn.route.name} ${period} ${fingerprint(turn.prompt)}`, period),
     });
 
@@ -106,9 +111,9 @@ export class Engine {
     });
   }
 
-  /** Throws a Refusal for an unknown scenario or a bad fault. */
+  /** Throws a HttpError for an unknown scenario or a bad fault. */
   setNext(next: Override): void {
-    if (next.scenario !== undefined) byName(this.settings.library(), next.scenario, '"scenario"');
+    if (next.scenario !== undefined) byName(this.settings.scenarios(), next.scenario, '"scenario"');
     requiredFaults(next.faults ?? [], '"faults"');
     this.#next = next;
   }
@@ -118,8 +123,8 @@ export class Engine {
   }
 
   /** The controls of a run that is still going. */
-  playback(id: string): Pick<Playback, "step" | "resume"> | undefined {
-    return this.#playing.get(id)?.playback;
+  writer(id: string): Pick<StreamWriter, "step" | "resume"> | undefined {
+    return this.#playing.get(id)?.writer;
   }
 
   /** Forgets finished runs and `flaky`'s counts. */
@@ -136,7 +141,7 @@ export class Engine {
     }
   }
 
-  #start(run: RunSummary, source: Source, delivery: Delivery, sink: Sink, abort: () => void): () => void {
+  #start(run: RunSummary, source: EventStream, delivery: Delivery, sink: Sink, abort: () => void): () => void {
     const { clock, onError } = this.settings;
     const began = clock.now();
     const update = (change: Partial<RunSummary>): void => {
@@ -148,21 +153,21 @@ export class Engine {
       this.journal.close(run.id);
       update({ ...outcome, durationMs: Math.round(clock.now() - began) });
     };
-    const playback = new Playback(sink, delivery, clock, {
+    const writer = new StreamWriter(sink, delivery, clock, {
       sent: (frames) => this.journal.record(run.id, frames),
       paused: (isPaused) => update({ status: isPaused ? "paused" : "streaming" }),
     });
     const leave = (): void => {
       if (!this.#playing.has(run.id)) return;
-      playback.leave();
+      writer.leave();
       abort();
     };
-    this.#playing.set(run.id, { playback, sink, leave });
+    this.#playing.set(run.id, { writer, sink, leave });
     update({});
-    playback.play(source).then(
-      () => end(playback.left ? LEFT : outcomeOf(playback.terminal, delivery)),
+    writer.play(source).then(
+      () => end(writer.left ? LEFT : outcomeOf(writer.terminal, delivery)),
       (error: unknown) => {
-        if (playback.left) return end(LEFT);
+        if (writer.left) return end(LEFT);
         onError(error);
         sink.drop();
         end({ status: "failed", ending: `the mock failed: ${error}` });

@@ -2,7 +2,7 @@ import { FAULT_GROUPS, listFaults } from "../faults/index.js";
 import { NO_FOLLOW_UP_KEYWORD } from "../routes/answer.js";
 import { ROUTE_NAMES } from "../routes/turn.js";
 import { createScenario, type Scenario } from "../scenarios/scenario.js";
-import { type Library, type Listing, listScenarios } from "../scenarios/scenario-index.js";
+import { type Listing, listScenarios, type ScenarioIndex } from "../scenarios/scenario-index.js";
 import { HELP } from "../scenarios/triggers.js";
 
 /** The mock's own words, as an answer in the chat. */
@@ -23,8 +23,8 @@ export function describePicks({ keywords, pattern, routes }: Listing): string {
   return picks && routes.length < ROUTE_NAMES.length ? `${picks} (${routes.join(", ")} route)` : picks;
 }
 
-export function helpNotice(library: Library): Scenario {
-  const scenarios = listScenarios(library).map((listing) => {
+export function helpNotice(scenarios: ScenarioIndex): Scenario {
+  const lines = listScenarios(scenarios).map((listing) => {
     const picks = describePicks(listing);
     return `- **#${plain(listing.name)}**${picks && ` or ${plain(picks)}`}${listing.description && `: ${plain(listing.description)}`}`;
   });
@@ -36,7 +36,7 @@ export function helpNotice(library: Library): Scenario {
   ]);
   return notice(HELP, [
     "## Scenarios\n\nType a name with its #, or a keyword, anywhere in your message.\n",
-    ...scenarios,
+    ...lines,
     `- "${NO_FOLLOW_UP_KEYWORD}" (answer route): switches follow-ups off, with any scenario.`,
     "\n## Faults\n\nAdd any of these to any message: `weather #slow #drop=TOOL_CALL_ARGS`. `AT` is a count of events or an event type; without it, the fault strikes half-way.",
     ...faults,

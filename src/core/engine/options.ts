@@ -28,14 +28,14 @@ export const MOCK_OPTIONS = {
   faults: z.union([z.string(), z.array(z.string())], "a string or a list of strings").optional(),
 };
 
-export function invalid(lines: string[]): TypeError {
+export function optionError(lines: string[]): TypeError {
   return new TypeError(`agui-mock: ${lines.join("\n")}`);
 }
 
 /** Throws with the path of every field at fault. */
 export function checkOptions(schema: z.ZodType, options: unknown): void {
   const issues = schema.safeParse(options, { reportInput: true }).error?.issues;
-  if (issues) throw invalid(issues.map((issue) => describeIssue(issue, ["options"])));
+  if (issues) throw optionError(issues.map((issue) => describeIssue(issue, ["options"])));
 }
 
 export function settingsOf({
@@ -46,6 +46,6 @@ export function settingsOf({
   try {
     return { speed: speed === "instant" ? Number.POSITIVE_INFINITY : speed, seed, faults: parseFaults(faults) };
   } catch (error) {
-    throw error instanceof FaultError ? invalid([`options.faults: ${error.message}`]) : error;
+    throw error instanceof FaultError ? optionError([`options.faults: ${error.message}`]) : error;
   }
 }

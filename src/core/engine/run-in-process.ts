@@ -8,7 +8,7 @@ import type { Engine } from "./engine.js";
 import type { RunSummary } from "./run.js";
 
 /** Plays one run with no socket, and resolves when it is over. `show` gets every frame's data, legal or not. */
-export function playRun(
+export function runInProcess(
   engine: Engine,
   conversation: Conversation,
   { path, body }: Question,
@@ -29,7 +29,7 @@ export function playRun(
   return new Promise((resolve) => {
     const listener = (run: RunSummary): void => {
       // Nobody could release it here.
-      if (run.status === "paused") engine.playback(run.id)?.resume();
+      if (run.status === "paused") engine.writer(run.id)?.resume();
       if (run.durationMs === undefined) return;
       engine.listeners.delete(listener);
       resolve(run);

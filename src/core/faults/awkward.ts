@@ -1,6 +1,6 @@
 import { createChunkExpander } from "../protocol/chunks.js";
 import type { EventOf, RunEvent } from "../protocol/events.js";
-import type { Cue } from "../stream/timing.js";
+import type { TimedEvent } from "../stream/timing.js";
 import { characters } from "../text/deltas.js";
 import type { FaultKind } from "./fault.js";
 import { UNCHANGED } from "./framing.js";
@@ -8,12 +8,12 @@ import { afterOpening, insert, isText, replaceEach, TEXT, TOOL_CALL } from "./pl
 
 const STYLE = "the style of events";
 
-export function asTriads(run: Cue[]): Cue[] {
+export function asTriads(run: TimedEvent[]): TimedEvent[] {
   return replaceEach(run, createChunkExpander());
 }
 
 /** Each call's arguments, as the events that carry them. The run must be in triads. */
-function argumentsByCall(run: Cue[]): Map<string, EventOf<"TOOL_CALL_ARGS">[]> {
+function argumentsByCall(run: TimedEvent[]): Map<string, EventOf<"TOOL_CALL_ARGS">[]> {
   const calls = new Map<string, EventOf<"TOOL_CALL_ARGS">[]>();
   for (const { event } of run) {
     if (event.type === "TOOL_CALL_START") calls.set(event.toolCallId, []);
@@ -99,7 +99,7 @@ export const noArgs: FaultKind = {
   group: "awkward",
   description: "A tool call has no arguments event: each call whose arguments are `{}`, or else an added one.",
   goodUi: "Shows the call with no arguments, and does not fail on parsing an empty string.",
-  rewrite(run, _, { borrow }) {
+  rewrite(run, _, { sampleEvents }) {
     const calls = [...argumentsByCall(asTriads(run))];
     const bare = new Set(
       calls.filter(([, parts]) => /^(\{\})?$/.test(parts.map(({ delta }) => delta).join(""))).map(([id]) => id),
@@ -109,7 +109,7 @@ export const noArgs: FaultKind = {
       return insert(
         run,
         afterOpening(run),
-        borrow(TOOL_CALL).filter(({ type }) => type !== "TOOL_CALL_ARGS"),
+        sampleEvents(TOOL_CALL).filter(({ type }) => type !== "TOOL_CALL_ARGS"),
       );
     }
     return replaceEach(run, (event) => {

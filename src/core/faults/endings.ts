@@ -1,5 +1,5 @@
 import { isTerminal, type RunEvent } from "../protocol/events.js";
-import type { Cue } from "../stream/timing.js";
+import type { TimedEvent } from "../stream/timing.js";
 import { AT, type At, type FaultKind } from "./fault.js";
 import { closingEvents, countAt, insert, typeAt } from "./places.js";
 
@@ -9,7 +9,7 @@ export const TERMINAL = "whether there is a terminal event";
 /** `mixed-chunks` needs a message to be wrong in. */
 export const MESSAGE = "whether there is a message";
 
-function finish(run: Cue[], terminal: RunEvent): Cue[] {
+function finish(run: TimedEvent[], terminal: RunEvent): TimedEvent[] {
   return insert(run, run.length, [...closingEvents(run), terminal]);
 }
 

@@ -3,7 +3,7 @@ import { EVENT_TYPES } from "../protocol/checker.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { Turn } from "../routes/turn.js";
 import type { Delivery } from "../stream/delivery.js";
-import type { Cue } from "../stream/timing.js";
+import type { TimedEvent } from "../stream/timing.js";
 import { Duration, milliseconds } from "../text/duration.js";
 import type { NewId } from "../text/ids.js";
 
@@ -15,7 +15,7 @@ export interface FaultContext {
   newId: NewId;
   delivery: Delivery;
   /** The events of a sample step that sends a type, for a run that lacks it. */
-  borrow(type: string): RunEvent[];
+  sampleEvents(type: string): RunEvent[];
   /** Counts this route and prompt's requests from 1, and starts over after `period`. */
   attempt(period: number): number;
 }
@@ -43,7 +43,7 @@ export interface FaultKind<V = unknown> {
   /** A type of event that the run must have. Added before any fault rewrites. */
   needs?(value: V): string | undefined;
   /** Rewrites the whole run. */
-  rewrite?(run: Cue[], value: V, context: FaultContext): Cue[];
+  rewrite?(run: TimedEvent[], value: V, context: FaultContext): TimedEvent[];
   /** Changes how the run is sent. */
   deliver?(value: V, context: FaultContext): void;
 }

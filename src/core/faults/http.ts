@@ -1,5 +1,5 @@
-import { Refusal } from "../routes/http.js";
-import type { PlainReply } from "../stream/delivery.js";
+import { HttpError } from "../routes/http.js";
+import type { HttpReply } from "../stream/delivery.js";
 import { type FaultKind, wholeNumber } from "./fault.js";
 
 const STATUS = "the HTTP status";
@@ -8,9 +8,9 @@ const GATEWAY_PAGE = `<!doctype html>
 <html><head><title>502 Bad Gateway</title></head><body><h1>502 Bad Gateway</h1></body></html>
 `;
 
-function httpError(status: number, message: string): PlainReply {
+function httpError(status: number, message: string): HttpReply {
   const retry: Record<string, string> = status === 429 || status === 503 ? { "Retry-After": "1" } : {};
-  const body = JSON.stringify(new Refusal(status, "mock_fault", message));
+  const body = JSON.stringify(new HttpError(status, "mock_fault", message));
   return { status, headers: { "Content-Type": "application/json; charset=utf-8", ...retry }, body };
 }
 

@@ -43,7 +43,7 @@ export const stall: FaultKind<number> = {
   value: DURATION,
   rewrite(run, milliseconds) {
     const index = Math.min(countAt(run, undefined), run.length - 1);
-    return run.map((cue, at) => (at === index ? { ...cue, silence: cue.silence + milliseconds } : cue));
+    return run.map((item, at) => (at === index ? { ...item, silence: item.silence + milliseconds } : item));
   },
 };
 

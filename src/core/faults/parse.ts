@@ -39,7 +39,7 @@ function parseFault(written: string, mark: string): Fault {
 }
 
 /** What two faults disagree about, if anything. */
-function dispute(a: Fault, b: Fault): string | undefined {
+function conflictOf(a: Fault, b: Fault): string | undefined {
   if (a.kind === b.kind) return a.value === b.value ? undefined : "its value";
   return a.kind.claims?.find((claim) => b.kind.claims?.includes(claim));
 }
@@ -54,7 +54,7 @@ export function parseFaults(written: string | readonly string[], mark = "", earl
     .filter(Boolean)) {
     const fault = parseFault(word, mark);
     for (const other of faults) {
-      const claim = dispute(fault, other);
+      const claim = conflictOf(fault, other);
       if (!claim) continue;
       const [first, second] = [mark + other.text, mark + fault.text];
       throw new FaultError(
@@ -67,9 +67,9 @@ export function parseFaults(written: string | readonly string[], mark = "", earl
 }
 
 /** Standing faults, of the server or a scenario, give way to those that a request asks for. */
-export function withStanding(asked: readonly Fault[], standing: readonly Fault[]): Fault[] {
+export function withDefaults(asked: readonly Fault[], standing: readonly Fault[]): Fault[] {
   return [
     ...asked,
-    ...standing.filter((fault) => !asked.some((own) => own.kind === fault.kind || dispute(own, fault))),
+    ...standing.filter((fault) => !asked.some((own) => own.kind === fault.kind || conflictOf(own, fault))),
   ];
 }

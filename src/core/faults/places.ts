@@ -1,7 +1,7 @@
 import { createChunkExpander } from "../protocol/chunks.js";
 import { type EventOf, isTerminal, type RunEvent } from "../protocol/events.js";
 import { type Item, itemOf } from "../protocol/items.js";
-import { type Cue, cueOf } from "../stream/timing.js";
+import { type TimedEvent, timed } from "../stream/timing.js";
 import type { At } from "./fault.js";
 
 export const TEXT = "TEXT_MESSAGE_CONTENT";
@@ -10,7 +10,7 @@ export const TOOL_CALL = "TOOL_CALL_START";
 const ADDED_GAP = 25;
 
 /** Whether an event is of a type, or is the chunk that stands for it. */
-export function standsFor(event: RunEvent, type: string): boolean {
+export function matchesType(event: RunEvent, type: string): boolean {
   const family = /^(TEXT_MESSAGE|TOOL_CALL|REASONING_MESSAGE)_(START|CONTENT|ARGS|END|CHUNK)$/.exec(type);
   if (!family || event.type === type) return event.type === type;
   if (family[2] !== "CHUNK") return event.type === `${family[1]}_CHUNK`;
@@ -26,13 +26,13 @@ export function typeAt(at: At): string | undefined {
 }
 
 /** How many events come before the terminal one. */
-export function beforeEnd(run: Cue[]): number {
+export function beforeEnd(run: TimedEvent[]): number {
   const index = run.findLastIndex(({ event }) => isTerminal(event));
   return index === -1 ? run.length : index;
 }
 
 /** How many events open the run: RUN_STARTED, and the answer routes' header. */
-export function afterOpening(run: Cue[]): number {
+export function afterOpening(run: TimedEvent[]): number {
   const index = run.findIndex(
     ({ event }) => event.type !== "RUN_STARTED" && !(event.type === "CUSTOM" && event.name === "header"),
   );
@@ -40,9 +40,9 @@ export function afterOpening(run: Cue[]): number {
 }
 
 /** How many events are sent before a fault strikes. It is never all of a run, for then the fault would not show. */
-export function countAt(run: Cue[], at: At): number {
+export function countAt(run: TimedEvent[], at: At): number {
   let count = typeof at === "number" ? at : undefined;
-  if (typeof at === "string") count = run.findIndex(({ event }) => standsFor(event, at)) + 1 || undefined;
+  if (typeof at === "string") count = run.findIndex(({ event }) => matchesType(event, at)) + 1 || undefined;
   if (count === undefined) {
     const text = run.flatMap(({ event }, index) => (isText(event) ? [index + 1] : []));
     count = text[Math.max(0, Math.floor(text.length / 2) - 1)] ?? Math.max(1, Math.floor(run.length / 2));
@@ -50,17 +50,17 @@ export function countAt(run: Cue[], at: At): number {
   return Math.min(count, beforeEnd(run));
 }
 
-export function insert(run: Cue[], index: number, events: RunEvent[]): Cue[] {
-  return [...run.slice(0, index), ...events.map((event) => cueOf(event, ADDED_GAP)), ...run.slice(index)];
+export function insert(run: TimedEvent[], index: number, events: RunEvent[]): TimedEvent[] {
+  return [...run.slice(0, index), ...events.map((event) => timed(event, ADDED_GAP)), ...run.slice(index)];
 }
 
 /** Replaces each event with any number of others, which share its time. */
-export function replaceEach(run: Cue[], replace: (event: RunEvent) => RunEvent[]): Cue[] {
+export function replaceEach(run: TimedEvent[], replace: (event: RunEvent) => RunEvent[]): TimedEvent[] {
   let silence = 0;
-  return run.flatMap((cue) => {
-    silence += cue.silence;
-    return replace(cue.event).map((event, _, all) => {
-      const replaced = { ...cue, event, gap: cue.gap / all.length, silence };
+  return run.flatMap((item) => {
+    silence += item.silence;
+    return replace(item.event).map((event, _, all) => {
+      const replaced = { ...item, event, gap: item.gap / all.length, silence };
       silence = 0;
       return replaced;
     });
@@ -68,7 +68,7 @@ export function replaceEach(run: Cue[], replace: (event: RunEvent) => RunEvent[]
 }
 
 /** The events that end whatever is still open, innermost first. */
-export function closingEvents(run: Cue[]): RunEvent[] {
+export function closingEvents(run: TimedEvent[]): RunEvent[] {
   const expand = createChunkExpander();
   const open = new Map<string, Item>();
   for (const { event } of run) {

@@ -1,12 +1,16 @@
 import type { Message } from "@ag-ui/core";
 import { Transcript } from "../protocol/transcript.js";
 import { historyOf } from "../routes/turn.js";
-import type { Cue } from "../stream/timing.js";
+import type { TimedEvent } from "../stream/timing.js";
 import type { FaultContext, FaultKind } from "./fault.js";
 import { beforeEnd, insert, isText, TEXT } from "./places.js";
 
 /** Ends the run with a snapshot of the conversation, in which the run's last text message is replaced. */
-function withSnapshot(run: Cue[], { turn, newId }: FaultContext, replace: (message: Message) => Message[]): Cue[] {
+function withSnapshot(
+  run: TimedEvent[],
+  { turn, newId }: FaultContext,
+  replace: (message: Message) => Message[],
+): TimedEvent[] {
   const transcript = new Transcript(historyOf(turn, newId));
   let streamed: string | undefined;
   for (const { event } of run) {

@@ -42,7 +42,7 @@ export const afterEnd: FaultKind = {
   description: "A message follows `RUN_FINISHED`, or `RUN_ERROR` when used with `error` or `#fail`.",
   goodUi: "Keeps the answer or the first error, and does not show the late message as part of it.",
   claims: [TERMINAL],
-  rewrite: (run, _, { borrow }) => insert(run, run.length, borrow(TEXT)),
+  rewrite: (run, _, { sampleEvents }) => insert(run, run.length, sampleEvents(TEXT)),
 };
 
 export const openStep: FaultKind = {
@@ -53,7 +53,7 @@ export const openStep: FaultKind = {
   needs: () => "STEP_FINISHED",
   rewrite(run) {
     const last = run.findLast(({ event }) => event.type === "STEP_FINISHED");
-    return run.filter((cue) => cue !== last);
+    return run.filter((item) => item !== last);
   },
 };
 

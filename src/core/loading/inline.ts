@@ -1,6 +1,6 @@
 import { formatProblem, isError, type Problem } from "../data/problem.js";
 import { isRecord, show, showPath } from "../data/validation.js";
-import { invalid } from "../engine/options.js";
+import { optionError } from "../engine/options.js";
 import { fixtureNameOf, MANIFEST } from "../fixtures/manifest.js";
 import { readFixtureScenarios } from "../fixtures/scenarios.js";
 import type { Scenario } from "../scenarios/scenario.js";
@@ -20,14 +20,14 @@ function asJson(source: string, value: unknown): unknown {
   try {
     return JSON.parse(JSON.stringify(value ?? null));
   } catch (error) {
-    throw invalid([`${source} must hold only JSON values. ${error}`]);
+    throw optionError([`${source} must hold only JSON values. ${error}`]);
   }
 }
 
 function fromObject(name: string, source: string, value: unknown, known?: Known): Scenario {
   const { scenario, flaws } = buildScenario(name, source, asJson(source, value), known);
   if (scenario) return scenario;
-  throw invalid(
+  throw optionError(
     flaws.map(({ path, message }) => {
       const field = showPath(path);
       return field && message.startsWith(field)
@@ -46,7 +46,7 @@ export function defineScenario(definition: ScenarioDefinition): ScenarioDefiniti
 function unwrap(key: string, entry: unknown): unknown {
   const value = isRecord(entry) && "default" in entry ? entry.default : entry;
   if (typeof value !== "function") return value;
-  throw invalid([`scenarios[${show(key)}] is a function. Give import.meta.glob { eager: true }.`]);
+  throw optionError([`scenarios[${show(key)}] is a function. Give import.meta.glob { eager: true }.`]);
 }
 
 /** Reads the `scenarios` option, or throws. `fixtures` names those that exist already. */
@@ -58,7 +58,7 @@ export function readInline(
   const inline: Inline = { scenarios: [], fixtureFiles: new Map() };
   const settle = (key: string, problems: Problem[]): void => {
     if (problems.some(isError))
-      throw invalid([`scenarios[${show(key)}] does not load:`, ...problems.map(formatProblem)]);
+      throw optionError([`scenarios[${show(key)}] does not load:`, ...problems.map(formatProblem)]);
     for (const problem of problems) warn(formatProblem(problem));
   };
   // A folder called ui holds fixtures only if there is a manifest in it: a project may have src/ui/responses/.
@@ -92,7 +92,7 @@ export function readInline(
     const source = `scenarios[${show(key)}]`;
     const earlier = keys.get(fold(name));
     if (earlier !== undefined)
-      throw invalid([`${source}: the name "${name}" is taken by ${show(earlier)}. Rename one of them.`]);
+      throw optionError([`${source}: the name "${name}" is taken by ${show(earlier)}. Rename one of them.`]);
     keys.set(fold(name), key);
     if (typeof value !== "string") {
       inline.scenarios.push(fromObject(name, source, value, known));
@@ -100,7 +100,7 @@ export function readInline(
     }
     const { scenario, problems } = readScenario(fileName === undefined ? `${key}.md` : key, value, known);
     settle(key, problems);
-    if (!scenario) throw invalid([`${source} does not load.`]);
+    if (!scenario) throw optionError([`${source} does not load.`]);
     inline.scenarios.push(scenario);
   }
   return inline;

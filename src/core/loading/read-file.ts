@@ -3,7 +3,7 @@ import { fileError, isError, type Problem } from "../data/problem.js";
 import { isRecord, show } from "../data/validation.js";
 import { faultKind } from "../faults/index.js";
 import { readRecording } from "../recordings/load.js";
-import { rehearse } from "../scenarios/check-branches.js";
+import { checkBranches } from "../scenarios/check-branches.js";
 import { createScenario, type Scenario } from "../scenarios/scenario.js";
 import { type Flaw, validateScenario } from "../scenarios/schema.js";
 import { HELP } from "../scenarios/triggers.js";
@@ -103,7 +103,7 @@ export function buildScenario(
   const { definition, flaws } = validateScenario(value);
   if (!definition) return { flaws };
   const scenario = createScenario(name, source, definition);
-  const broken: Flaw[] = rehearse(scenario);
+  const broken: Flaw[] = checkBranches(scenario);
   for (const { step, path } of allSteps(scenario)) {
     if (!("ui" in step) || !known.fixtures || known.fixtures.has(step.ui)) continue;
     const hint = didYouMean(step.ui, known.fixtures) || " Add a folder for it under ui/.";

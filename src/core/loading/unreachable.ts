@@ -8,7 +8,7 @@ import { fold } from "../text/keywords.js";
 const FALLBACKS = [...ROUTES.map(({ fallback }) => fallback), ACKNOWLEDGEMENT];
 
 /** Warns of a file such as plan.md, whose name is no keyword because it happens to be a bundled scenario's. */
-export function unreachable(own: Scenario[], bundled: Scenario[]): Problem[] {
+export function unreachableScenarios(own: Scenario[], bundled: Scenario[]): Problem[] {
   const byNameOnly = new Set(
     bundled
       .filter(({ name, when }) => String(when?.keywords) === "" && !when?.pattern && !FALLBACKS.includes(name))

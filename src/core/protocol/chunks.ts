@@ -4,13 +4,13 @@ import type { Report } from "./rules.js";
 type Chunk = EventOf<"TEXT_MESSAGE_CHUNK" | "TOOL_CALL_CHUNK" | "REASONING_MESSAGE_CHUNK">;
 
 /** An item that chunks are streaming. Each agent, main or sub, has at most one. */
-interface Lane {
+interface ChunkedItem {
   id: string;
   owner: string | undefined;
   first: Chunk;
 }
 
-const KEEPS_LANE = new Set([
+const KEEPS_ITEM_OPEN = new Set([
   "RAW",
   "ACTIVITY_SNAPSHOT",
   "ACTIVITY_DELTA",
@@ -25,54 +25,54 @@ function isChunk(event: RunEvent): event is Chunk {
 
 /** Rewrites `*_CHUNK` events as START, CONTENT and END, as a client does before it looks at them. */
 export function createChunkExpander(report: Report = () => {}): (event: RunEvent) => RunEvent[] {
-  const lanes = new Map<string | undefined, Lane>();
+  const openItems = new Map<string | undefined, ChunkedItem>();
 
   function close(owner: string | undefined): RunEvent[] {
-    const lane = lanes.get(owner);
-    lanes.delete(owner);
-    return lane ? [triadOf(lane).end] : [];
+    const open = openItems.get(owner);
+    openItems.delete(owner);
+    return open ? [triadOf(open).end] : [];
   }
 
-  function continued(chunk: Chunk, id: string | undefined): Lane | undefined {
-    const alike = [...lanes.values()].filter((lane) => lane.first.type === chunk.type);
-    if (id !== undefined) return alike.find((lane) => lane.id === id);
+  function continued(chunk: Chunk, id: string | undefined): ChunkedItem | undefined {
+    const alike = [...openItems.values()].filter((open) => open.first.type === chunk.type);
+    if (id !== undefined) return alike.find((open) => open.id === id);
     const owner = ownerOf(chunk);
-    const own = alike.find((lane) => lane.owner === owner);
+    const own = alike.find((open) => open.owner === owner);
     return own ?? (owner === undefined && alike.length === 1 ? alike[0] : undefined);
   }
 
   return (event) => {
-    if (isRunWide(event)) return [...[...lanes.keys()].flatMap(close), event];
-    if (KEEPS_LANE.has(event.type)) return [event];
+    if (isRunWide(event)) return [...[...openItems.keys()].flatMap(close), event];
+    if (KEEPS_ITEM_OPEN.has(event.type)) return [event];
     if (!isChunk(event)) return [...close(ownerOf(event)), event];
 
     const id = event.type === "TOOL_CALL_CHUNK" ? event.toolCallId : event.messageId;
     const events: RunEvent[] = [];
-    let lane = continued(event, id);
-    if (lane) {
-      checkAgreement(lane, event, report);
+    let open = continued(event, id);
+    if (open) {
+      checkAgreement(open, event, report);
     } else if (id === undefined || (event.type === "TOOL_CALL_CHUNK" && event.toolCallName === undefined)) {
       const fields = event.type === "TOOL_CALL_CHUNK" ? "toolCallId and toolCallName" : "messageId";
       report("chunk", `${event.type} continues nothing, since other events end a run of chunks. Give it ${fields}.`);
       return [];
     } else {
-      lane = { id, owner: ownerOf(event), first: event };
-      events.push(...close(lane.owner), triadOf(lane).start);
-      lanes.set(lane.owner, lane);
+      open = { id, owner: ownerOf(event), first: event };
+      events.push(...close(open.owner), triadOf(open).start);
+      openItems.set(open.owner, open);
     }
-    if (event.delta !== undefined) events.push(triadOf(lane).content(event.delta));
+    if (event.delta !== undefined) events.push(triadOf(open).content(event.delta));
     return events;
   };
 }
 
-function checkAgreement(lane: Lane, chunk: Chunk, report: Report): void {
-  const first: Record<string, unknown> = { role: "assistant", ...lane.first };
+function checkAgreement(open: ChunkedItem, chunk: Chunk, report: Report): void {
+  const first: Record<string, unknown> = { role: "assistant", ...open.first };
   const next: Record<string, unknown> = chunk;
   const fields = chunk.type === "TOOL_CALL_CHUNK" ? ["toolCallName", "parentMessageId"] : ["role", "name"];
   for (const field of ["subagentRunId", ...(chunk.type === "REASONING_MESSAGE_CHUNK" ? [] : fields)]) {
     if (next[field] === undefined || next[field] === first[field]) continue;
     const value = JSON.stringify(next[field]);
-    report("chunk", `${chunk.type} has ${field} ${value}, unlike the first chunk of "${lane.id}". Leave it out.`);
+    report("chunk", `${chunk.type} has ${field} ${value}, unlike the first chunk of "${open.id}". Leave it out.`);
   }
 }
 
@@ -82,7 +82,7 @@ interface Triad {
   end: RunEvent;
 }
 
-function triadOf({ id, owner: subagentRunId, first }: Lane): Triad {
+function triadOf({ id, owner: subagentRunId, first }: ChunkedItem): Triad {
   if (first.type === "TOOL_CALL_CHUNK") {
     const item = { toolCallId: id, subagentRunId };
     const { toolCallName = "", parentMessageId } = first;

@@ -39,9 +39,9 @@ export function renamer(
   ids: RecordedIds,
   parts: Part[],
   current: number,
-  markOf: (part: number) => string,
+  resumeIdOf: (part: number) => string,
 ): (this: object, key: string, value: unknown) => unknown {
-  const answered = turn.continuation?.ids.find((id) => id.endsWith(markOf(current - 1)));
+  const answered = turn.continuation?.ids.find((id) => id.endsWith(resumeIdOf(current - 1)));
   const stem = /^id_[^_]+/.exec(answered ?? "")?.[0] ?? newId("id");
   const fresh = new Map<string, string>();
 
@@ -55,7 +55,7 @@ export function renamer(
         parts.findLastIndex(({ awaits }, index) => index <= current && awaits.has(value)),
       );
       const isLastWord = home > 0 && home === parts.length - 1;
-      fresh.set(value, isLastWord ? newId("id") : `${stem}_${recorded.number}_${markOf(home)}`);
+      fresh.set(value, isLastWord ? newId("id") : `${stem}_${recorded.number}_${resumeIdOf(home)}`);
     }
     return fresh.get(value);
   }

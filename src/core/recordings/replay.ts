@@ -3,7 +3,7 @@ import type { RunEvent } from "../protocol/events.js";
 import { type Frame, hasType, type RawEvent } from "../protocol/frame.js";
 import { historyOf } from "../routes/turn.js";
 import type { RunContext, Scenario } from "../scenarios/scenario.js";
-import { type Cue, cueOf } from "../stream/timing.js";
+import { type TimedEvent, timed } from "../stream/timing.js";
 import { fingerprint } from "../text/ids.js";
 import { fold } from "../text/keywords.js";
 import { findIds, renamer } from "./ids.js";
@@ -39,33 +39,34 @@ function joinThread(messages: unknown[], { turn, newId }: RunContext, isOurs: bo
   return [...system, ...history.slice(0, ours), question, ...messages.slice(theirs + 1)];
 }
 
-export function frameCue({ text, value }: Pick<Frame, "text" | "value">, gap: number): Cue {
+export function timedFrame({ text, value }: Pick<Frame, "text" | "value">, gap: number): TimedEvent {
   // An illegal event goes out as it is: it is evidence.
-  if (hasType(value)) return cueOf(value as RunEvent, gap);
-  return { ...cueOf({ type: "RAW", event: {} }, gap), data: text.replaceAll("\n", "\ndata: ") };
+  if (hasType(value)) return timed(value as RunEvent, gap);
+  return { ...timed({ type: "RAW", event: {} }, gap), data: text.replaceAll("\n", "\ndata: ") };
 }
 
 /** Makes a scenario play a recording. `waits` is there for one that we wrote. */
-export function replaying(name: string, parts: Part[], waits?: unknown[]): Pick<Scenario, "bookmarks" | "cues"> {
-  const markOf = (part: number): string => fingerprint(`${fold(name)} ${part}`);
+export function replaying(name: string, parts: Part[], waits?: unknown[]): Pick<Scenario, "bookmarks" | "events"> {
+  const resumeIdOf = (part: number): string => fingerprint(`${fold(name)} ${part}`);
   const ids = findIds(parts);
   return {
     // A recording has no steps: the keys only tell its bookmarks apart.
-    bookmarks: new Map(parts.slice(1).map((_, part) => [{ wait: 0 }, { mark: markOf(part), trail: [] }])),
-    async *cues(run) {
+    bookmarks: new Map(parts.slice(1).map((_, part) => [{ wait: 0 }, { mark: resumeIdOf(part), stepPath: [] }])),
+    async *events(run) {
       const { turn } = run;
-      const current = parts.findIndex((_, part) => turn.continuation?.ids.some((id) => id.endsWith(markOf(part)))) + 1;
+      const current =
+        parts.findIndex((_, part) => turn.continuation?.ids.some((id) => id.endsWith(resumeIdOf(part)))) + 1;
       const frames = parts[current]?.frames ?? [];
-      const rename = renamer(run, ids, parts, current, markOf);
+      const rename = renamer(run, ids, parts, current, resumeIdOf);
       const isTimed = frames.filter(({ value }) => timeOf(value) !== undefined).length > 1;
       let clock: number | undefined;
 
-      yield frames.map(({ text, value }, index): Cue => {
+      yield frames.map(({ text, value }, index): TimedEvent => {
         const time = timeOf(value) ?? clock;
         const passed = index === 0 ? Number(waits?.[current]) : isTimed ? Number(time) - Number(clock) : USUAL_GAP;
         const gap = passed > 0 && passed < LONGEST_GAP ? passed : 0;
         clock = time;
-        if (!hasType(value)) return frameCue({ text, value }, gap);
+        if (!hasType(value)) return timedFrame({ text, value }, gap);
 
         const event: RawEvent = JSON.parse(text, rename);
         if (Number.isSafeInteger(event.timestamp)) event.timestamp = undefined;
@@ -74,7 +75,7 @@ export function replaying(name: string, parts: Part[], waits?: unknown[]): Pick<
           if (typeof holder.runId === "string") holder.runId = turn.runId;
           if (Array.isArray(holder.messages)) holder.messages = joinThread(holder.messages, run, waits !== undefined);
         }
-        return frameCue({ text, value: event }, gap);
+        return timedFrame({ text, value: event }, gap);
       });
     },
   };

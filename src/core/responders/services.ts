@@ -17,7 +17,7 @@ export function errorOutcome(text: string): ToolOutcome {
 export interface FixtureTools {
   call(name: string, args: unknown, origin: string | undefined): ToolOutcome;
   /** The result for a frontend's `__proxiedMCPRequest`. */
-  proxied(request: unknown, origin: string | undefined): unknown;
+  appRequest(request: unknown, origin: string | undefined): unknown;
 }
 
 export interface McpRequest extends Pick<McpCall, "kind" | "name" | "server"> {
@@ -37,7 +37,7 @@ export interface McpServers {
   /** What a model may call, on the servers that can be reached. @internal */
   tools(signal: AbortSignal): Promise<{ server: string; tool: Tool }[]>;
   /** The result for a frontend's `__proxiedMCPRequest`, or undefined if it names none of these servers. */
-  proxied(request: unknown, signal: AbortSignal): Promise<unknown>;
+  appRequest(request: unknown, signal: AbortSignal): Promise<unknown>;
 }
 
 /** What steps reach outside the engine for. Each loads on first use. */

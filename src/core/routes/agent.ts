@@ -1,8 +1,8 @@
 import type { Message, RunFinishedOutcome } from "@ag-ui/core";
 import * as z from "zod";
 import { isRecord } from "../data/validation.js";
-import { listOf, parseReply, readFields } from "./body.js";
-import { type Continuation, type Ending, markOf, OWN_CALL, type Route } from "./turn.js";
+import { listOf, parseOrText, readFields } from "./body.js";
+import { type Continuation, type Ending, OWN_CALL, type Route, resumeIdOf } from "./turn.js";
 
 const EXAMPLE = '{"threadId": "t1", "runId": "r1", "messages": [{"id": "m1", "role": "user", "content": "Hello"}]}';
 
@@ -30,7 +30,7 @@ const Body = z.looseObject({
   ).nullish(),
 });
 
-function textOf(content: unknown): string {
+function contentText(content: unknown): string {
   if (!Array.isArray(content)) return typeof content === "string" ? content : "";
   return content
     .flatMap((part) => (isRecord(part) && part.type === "text" && typeof part.text === "string" ? [part.text] : []))
@@ -52,8 +52,8 @@ function continuationOf({ resume, messages }: z.output<typeof Body>, asked: numb
   if (!last) return undefined;
   // Of calls made at once, the reply is the frontend's, wherever it stands.
   const { content, id } =
-    results.findLast(({ id }) => markOf(id) === markOf(last.id) && !id.startsWith(OWN_CALL)) ?? last;
-  return { ids: [id], reply: isRecord(content) ? content : parseReply(textOf(content)) };
+    results.findLast(({ id }) => resumeIdOf(id) === resumeIdOf(last.id) && !id.startsWith(OWN_CALL)) ?? last;
+  return { ids: [id], reply: isRecord(content) ? content : parseOrText(contentText(content)) };
 }
 
 function outcomeOf(ending: Ending, legacy: boolean): RunFinishedOutcome | undefined {
@@ -79,7 +79,7 @@ export const agentRoute: Route = {
     const asked = body.messages.findLastIndex((message) => message.role === "user");
     return {
       route: agentRoute,
-      prompt: textOf(body.messages[asked]?.content),
+      prompt: contentText(body.messages[asked]?.content),
       threadId: body.threadId || body.thread_id || madeUp("thread"),
       runId: body.runId || body.run_id || madeUp("run"),
       number: body.messages.filter((message) => message.role === "user").length,

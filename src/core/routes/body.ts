@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { describeIssue, isRecord, reasonOf, show } from "../data/validation.js";
-import { Refusal } from "./http.js";
+import { HttpError } from "./http.js";
 
 export const MAX_BYTES = 25 * 1024 * 1024;
 export const MAX_DEPTH = 200;
 
-export function tooLarge(): Refusal {
-  return new Refusal(
+export function tooLarge(): HttpError {
+  return new HttpError(
     413,
     "body_too_large",
     "The body is too large: the limit is 25 MB. Send less history or smaller attachments.",
@@ -14,14 +14,14 @@ export function tooLarge(): Refusal {
 }
 
 export function parseBody(text: string): unknown {
-  if (text.trim() === "") throw new Refusal(400, "invalid_json", "The body is empty. Send a JSON object.");
+  if (text.trim() === "") throw new HttpError(400, "invalid_json", "The body is empty. Send a JSON object.");
   if (nestsTooDeep(text)) {
-    throw new Refusal(400, "body_too_deep", `The body is nested too deep: the limit is ${MAX_DEPTH} levels.`);
+    throw new HttpError(400, "body_too_deep", `The body is nested too deep: the limit is ${MAX_DEPTH} levels.`);
   }
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new Refusal(400, "invalid_json", `The body is not valid JSON: ${reasonOf(error)}`);
+    throw new HttpError(400, "invalid_json", `The body is not valid JSON: ${reasonOf(error)}`);
   }
 }
 
@@ -32,7 +32,7 @@ export function readFields<Schema extends z.ZodType>(schema: Schema, body: unkno
   const [issue] = result.error.issues;
   const problem =
     issue && isRecord(body) ? describeIssue(issue) : `The body must be a JSON object, but is ${show(body)}.`;
-  throw new Refusal(400, "invalid_request", `${problem} A good body: ${example}`);
+  throw new HttpError(400, "invalid_request", `${problem} A good body: ${example}`);
 }
 
 /** A list that stops at its first bad item. Left alone, zod would describe every one of millions. */
@@ -75,7 +75,7 @@ function endOfString(json: string, start: number): number {
 }
 
 /** A tool's result, parsed if it is JSON. */
-export function parseReply(content: string): unknown {
+export function parseOrText(content: string): unknown {
   try {
     return nestsTooDeep(content) ? content : JSON.parse(content);
   } catch {

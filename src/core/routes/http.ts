@@ -1,5 +1,5 @@
 /** A request that the mock will not answer with a stream. */
-export class Refusal extends Error {
+export class HttpError extends Error {
   readonly status: number;
   readonly code: string;
   readonly headers: Record<string, string>;

@@ -4,7 +4,7 @@ import type { NewId } from "../text/ids.js";
 import { agentRoute } from "./agent.js";
 import { answerRoute, followUpRoute } from "./answer.js";
 import { parseBody } from "./body.js";
-import { Refusal } from "./http.js";
+import { HttpError } from "./http.js";
 import type { Route, Turn } from "./turn.js";
 
 export const ROUTES: readonly Route[] = [answerRoute, followUpRoute, agentRoute];
@@ -28,23 +28,23 @@ export function percentDecoded(text: string): string {
 }
 
 /** Why a request that is not for any route is refused. */
-export function misdirected(method: string, path: string): Refusal {
+export function noSuchRoute(method: string, path: string): HttpError {
   if (routeAt(path)) return wrongMethod(method, path, ["POST"]);
   const routes = ROUTES.map((route) => `POST ${route.path}`).join(", ");
   const message = `Nothing answers ${method} ${show(path)}. The routes are ${routes}, and any POST whose body has "messages".`;
-  return new Refusal(404, "not_found", message);
+  return new HttpError(404, "not_found", message);
 }
 
-export function wrongMethod(method: string, path: string, allowed: string[]): Refusal {
+export function wrongMethod(method: string, path: string, allowed: string[]): HttpError {
   const message = `${show(path)} does not take the method ${method}. Use ${allowed.join(" or ")}.`;
-  return new Refusal(405, "method_not_allowed", message, { Allow: allowed.join(", ") });
+  return new HttpError(405, "method_not_allowed", message, { Allow: allowed.join(", ") });
 }
 
-/** Turns a POST into a turn, or throws a Refusal. */
+/** Turns a POST into a turn, or throws a HttpError. */
 export function readTurn({ path, body: text, route = routeAt(path) }: MockRequest, newId: NewId): Turn {
   if (route) return route.read(parseBody(text), paramsOf(route, path), newId);
   // A UI may keep the path that it has.
   const body = text.includes("messages") ? parseBody(text) : undefined;
   if (isRecord(body) && "messages" in body) return agentRoute.read(body, {}, newId);
-  throw misdirected("POST", path);
+  throw noSuchRoute("POST", path);
 }

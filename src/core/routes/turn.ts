@@ -9,7 +9,7 @@ export type RouteName = (typeof ROUTE_NAMES)[number];
 export const OWN_CALL = "tool";
 
 /** The end of a tool call's or an interrupt's id, which says where its scenario goes on. */
-export function markOf(id: string): string {
+export function resumeIdOf(id: string): string {
   return id.slice(id.lastIndexOf("_") + 1);
 }
 
@@ -61,7 +61,7 @@ export interface Route {
   warmUp: string[];
   /** The scenario for a prompt that picks none. */
   fallback: string;
-  /** Throws a Refusal for a body that is not this route's. */
+  /** Throws a HttpError for a body that is not this route's. */
   read(body: unknown, params: Record<string, string>, newId: NewId): Turn;
   /** The events after RUN_STARTED. */
   open(turn: Turn, newId: NewId): RunEvent[];

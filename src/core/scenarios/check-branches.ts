@@ -56,7 +56,7 @@ interface Choice {
 }
 
 /** Plays every branch of a scenario, through all its turns, and reports what breaks the protocol. */
-export function rehearse(scenario: Scenario): Breach[] {
+export function checkBranches(scenario: Scenario): Breach[] {
   if (scenario.unchecked || [...scenario.uses].every((kind) => SAFE.has(kind))) return [];
   const paths = new Map([...allSteps(scenario)].map(({ step, path }) => [step, path]));
   const flaws = new Map<string, Breach>();
@@ -109,12 +109,12 @@ function playConversation(scenario: Scenario, script: boolean[], complain: Compl
     check(event);
   }
 
-  for (let trail: Step[] | undefined = []; trail; ) {
+  for (let stepPath: Step[] | undefined = []; stepPath; ) {
     const decided = new Map<string, boolean>();
-    const beats = play({
+    const outputs = play({
       scenario,
       turn: TURN,
-      trail,
+      stepPath,
       newId: (prefix) => `${prefix}_${++count}`,
       rehearsal: {
         enter(step) {
@@ -131,13 +131,13 @@ function playConversation(scenario: Scenario, script: boolean[], complain: Compl
       },
     });
     let waits = false;
-    for (const beat of beats) {
-      if (typeof beat !== "object") continue;
-      inspect(beat);
-      const outcome = beat.type === "RUN_FINISHED" ? beat.outcome : undefined;
+    for (const output of outputs) {
+      if (typeof output !== "object") continue;
+      inspect(output);
+      const outcome = output.type === "RUN_FINISHED" ? output.outcome : undefined;
       waits = outcome?.type === "interrupt" || (outcome?.type === "success" && !!outcome.pendingToolCallIds);
     }
-    trail = waits && current ? scenario.bookmarks.get(current)?.trail : undefined;
+    stepPath = waits && current ? scenario.bookmarks.get(current)?.stepPath : undefined;
     current = undefined;
   }
   return choices;

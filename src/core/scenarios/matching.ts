@@ -1,17 +1,17 @@
 import { show } from "../data/validation.js";
-import { Refusal } from "../routes/http.js";
-import { markOf, type Turn } from "../routes/turn.js";
+import { HttpError } from "../routes/http.js";
+import { resumeIdOf, type Turn } from "../routes/turn.js";
 import type { Step } from "../steps/types.js";
 import { fold, hasKeyword } from "../text/keywords.js";
 import { didYouMean } from "../text/near-names.js";
 import type { Scenario } from "./scenario.js";
-import type { Entry, Library } from "./scenario-index.js";
+import type { Entry, ScenarioIndex } from "./scenario-index.js";
 
 export interface Choice {
   scenario: Scenario;
   /** For the log and the journal. */
   why: string;
-  trail?: Step[];
+  stepPath?: Step[];
   /** `nothing` is a prompt with no keyword, or an id that no scenario waits for. */
   by: "continuation" | "name" | "words" | "nothing" | "mock";
   warning?: string;
@@ -20,23 +20,27 @@ export interface Choice {
 /** Answers a tool result or a resume that no scenario is waiting for. */
 export const ACKNOWLEDGEMENT = "acknowledge";
 
-/** The scenario of a name that `where` gave. Throws a Refusal that lists near names. */
-export function named(library: Library, name: string, where: string): Choice {
-  const entry = library.entries.get(fold(name)) ?? library.entries.get(fold(name.replace(/^#/, "")));
+/** The scenario of a name that `where` gave. Throws a HttpError that lists near names. */
+export function named(scenarios: ScenarioIndex, name: string, where: string): Choice {
+  const entry = scenarios.entries.get(fold(name)) ?? scenarios.entries.get(fold(name.replace(/^#/, "")));
   if (entry) return { scenario: entry.scenario, why: where, by: "name" };
-  const names = [...library.entries.values()].map(({ scenario }) => scenario.name);
+  const names = [...scenarios.entries.values()].map(({ scenario }) => scenario.name);
   const hint = didYouMean(name, names) || ` Some of the names: ${names.slice(-12).join(", ")}.`;
-  throw new Refusal(400, "unknown_scenario", `${where} names the scenario ${show(name)}, which does not exist.${hint}`);
+  throw new HttpError(
+    400,
+    "unknown_scenario",
+    `${where} names the scenario ${show(name)}, which does not exist.${hint}`,
+  );
 }
 
 /** The place where a turn that answers tool calls or an interrupt goes on. */
-export function continued(library: Library, ids: string[]): Choice {
+export function continued(scenarios: ScenarioIndex, ids: string[]): Choice {
   for (const id of ids) {
-    const bookmark = library.bookmarks.get(markOf(id));
+    const bookmark = scenarios.bookmarks.get(resumeIdOf(id));
     if (bookmark) return { ...bookmark, why: "continues", by: "continuation" };
   }
   const warning = `No scenario waits for ${show(ids[0])}: the id is from elsewhere, or the scenario has changed.`;
-  return { ...named(library, ACKNOWLEDGEMENT, "The mock"), why: "unknown id", by: "nothing", warning };
+  return { ...named(scenarios, ACKNOWLEDGEMENT, "The mock"), why: "unknown id", by: "nothing", warning };
 }
 
 interface Match {
@@ -46,11 +50,11 @@ interface Match {
 }
 
 /** The scenario that the prompt's words pick, or else the route's fallback. */
-export function matched(library: Library, turn: Turn): Choice {
+export function matched(scenarios: ScenarioIndex, turn: Turn): Choice {
   const folded = fold(turn.prompt);
   const matches: Match[] = [];
   const recordings: Scenario[] = [];
-  for (const entry of library.entries.values()) {
+  for (const entry of scenarios.entries.values()) {
     if (!entry.routes.includes(turn.route.name) || (entry.when?.turn ?? turn.number) !== turn.number) continue;
     if (folded && entry.scenario.recorded?.prompt === folded) recordings.push(entry.scenario);
     for (const needle of entry.needles) {
@@ -61,11 +65,11 @@ export function matched(library: Library, turn: Turn): Choice {
   }
   // Of several takes of one prompt, `record` gives the latest the highest number.
   recordings.sort((a, b) => b.name.localeCompare(a.name, "en", { numeric: true }));
-  const take = recordings.find(({ recorded }) => recorded?.turn === turn.number) ?? recordings[0];
-  if (take) return { scenario: take, why: "recorded prompt", by: "words" };
+  const recording = recordings.find(({ recorded }) => recorded?.turn === turn.number) ?? recordings[0];
+  if (recording) return { scenario: recording, why: "recorded prompt", by: "words" };
   const [best] = matches.sort(byRank);
   if (best) return { scenario: best.entry.scenario, why: best.why, by: "words" };
-  return { ...named(library, turn.route.fallback, "The route"), why: "no keyword", by: "nothing" };
+  return { ...named(scenarios, turn.route.fallback, "The route"), why: "no keyword", by: "nothing" };
 }
 
 function byRank(a: Match, b: Match): number {

@@ -17,17 +17,17 @@ export interface Entry {
   routes: readonly RouteName[];
 }
 
-export interface Library {
+export interface ScenarioIndex {
   /** By folded name. */
   entries: Map<string, Entry>;
   /** By name, even those that the user has replaced. */
   bundled: Map<string, Scenario>;
   /** By the mark that ends a tool-call or interrupt id. */
-  bookmarks: Map<string, { scenario: Scenario; trail: Step[] }>;
+  bookmarks: Map<string, { scenario: Scenario; stepPath: Step[] }>;
 }
 
 /** Lays the user's scenarios over the bundled ones. Of two with one name, the later replaces the earlier. */
-export function createLibrary(bundled: Scenario[], own: Scenario[]): Library {
+export function createIndex(bundled: Scenario[], own: Scenario[]): ScenarioIndex {
   const entries = new Map<string, Entry>();
   const add = (scenario: Scenario, isBundled: boolean): void => {
     const key = fold(scenario.name);
@@ -36,9 +36,9 @@ export function createLibrary(bundled: Scenario[], own: Scenario[]): Library {
   for (const scenario of bundled) add(scenario, true);
   for (const scenario of own) add(scenario, false);
 
-  const bookmarks: Library["bookmarks"] = new Map();
+  const bookmarks: ScenarioIndex["bookmarks"] = new Map();
   for (const { scenario } of entries.values()) {
-    for (const { mark, trail } of scenario.bookmarks.values()) bookmarks.set(mark, { scenario, trail });
+    for (const { mark, stepPath } of scenario.bookmarks.values()) bookmarks.set(mark, { scenario, stepPath });
   }
   return { entries, bookmarks, bundled: new Map(bundled.map((scenario) => [scenario.name, scenario])) };
 }
@@ -67,7 +67,7 @@ export interface Listing {
 }
 
 /** The user's scenarios, then the bundled ones, each by name. */
-export function listScenarios({ entries }: Library): Listing[] {
+export function listScenarios({ entries }: ScenarioIndex): Listing[] {
   return [...entries.values()]
     .map(({ scenario: { name, description = "", example }, keywords, when, routes, bundled }) => {
       const prompt = example ?? (name.includes(" ") ? (keywords[0] ?? name) : `#${name}`);

@@ -1,11 +1,11 @@
 import { type Fault, parseFaults } from "../faults/parse.js";
 import type { MockRequest } from "../request.js";
 import type { Turn } from "../routes/turn.js";
-import type { Beat, Outside, Stage } from "../steps/context.js";
+import type { RunServices, StepContext, StepOutput } from "../steps/context.js";
 import { allSteps, kindOf } from "../steps/index.js";
 import type { Step } from "../steps/types.js";
 import type { Delivery } from "../stream/delivery.js";
-import type { Source } from "../stream/timing.js";
+import type { EventStream } from "../stream/timing.js";
 import { milliseconds } from "../text/duration.js";
 import { fingerprint, type NewId } from "../text/ids.js";
 import { fold } from "../text/keywords.js";
@@ -25,9 +25,9 @@ export interface Scenario extends ScenarioDefinition {
   /** For a recording: the whole prompt that picks it, folded, and which user message of its thread that was. */
   recorded?: { prompt: string; turn: unknown };
   /** In place of `steps`: code that plays between the route's opening and closing events. */
-  perform?(stage: Stage): Iterable<Beat>;
+  perform?(context: StepContext): Iterable<StepOutput>;
   /** In place of `steps`: the whole run, with its own timing. */
-  cues?(run: RunContext): Source;
+  events?(run: RunContext): EventStream;
 }
 
 /** What a source of whole runs works with. */
@@ -35,7 +35,7 @@ export interface RunContext {
   request: MockRequest;
   turn: Turn;
   newId: NewId;
-  outside: Outside;
+  services: RunServices;
   /** A source may set `plain` before its first cue, and `drop` before its end. */
   delivery: Delivery;
 }
@@ -43,19 +43,19 @@ export interface RunContext {
 export interface Bookmark {
   /** Ends the ids of the step's calls or interrupt. */
   mark: string;
-  trail: Step[];
+  stepPath: Step[];
 }
 
 export function createScenario(name: string, source: string, definition: ScenarioDefinition): Scenario {
   const uses = new Set<string>();
   const bookmarks = new Map<Step, Bookmark>();
-  for (const { step, path, trail } of allSteps(definition)) {
+  for (const { step, path, stepPath } of allSteps(definition)) {
     const kind = kindOf(step);
     if (kind) uses.add(kind.name);
     if (!kind?.answerable) continue;
     // With the tool's name in it, an edit that moves the steps gives an unknown mark and not a wrong place.
     const label = "tool" in step ? step.tool : kind.name;
-    bookmarks.set(step, { mark: fingerprint(JSON.stringify([fold(name), path, label])), trail });
+    bookmarks.set(step, { mark: fingerprint(JSON.stringify([fold(name), path, label])), stepPath });
   }
   const gap = definition.delay === undefined ? undefined : milliseconds(definition.delay);
   return { ...definition, name, source, gap, standingFaults: parseFaults(definition.faults ?? []), uses, bookmarks };

@@ -1,6 +1,6 @@
 import { faultKind } from "../faults/index.js";
 import { fold, UNSPACED } from "../text/keywords.js";
-import type { Library } from "./scenario-index.js";
+import type { ScenarioIndex } from "./scenario-index.js";
 
 export const HELP = "help";
 
@@ -23,7 +23,7 @@ function mayStartTag(before: string): boolean {
 }
 
 /** Takes the known triggers out of a prompt. Any other `#tag` is ordinary text. */
-export function readTriggers(text: string, library: Pick<Library, "entries">): Triggers {
+export function readTriggers(text: string, scenarios: Pick<ScenarioIndex, "entries">): Triggers {
   const triggers: Triggers = { prompt: text, faults: [] };
   if (!text.includes("#")) return triggers;
 
@@ -35,7 +35,7 @@ export function readTriggers(text: string, library: Pick<Library, "entries">): T
     let written = match.slice(1);
     while (CLOSING.test(written)) written = written.slice(0, -1);
     // A scenario beats a fault of its name, so that a new fault never changes what a user's files do.
-    if (library.entries.has(fold(written)) || fold(written) === HELP) triggers.name ??= fold(written);
+    if (scenarios.entries.has(fold(written)) || fold(written) === HELP) triggers.name ??= fold(written);
     else if (faultKind(written.split("=")[0] ?? "")) triggers.faults.push(written);
     else continue;
     kept += text.slice(from, index).trimEnd();

@@ -15,17 +15,17 @@ export const activity: StepKind<z.output<typeof ActivityStep>> = {
   description:
     "With `content`, an `ACTIVITY_SNAPSHOT` of that type. With `patch`, an `ACTIVITY_DELTA` to this run's latest activity of that type.",
   schema: ActivityStep,
-  *play({ activity: activityType, content = {}, patch }, stage) {
+  *play({ activity: activityType, content = {}, patch }, context) {
     if (patch) {
       // With no such activity the id stays empty, which the check at load reports.
-      const { messageId = "", owner } = stage.activities.get(activityType) ?? {};
-      const filled = fillPatch(patch, stage.values);
+      const { messageId = "", owner } = context.activities.get(activityType) ?? {};
+      const filled = fillPatch(patch, context.values);
       yield { type: "ACTIVITY_DELTA", messageId, activityType, patch: filled, subagentRunId: owner };
       return;
     }
-    const messageId = stage.newId("msg");
-    stage.activities.set(activityType, { messageId, owner: stage.owner });
-    stage.messageId = undefined;
-    yield { type: "ACTIVITY_SNAPSHOT", messageId, activityType, content: fillJson(content, stage.values) };
+    const messageId = context.newId("msg");
+    context.activities.set(activityType, { messageId, owner: context.owner });
+    context.messageId = undefined;
+    yield { type: "ACTIVITY_SNAPSHOT", messageId, activityType, content: fillJson(content, context.values) };
   },
 };

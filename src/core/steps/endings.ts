@@ -25,10 +25,10 @@ export const interrupt: StepKind<z.output<typeof InterruptStep>> = {
     "Ends the run with an interrupt: `reason`, and optionally `message`, `responseSchema`, `toolCallId`, `expiresAt` and `metadata`. The remaining steps answer the `resume`.",
   schema: InterruptStep,
   answerable: true,
-  play(step, stage) {
-    const id = stage.bookmark("int", step);
-    const interrupt = { id, ...fillStrings(step.interrupt, stage.values), subagentRunId: stage.owner };
-    stage.ending = { kind: "interrupt", interrupt };
+  play(step, context) {
+    const id = context.bookmark("int", step);
+    const interrupt = { id, ...fillStrings(step.interrupt, context.values), subagentRunId: context.owner };
+    context.ending = { kind: "interrupt", interrupt };
     return [];
   },
 };
@@ -37,11 +37,11 @@ export const error: StepKind<z.output<typeof ErrorStep>> = {
   name: "error",
   description: "Ends the run with `RUN_ERROR`: `message`, and optionally `code`.",
   schema: ErrorStep,
-  play({ error: { message, code } }, stage) {
-    stage.ending = {
+  play({ error: { message, code } }, context) {
+    context.ending = {
       kind: "error",
-      message: fillText(message, stage.values),
-      code: code && fillText(code, stage.values),
+      message: fillText(message, context.values),
+      code: code && fillText(code, context.values),
     };
     return [];
   },

@@ -44,7 +44,7 @@ export interface Placed {
   /** From the scenario's root: `["steps", 2, "then", 0]`. */
   path: (string | number)[];
   /** The steps around it, outermost first, then itself. */
-  trail: Step[];
+  stepPath: Step[];
 }
 
 /** Every step at any depth, in the order written. */
@@ -55,7 +55,7 @@ export function* allSteps(holder: object, around?: Placed): Generator<Placed> {
       const placed = {
         step: inner,
         path: [...(around?.path ?? []), field, index],
-        trail: [...(around?.trail ?? []), inner],
+        stepPath: [...(around?.stepPath ?? []), inner],
       };
       yield placed;
       yield* allSteps(inner, placed);

@@ -4,10 +4,10 @@ import { fields } from "../data/validation.js";
 import { shorten } from "../engine/journal.js";
 import type { McpOutcome, McpRequest, ToolOutcome } from "../responders/services.js";
 import { errorOutcome } from "../responders/services.js";
-import { awaited, type Outside, type StepKind } from "./context.js";
+import { awaited, type RunServices, type StepKind } from "./context.js";
 import { JsonObject, Name } from "./parts.js";
 import { resultOf, sendCalls } from "./tool.js";
-import { sendOutcome, textOf } from "./ui.js";
+import { outcomeText, sendOutcome } from "./ui.js";
 
 export const McpStep = fields({
   mcp: fields({
@@ -26,25 +26,25 @@ export const McpStep = fields({
 /** Calls an outside server, and tells the journal how it went. Gives nothing when a fallback must stand in. */
 export async function callServer(
   request: McpRequest,
-  outside: Outside,
+  services: RunServices,
   hasFallback = false,
 ): Promise<ToolOutcome | undefined> {
   const began = performance.now();
   const { kind, name } = request;
-  const servers = await outside.services.mcp?.();
-  const outcome: McpOutcome = (await servers?.call(request, outside.signal)) ?? {
+  const servers = await services.mcp?.();
+  const outcome: McpOutcome = (await servers?.call(request, services.signal)) ?? {
     ...errorOutcome("No MCP server is configured."),
     unavailable: true,
   };
   // The server is not to blame for a call that the client walked away from.
-  if (outside.signal.aborted) return outcome;
+  if (services.signal.aborted) return outcome;
   const status = outcome.unavailable && hasFallback ? "simulated" : outcome.result.isError ? "failed" : "ok";
-  outside.noteCall({
+  services.noteCall({
     kind,
     name: shorten(name),
     server: outcome.server,
     status,
-    reason: status === "ok" ? undefined : shorten(textOf(outcome)),
+    reason: status === "ok" ? undefined : shorten(outcomeText(outcome)),
     durationMs: Math.round(performance.now() - began),
   });
   return status === "simulated" ? undefined : outcome;
@@ -56,9 +56,9 @@ export const mcp: StepKind<z.output<typeof McpStep>> = {
     "A real call to an outside MCP `server`: a `tool` or `prompt` with `args`, or a `resource`. Its result becomes `reply`; `fallback` stands in when the server is unavailable.",
   schema: McpStep,
   answerable: true,
-  *play(step, stage) {
-    const { outside, values } = stage;
-    if (!outside) return;
+  *play(step, context) {
+    const { services, values } = context;
+    if (!services) return;
     const { tool, resource, fallback, server } = step.mcp;
     const kind = tool ? "tool" : resource ? "resource" : "prompt";
     const name = fillText(step.mcp[kind] ?? "", values);
@@ -69,9 +69,9 @@ export const mcp: StepKind<z.output<typeof McpStep>> = {
       resource: { tool: "read_resource", args: { uri: name } },
       prompt: { tool: "get_prompt", args: { name, arguments: args } },
     }[kind];
-    const [id = ""] = yield* sendCalls([shown], step, stage);
-    const outcome = yield* awaited(() => callServer({ kind, name, args, server }, outside, fallback !== undefined));
-    if (outcome) yield* sendOutcome(id, args, outcome, stage);
-    else yield resultOf(id, fillJson(fallback, values), stage);
+    const [id = ""] = yield* sendCalls([shown], step, context);
+    const outcome = yield* awaited(() => callServer({ kind, name, args, server }, services, fallback !== undefined));
+    if (outcome) yield* sendOutcome(id, args, outcome, context);
+    else yield resultOf(id, fillJson(fallback, values), context);
   },
 };

@@ -11,11 +11,11 @@ export const step: StepKind<NamedStep> = {
   name: "step",
   description: "`STEP_STARTED`, the inner `steps` if there are any, `STEP_FINISHED`.",
   schema: fields({ step: Name, steps: Steps.optional() }),
-  *play({ step: stepName, steps = [] }, stage) {
+  *play({ step: stepName, steps = [] }, context) {
     yield { type: "STEP_STARTED", stepName };
-    yield* stage.play(steps);
+    yield* context.play(steps);
     // A step that fails stays unfinished, unless only a subagent fails and the run goes on.
-    if (stage.ending?.kind !== "error" || stage.owner) yield { type: "STEP_FINISHED", stepName };
+    if (context.ending?.kind !== "error" || context.owner) yield { type: "STEP_FINISHED", stepName };
   },
 };
 
@@ -29,10 +29,10 @@ export const branch: StepKind<IfStep> = {
   name: "if",
   description: "Plays `then` if every named value is equal, and otherwise `else`.",
   schema: fields({ if: Condition, then: Steps.optional(), else: Steps.optional() }),
-  play({ if: condition, then = [], else: otherwise = [] }, stage) {
+  play({ if: condition, then = [], else: otherwise = [] }, context) {
     // A run that continues goes back into the branch that it left: the values that chose it are gone.
-    const [next] = stage.trail;
-    return stage.play((next ? then.includes(next) : stage.holds(condition)) ? then : otherwise);
+    const [next] = context.stepPath;
+    return context.play((next ? then.includes(next) : context.holds(condition)) ? then : otherwise);
   },
 };
 
@@ -50,17 +50,17 @@ export const subagent: StepKind<SubagentStep> = {
   description:
     "`SUBAGENT_STARTED` with an optional `description`, the inner `steps` as its own, `SUBAGENT_FINISHED`. An inner `error` is `SUBAGENT_ERROR`, and the run goes on.",
   schema: fields({ subagent: Name, description: z.string().optional(), steps: Steps }),
-  *play({ subagent: name, description, steps }, stage) {
-    const subagentRunId = stage.newId("sub");
-    const parentSubagentRunId = stage.owner;
+  *play({ subagent: name, description, steps }, context) {
+    const subagentRunId = context.newId("sub");
+    const parentSubagentRunId = context.owner;
     yield { type: "SUBAGENT_STARTED", subagentRunId, name, description, parentSubagentRunId };
-    Object.assign(stage, { owner: subagentRunId, messageId: undefined });
-    for (const beat of stage.play(steps)) {
-      const unowned = typeof beat === "object" && !isRunWide(beat) && !("subagentRunId" in beat);
-      yield unowned ? Object.assign(beat, { subagentRunId }) : beat;
+    Object.assign(context, { owner: subagentRunId, messageId: undefined });
+    for (const output of context.play(steps)) {
+      const unowned = typeof output === "object" && !isRunWide(output) && !("subagentRunId" in output);
+      yield unowned ? Object.assign(output, { subagentRunId }) : output;
     }
-    Object.assign(stage, { owner: parentSubagentRunId, messageId: undefined });
-    yield lastEventOf(subagentRunId, stage.ending);
-    if (stage.ending?.kind === "error") stage.ending = undefined;
+    Object.assign(context, { owner: parentSubagentRunId, messageId: undefined });
+    yield lastEventOf(subagentRunId, context.ending);
+    if (context.ending?.kind === "error") context.ending = undefined;
   },
 };

@@ -40,14 +40,14 @@ export const messages: StepKind<z.output<typeof MessagesStep>> = {
   name: "messages",
   description: "`MESSAGES_SNAPSHOT`: the request's messages, this run's, then these. Missing ids are made up.",
   schema: MessagesStep,
-  *play(step, stage) {
-    const added = fillStrings(step.messages, stage.values).map(({ id = stage.newId("msg"), ...rest }) => ({
+  *play(step, context) {
+    const added = fillStrings(step.messages, context.values).map(({ id = context.newId("msg"), ...rest }) => ({
       id,
       ...rest,
     }));
     // One that repeats an id replaces the earlier message, in its place.
-    const all = [...(stage.transcript?.messages ?? []), ...(added as Message[])];
-    stage.messageId = undefined;
+    const all = [...(context.transcript?.messages ?? []), ...(added as Message[])];
+    context.messageId = undefined;
     yield { type: "MESSAGES_SNAPSHOT", messages: [...new Map(all.map((message) => [message.id, message])).values()] };
   },
 };

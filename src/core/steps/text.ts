@@ -1,23 +1,23 @@
 import * as z from "zod";
 import { fillText } from "../data/templates.js";
 import { fields } from "../data/validation.js";
-import type { Beat, Stage, StepKind } from "./context.js";
+import type { StepContext, StepKind, StepOutput } from "./context.js";
 
 const Text = z.union([z.string(), z.array(z.string())], "text in quotes, or a list of texts");
 
 export const TextStep = fields({ text: Text });
 export const ReasoningStep = fields({ reasoning: Text });
 
-function deltasOf(text: string | string[], stage: Stage): Iterable<string> {
-  if (typeof text === "string") return stage.deltas(fillText(text, stage.values));
-  return text.map((delta) => fillText(delta, stage.values));
+function deltasOf(text: string | string[], context: StepContext): Iterable<string> {
+  if (typeof text === "string") return context.deltas(fillText(text, context.values));
+  return text.map((delta) => fillText(delta, context.values));
 }
 
 /** An assistant message, in the route's style. */
-export function* say(deltas: Iterable<string>, stage: Stage): Generator<Beat> {
-  const messageId = stage.newId("msg");
-  stage.messageId = messageId;
-  if (stage.turn.route.chunked) {
+export function* say(deltas: Iterable<string>, context: StepContext): Generator<StepOutput> {
+  const messageId = context.newId("msg");
+  context.messageId = messageId;
+  if (context.turn.route.chunked) {
     for (const delta of deltas) yield { type: "TEXT_MESSAGE_CHUNK", messageId, role: "assistant", delta };
     return;
   }
@@ -30,19 +30,20 @@ export const text: StepKind<z.output<typeof TextStep>> = {
   name: "text",
   description: "An assistant message, in word-sized deltas. A list of strings gives the exact deltas.",
   schema: TextStep,
-  play: (step, stage) => say(deltasOf(step.text, stage), stage),
+  play: (step, context) => say(deltasOf(step.text, context), context),
 };
 
 export const reasoning: StepKind<z.output<typeof ReasoningStep>> = {
   name: "reasoning",
   description: "A reasoning message, in the same deltas as text.",
   schema: ReasoningStep,
-  *play(step, stage) {
-    const messageId = stage.newId("msg");
-    stage.messageId = undefined;
+  *play(step, context) {
+    const messageId = context.newId("msg");
+    context.messageId = undefined;
     yield { type: "REASONING_START", messageId };
     yield { type: "REASONING_MESSAGE_START", messageId, role: "reasoning" };
-    for (const delta of deltasOf(step.reasoning, stage)) yield { type: "REASONING_MESSAGE_CONTENT", messageId, delta };
+    for (const delta of deltasOf(step.reasoning, context))
+      yield { type: "REASONING_MESSAGE_CONTENT", messageId, delta };
     yield { type: "REASONING_MESSAGE_END", messageId };
     yield { type: "REASONING_END", messageId };
   },

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { fillJson } from "../data/templates.js";
 import { fields } from "../data/validation.js";
-import { parseReply } from "../routes/body.js";
+import { parseOrText } from "../routes/body.js";
 import { OWN_CALL } from "../routes/turn.js";
 import { pieces } from "../text/deltas.js";
-import type { Beat, Stage, StepKind } from "./context.js";
+import type { StepContext, StepKind, StepOutput } from "./context.js";
 import { JsonObject, Name } from "./parts.js";
 import type { Step } from "./types.js";
 
@@ -17,13 +17,13 @@ export const ToolsStep = fields({ tools: z.array(ToolStep).min(1, "a list of at 
 export function* sendCalls(
   calls: { tool: string; args: unknown; result?: unknown }[],
   step: Step,
-  stage: Stage,
-): Generator<Beat, string[]> {
-  const parentMessageId = stage.messageId ?? stage.newId("msg");
+  context: StepContext,
+): Generator<StepOutput, string[]> {
+  const parentMessageId = context.messageId ?? context.newId("msg");
   // As with a real model, whatever follows tool calls is a new message.
-  stage.messageId = undefined;
+  context.messageId = undefined;
   const streams = calls.map(({ tool, args, result }) => ({
-    toolCallId: stage.bookmark(result === undefined ? "call" : OWN_CALL, step),
+    toolCallId: context.bookmark(result === undefined ? "call" : OWN_CALL, step),
     toolCallName: tool,
     deltas: [...pieces(JSON.stringify(args), ARGUMENT_PIECE)],
   }));
@@ -41,25 +41,25 @@ export function* sendCalls(
 }
 
 /** The event for a call's result, which also becomes `reply`. */
-export function resultOf(toolCallId: string, result: unknown, stage: Stage): Beat {
+export function resultOf(toolCallId: string, result: unknown, context: StepContext): StepOutput {
   const content = typeof result === "string" ? result : JSON.stringify(result);
-  stage.values.reply = parseReply(content);
-  return { type: "TOOL_CALL_RESULT", messageId: stage.newId("msg"), toolCallId, content, role: "tool" };
+  context.values.reply = parseOrText(content);
+  return { type: "TOOL_CALL_RESULT", messageId: context.newId("msg"), toolCallId, content, role: "tool" };
 }
 
-function* playCalls(written: z.output<typeof ToolStep>[], step: Step, stage: Stage): Generator<Beat> {
+function* playCalls(written: z.output<typeof ToolStep>[], step: Step, context: StepContext): Generator<StepOutput> {
   const calls = written.map(({ tool, args = {}, result }) => ({
     tool,
-    args: fillJson(args, stage.values),
-    result: fillJson(result, stage.values),
+    args: fillJson(args, context.values),
+    result: fillJson(result, context.values),
   }));
   const toolCallIds: string[] = [];
-  for (const [index, id] of (yield* sendCalls(calls, step, stage)).entries()) {
+  for (const [index, id] of (yield* sendCalls(calls, step, context)).entries()) {
     const result = calls[index]?.result;
     if (result === undefined) toolCallIds.push(id);
-    else yield resultOf(id, result, stage);
+    else yield resultOf(id, result, context);
   }
-  if (toolCallIds.length > 0) stage.ending = { kind: "tools", toolCallIds };
+  if (toolCallIds.length > 0) context.ending = { kind: "tools", toolCallIds };
 }
 
 export const tool: StepKind<z.output<typeof ToolStep>> = {
@@ -68,7 +68,7 @@ export const tool: StepKind<z.output<typeof ToolStep>> = {
     "A tool call with streamed `args`, then its `result`. Without `result` it is the frontend's tool: the run ends, and the remaining steps answer the request that brings the result.",
   schema: ToolStep,
   answerable: true,
-  play: (step, stage) => playCalls([step], step, stage),
+  play: (step, context) => playCalls([step], step, context),
 };
 
 export const tools: StepKind<z.output<typeof ToolsStep>> = {
@@ -76,5 +76,5 @@ export const tools: StepKind<z.output<typeof ToolsStep>> = {
   description: "A list of `tool` steps, called at once, with their arguments interleaved.",
   schema: ToolsStep,
   answerable: true,
-  play: (step, stage) => playCalls(step.tools, step, stage),
+  play: (step, context) => playCalls(step.tools, step, context),
 };

@@ -3,14 +3,14 @@ import { fillJson } from "../data/templates.js";
 import { fields } from "../data/validation.js";
 import type { ToolOutcome } from "../responders/services.js";
 import { fingerprint } from "../text/ids.js";
-import { awaited, type Beat, type Stage, type StepKind } from "./context.js";
+import { awaited, type StepContext, type StepKind, type StepOutput } from "./context.js";
 import { JsonObject, Name } from "./parts.js";
 import { say } from "./text.js";
 import { resultOf, sendCalls } from "./tool.js";
 
 export const UiStep = fields({ ui: Name, args: JsonObject.optional() });
 
-export function textOf(outcome: ToolOutcome): string {
+export function outcomeText(outcome: ToolOutcome): string {
   return outcome.result.content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
 }
 
@@ -19,18 +19,24 @@ export function* sendOutcome(
   toolCallId: string,
   toolInput: unknown,
   outcome: ToolOutcome,
-  stage: Stage,
-): Generator<Beat> {
+  context: StepContext,
+): Generator<StepOutput> {
   const { result, app } = outcome;
-  yield resultOf(toolCallId, textOf(outcome) || (result.structuredContent ?? result.content), stage);
-  stage.values.reply = result.structuredContent ?? stage.values.reply;
+  yield resultOf(toolCallId, outcomeText(outcome) || (result.structuredContent ?? result.content), context);
+  context.values.reply = result.structuredContent ?? context.values.reply;
   for (const part of result.content) {
     if (part.type !== "resource" || !part.resource.uri.startsWith("ui://")) continue;
     yield { type: "CUSTOM", name: "mcp-ui-resource", value: { type: "resource", resource: part.resource } };
   }
   if (!app) return;
   const content = { result, ...app, serverHash: fingerprint(app.serverId), toolInput };
-  yield { type: "ACTIVITY_SNAPSHOT", messageId: stage.newId("msg"), activityType: "mcp-apps", replace: true, content };
+  yield {
+    type: "ACTIVITY_SNAPSHOT",
+    messageId: context.newId("msg"),
+    activityType: "mcp-apps",
+    replace: true,
+    content,
+  };
 }
 
 export const ui: StepKind<z.output<typeof UiStep>> = {
@@ -38,16 +44,16 @@ export const ui: StepKind<z.output<typeof UiStep>> = {
   description: "A fixture's tool call with `args`, its result, and its UI resource.",
   schema: UiStep,
   answerable: true,
-  *play(step, stage) {
-    const { outside } = stage;
-    if (!outside) return;
-    const args = fillJson(step.args ?? {}, stage.values);
-    const [toolCallId = ""] = yield* sendCalls([{ tool: step.ui, args }], step, stage);
-    const fixtures = yield* awaited(() => outside.services.fixtures());
-    const outcome = fixtures.call(step.ui, args, outside.origin);
-    yield* sendOutcome(toolCallId, args, outcome, stage);
+  *play(step, context) {
+    const { services } = context;
+    if (!services) return;
+    const args = fillJson(step.args ?? {}, context.values);
+    const [toolCallId = ""] = yield* sendCalls([{ tool: step.ui, args }], step, context);
+    const fixtures = yield* awaited(() => services.fixtures());
+    const outcome = fixtures.call(step.ui, args, services.origin);
+    yield* sendOutcome(toolCallId, args, outcome, context);
     // Most chats hide tool results, so with no UI to show, the text goes as a message too.
     const hasUi = outcome.app || outcome.result.content.some(({ type }) => type === "resource");
-    if (!hasUi) yield* say(stage.deltas(textOf(outcome)), stage);
+    if (!hasUi) yield* say(context.deltas(outcomeText(outcome)), context);
   },
 };

@@ -23,7 +23,7 @@ export interface Sink {
 }
 
 /** A reply that is not a stream. */
-export interface PlainReply {
+export interface HttpReply {
   status: number;
   headers: Record<string, string>;
   body: string;
@@ -42,7 +42,7 @@ export interface Delivery {
   wait: number;
   /** The source may fall silent after any batch. */
   live?: boolean;
-  plain?: PlainReply;
+  plain?: HttpReply;
   style?: FrameStyle;
   burst?: boolean;
   split?: boolean;

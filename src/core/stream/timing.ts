@@ -1,8 +1,8 @@
 import type { RunEvent } from "../protocol/events.js";
-import type { Beat } from "../steps/context.js";
+import type { StepOutput } from "../steps/context.js";
 
 /** An event, and the time that passes before it. */
-export interface Cue {
+export interface TimedEvent {
   event: RunEvent;
   /** Milliseconds at speed 1. */
   gap: number;
@@ -16,39 +16,39 @@ export interface Cue {
  * A run's cues, in batches: an `await` for every event would cost more than all the rest of a run. An empty batch says
  * that the next may be long in coming.
  */
-export type Source = AsyncIterable<Cue[]>;
+export type EventStream = AsyncIterable<TimedEvent[]>;
 
 /** Small, because each open stream holds a batch in memory. */
 const BATCH = 16;
 
-export function cueOf(event: RunEvent, gap = 0): Cue {
+export function timed(event: RunEvent, gap = 0): TimedEvent {
   return { event, gap, silence: 0 };
 }
 
 /** Gives each event its gap: a fixed one, or one that looks like a model at work. */
 export async function* schedule(
-  beats: Iterable<Beat>,
+  outputs: Iterable<StepOutput>,
   gap: number | undefined,
   random: () => number,
-): AsyncGenerator<Cue[]> {
-  let batch: Cue[] = [];
+): AsyncGenerator<TimedEvent[]> {
+  let batch: TimedEvent[] = [];
   let silence = 0;
   let previous: RunEvent | undefined;
-  for (const beat of beats) {
-    if (typeof beat === "number") {
-      silence += beat;
+  for (const output of outputs) {
+    if (typeof output === "number") {
+      silence += output;
       continue;
     }
-    if (typeof beat === "function") {
+    if (typeof output === "function") {
       if (batch.length > 0) yield batch;
       batch = [];
       yield [];
-      await beat();
+      await output();
       continue;
     }
-    batch.push({ event: beat, gap: previous ? (gap ?? naturalGap(previous, beat, random())) : 0, silence });
+    batch.push({ event: output, gap: previous ? (gap ?? naturalGap(previous, output, random())) : 0, silence });
     silence = 0;
-    previous = beat;
+    previous = output;
     if (batch.length < BATCH) continue;
     yield batch;
     batch = [];

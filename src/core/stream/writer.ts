@@ -2,7 +2,7 @@ import { isTerminal, type RunEvent } from "../protocol/events.js";
 import type { Clock } from "./clock.js";
 import type { Delivery, Sink } from "./delivery.js";
 import { frame, halves, STREAM_HEADERS, stamped } from "./frames.js";
-import type { Source } from "./timing.js";
+import type { EventStream } from "./timing.js";
 
 /** Seeded timestamps count from here: 2025-01-01T00:00:00Z. */
 const EPOCH = 1_735_689_600_000;
@@ -18,7 +18,7 @@ export interface Watcher {
 }
 
 /** Sends one reply on time. It lives until the reply has ended or the client has left. */
-export class Playback {
+export class StreamWriter {
   /** The last RUN_FINISHED or RUN_ERROR. */
   terminal: RunEvent | undefined;
   left = false;
@@ -46,7 +46,7 @@ export class Playback {
     this.#watcher = watcher;
   }
 
-  async play(source: Source): Promise<void> {
+  async play(source: EventStream): Promise<void> {
     const { wait, trailer, style } = this.#delivery;
     try {
       if (wait > 0) await this.#holdUntil(this.#advance(0, wait));
@@ -87,7 +87,7 @@ export class Playback {
     if (this.#steps.length === 0) this.#wake?.();
   }
 
-  async #stream(source: Source): Promise<void> {
+  async #stream(source: EventStream): Promise<void> {
     const { split, burst, style, live, seeded } = this.#delivery;
     let count = 0;
     let waitingSince: number | undefined = this.#clock.now();
@@ -97,10 +97,10 @@ export class Playback {
       let wallClock = this.#clock.date();
       // Time spent waiting for the source is not lateness to make up.
       this.#origin += now - (waitingSince ?? now);
-      for (const cue of batch) {
+      for (const item of batch) {
         // Not read ahead, because it is known only once the source has run.
         if (count++ === this.#delivery.pauseAt) await this.#pause();
-        const due = this.#advance(cue.gap, cue.silence);
+        const due = this.#advance(item.gap, item.silence);
         if (this.#paused || due > now) {
           if (!burst || this.#paused) await this.#flush();
           await (this.#paused ? this.#released() : this.#holdUntil(due));
@@ -109,8 +109,8 @@ export class Playback {
         }
         if (this.left) return;
         const timestamp = seeded ? EPOCH + Math.round(this.#scheduled) : wallClock;
-        this.#pending += frame(cue.data ?? stamped(cue.event, timestamp), style);
-        if (isTerminal(cue.event) && cue.data === undefined) this.terminal = cue.event;
+        this.#pending += frame(item.data ?? stamped(item.event, timestamp), style);
+        if (isTerminal(item.event) && item.data === undefined) this.terminal = item.event;
         if (this.#steps.length > 0 || (!burst && (split || this.#pending.length > LARGEST_WRITE))) {
           await this.#flush();
           this.#steps.shift()?.();

@@ -2,13 +2,13 @@ import { statSync } from "node:fs";
 import { join, sep } from "node:path";
 import type { Engine } from "../../core/engine/engine.js";
 import type { McpCall } from "../../core/engine/run.js";
-import { playRun } from "../../core/engine/run-in-process.js";
+import { runInProcess } from "../../core/engine/run-in-process.js";
 import { frameOf } from "../../core/protocol/frame.js";
 import { Conversation } from "../../core/routes/conversation.js";
 import type { RouteName } from "../../core/routes/turn.js";
 import type { Entry } from "../../core/scenarios/scenario-index.js";
 import { freshIds } from "../../core/text/ids.js";
-import { sibling } from "../record/forward.js";
+import { siblingUrl } from "../record/forward.js";
 import type { Change } from "./changes.js";
 import { compare, type Side } from "./compare.js";
 import { Inspection } from "./inspection.js";
@@ -19,7 +19,7 @@ import { Outline } from "./outline.js";
 export function entriesFrom(path: string, engine: Engine): Entry[] {
   const isFolder = statSync(path).isDirectory();
   const root = join(path, sep);
-  return [...engine.settings.library().entries.values()]
+  return [...engine.settings.scenarios().entries.values()]
     .filter(({ scenario: { source }, bundled }) => !bundled || (isFolder && join(source).startsWith(root)))
     .sort((a, b) => (a.scenario.name < b.scenario.name ? -1 : 1));
 }
@@ -38,7 +38,7 @@ async function played(
   const conversation = new Conversation(route, freshIds);
   engine.setNext({ scenario: name });
   await converse(conversation, prompt, reply, async (question) => {
-    const run = await playRun(engine, conversation, question, (data) => {
+    const run = await runInProcess(engine, conversation, question, (data) => {
       inspection.see(frameOf(typeof data === "string" ? data : JSON.stringify(data), 1));
     });
     calls.push(...(run.mcpCalls ?? []));
@@ -66,6 +66,6 @@ export async function compareExample(engine: Engine, entry: Entry, backend: Back
   if (!ours.findings.ok) return "it is not a legal stream itself";
   if (ours.outline.errorCodes.has("AGENT_ROUTE_ONLY")) return "it waits for a reply, which needs the agent route";
   const outline = new Outline();
-  const url = route === given ? backend.url : sibling(backend.url, route);
+  const url = route === given ? backend.url : siblingUrl(backend.url, route);
   return compare(ours, { outline, findings: await inspectLive({ ...backend, url }, prompt, outline.see) });
 }

@@ -5,11 +5,11 @@ import { Conversation, type Question } from "../../core/routes/conversation.js";
 import { routeAt } from "../../core/routes/index.js";
 import type { RouteName } from "../../core/routes/turn.js";
 import { freshIds } from "../../core/text/ids.js";
-import { type Headers, isSuccess, type Outgoing, redirectOf, send, textOf } from "../../node/http-client.js";
+import { bodyText, type Headers, isSuccess, type Outgoing, redirectOf, send } from "../../node/http-client.js";
 import { readSse } from "../../node/read-sse.js";
 import { causeOf } from "../../system/cause.js";
 import { hiding } from "../../upstream/secrets.js";
-import { sibling } from "../record/forward.js";
+import { siblingUrl } from "../record/forward.js";
 import type { Findings } from "./findings.js";
 import { Inspection, type Observer } from "./inspection.js";
 import { checkContentType, checkCors, checkPace } from "./transport.js";
@@ -64,17 +64,17 @@ async function exchange(
     const response = await send(url, request);
     if (!isSuccess(response)) {
       const target = redirectOf(response, url);
-      const said = show(hide(await textOf(response)).trim());
+      const said = show(hide(await bodyText(response)).trim());
       const detail = target ? `a redirect to ${target}. Use that URL.` : `${said}. Check the URL, --header and --body.`;
       report("http", `The backend answered HTTP ${response.statusCode}: ${detail}`);
       return false;
     }
     checkContentType(response, report);
-    const stray = (text: string): void => {
+    const onNoEvents = (text: string): void => {
       isStream = false;
       report("no-events", `The reply is no event stream, but ${show(text)}. Send each event as a "data:" frame.`);
     };
-    for await (const frames of readSse(response, hide, stray)) {
+    for await (const frames of readSse(response, hide, onNoEvents)) {
       for (const frame of frames) {
         times.push(frame.at - began);
         const event = inspection.see(frame);
@@ -96,7 +96,7 @@ async function exchange(
 /** A follow-up needs the conversation and the token that an answer gives, so an answer is asked for first. */
 async function openConversation(backend: Backend, prompt: string): Promise<Conversation> {
   const answered = new Conversation("answer", freshIds);
-  const url = sibling(backend.url, "answer");
+  const url = siblingUrl(backend.url, "answer");
   await inspectLive({ ...backend, url }, prompt, (_, event) => event && answered.see(event));
   return answered.followUp();
 }

@@ -4,7 +4,7 @@ import { isRecord } from "../../core/data/validation.js";
 import { createChunkExpander } from "../../core/protocol/chunks.js";
 import type { EventOf, RunEvent } from "../../core/protocol/events.js";
 import { type Frame, hasType } from "../../core/protocol/frame.js";
-import { parseReply } from "../../core/routes/body.js";
+import { parseOrText } from "../../core/routes/body.js";
 import { Shape } from "./shape.js";
 
 export type Aspect = "text" | "ids" | "chunking" | "timing" | "values";
@@ -105,9 +105,9 @@ export class Outline {
         if (call) call.args += event.delta;
         return this.#note("text", event.delta);
       case "TOOL_CALL_END":
-        return call?.tool.field("args").add(parseReply(call.args || "{}"));
+        return call?.tool.field("args").add(parseOrText(call.args || "{}"));
       case "TOOL_CALL_RESULT": {
-        const result = typeof event.content === "string" ? parseReply(event.content) : event.content;
+        const result = typeof event.content === "string" ? parseOrText(event.content) : event.content;
         return (call?.tool.field("result") ?? this.#feature("tool result")).add(result);
       }
       case "STEP_STARTED":

@@ -9,7 +9,7 @@ import { listFiles, readText } from "../../node/files.js";
 import { FixtureFolder } from "../../node/fixture-folder.js";
 import { packagePath } from "../../node/package.js";
 import { Folder } from "../../node/responses-folder.js";
-import { readPrepared } from "../../shelf/prepared.js";
+import { readPrecompiled } from "../../shelf/prepared.js";
 import type { Finding, Verdict } from "./findings.js";
 import { inspectRecording } from "./recorded.js";
 
@@ -32,7 +32,7 @@ function verdictOf(source: string, problems: Finding[]): Verdict {
 }
 
 function bundledFolder(): Folder {
-  const bundled = new Folder(packagePath("responses"), undefined, readPrepared());
+  const bundled = new Folder(packagePath("responses"), undefined, readPrecompiled());
   bundled.scan([]);
   return bundled;
 }

@@ -7,7 +7,7 @@ import type { Findings } from "./findings.js";
 import { Inspection, type Observer } from "./inspection.js";
 
 /** The text of a file or a pipe, a piece at a time, with LF line ends. Half a character at the end is left out. */
-async function* textOf(bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): AsyncGenerator<string> {
+async function* decodedPieces(bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): AsyncGenerator<string> {
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   let start: Uint8Array = new Uint8Array();
   let afterReturn = false;
@@ -41,7 +41,7 @@ export async function inspectRecording(
     isReadable = false;
   });
   try {
-    for await (const text of textOf(bytes)) reader.feed(text);
+    for await (const text of decodedPieces(bytes)) reader.feed(text);
   } catch (error) {
     if (codeOf(error) === undefined) throw error;
     const isBinary = codeOf(error) === "ERR_ENCODING_INVALID_ENCODED_DATA";

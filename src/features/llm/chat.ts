@@ -1,7 +1,7 @@
 import { createParser } from "eventsource-parser";
 import * as z from "zod";
 import { isRecord } from "../../core/data/validation.js";
-import { parseReply } from "../../core/routes/body.js";
+import { parseOrText } from "../../core/routes/body.js";
 import { hider } from "../../node/secrets.js";
 import { causeOf } from "../../system/cause.js";
 
@@ -105,7 +105,7 @@ export async function* complete(settings: LlmSettings, body: object, signal: Abo
     failure("LLM_UNREACHABLE", `The model's endpoint at ${url.origin} cannot be reached: ${cause}.`),
   );
   if (!response.ok || !response.body || /html|\/json/.test(response.headers.get("content-type") ?? "")) {
-    const said = wordsOf(parseReply(await inTime(response.text(), broken).catch(() => "")));
+    const said = wordsOf(parseOrText(await inTime(response.text(), broken).catch(() => "")));
     throw response.ok
       ? broken("the reply is not an event stream", said)
       : failure(...refusalOf(response, settings), said);
@@ -122,7 +122,7 @@ export async function* complete(settings: LlmSettings, body: object, signal: Abo
     parser.feed(read.value ?? "\n\n");
     for (const frame of frames.splice(0).filter(Boolean)) {
       if (frame === "[DONE]") return;
-      const { data: chunk } = Chunk.safeParse(parseReply(frame));
+      const { data: chunk } = Chunk.safeParse(parseOrText(frame));
       if (!chunk) throw broken("a frame is not the JSON of a chat completion chunk", frame);
       if (chunk.error) throw broken("it ended with an error", wordsOf(chunk.error));
       const [choice] = chunk.choices ?? [];

@@ -1,12 +1,12 @@
 import type { ToolOutcome } from "../../core/responders/services.js";
-import { parseReply } from "../../core/routes/body.js";
+import { parseOrText } from "../../core/routes/body.js";
 import type { Ending } from "../../core/routes/turn.js";
-import { awaited, type Beat, type Outside, type Stage } from "../../core/steps/context.js";
-import { sendOutcome, textOf } from "../../core/steps/ui.js";
+import { awaited, type RunServices, type StepContext, type StepOutput } from "../../core/steps/context.js";
+import { outcomeText, sendOutcome } from "../../core/steps/ui.js";
 import { complete, type Delta, type LlmSettings, ModelError } from "./chat.js";
 import { type AnsweredCall, exchange, historyFor } from "./history.js";
 import { Reply } from "./reply.js";
-import { carryOut, openToolbox, type Toolbox } from "./toolbox.js";
+import { openToolbox, runCall, type Toolbox } from "./toolbox.js";
 
 const MOST_ROUNDS = 10;
 
@@ -21,19 +21,19 @@ function forModel(outcome: ToolOutcome): string {
   });
   // Many servers give the same data as text too.
   const data = JSON.stringify(structuredContent);
-  if (data && data !== JSON.stringify(parseReply(textOf(outcome)))) parts.push(data);
+  if (data && data !== JSON.stringify(parseOrText(outcomeText(outcome)))) parts.push(data);
   return (isError ? "Error: " : "") + parts.join("\n");
 }
 
-function* stream(deltas: AsyncIterator<Delta>, toolbox: Toolbox, stage: Stage): Generator<Beat, Reply> {
-  const reply = new Reply(stage, (name) => toolbox.get(name)?.label ?? name);
+function* stream(deltas: AsyncIterator<Delta>, toolbox: Toolbox, context: StepContext): Generator<StepOutput, Reply> {
+  const reply = new Reply(context, (name) => toolbox.get(name)?.label ?? name);
   for (;;) {
     const next = yield* awaited(() => deltas.next());
     if (next.done) break;
     yield* reply.add(next.value);
     const { finish } = next.value;
     if (finish === "length" || finish === "content_filter") {
-      stage.turn.warnings.push(`The model's answer was cut short: its finish_reason is "${finish}".`);
+      context.turn.warnings.push(`The model's answer was cut short: its finish_reason is "${finish}".`);
     }
   }
   yield* reply.end();
@@ -42,27 +42,27 @@ function* stream(deltas: AsyncIterator<Delta>, toolbox: Toolbox, stage: Stage): 
 
 function* rounds(
   ask: (body: object) => AsyncIterator<Delta>,
-  stage: Stage,
-  outside: Outside,
-): Generator<Beat, Ending | undefined> {
-  const toolbox = yield* awaited(() => openToolbox(stage.turn, outside));
+  context: StepContext,
+  services: RunServices,
+): Generator<StepOutput, Ending | undefined> {
+  const toolbox = yield* awaited(() => openToolbox(context.turn, services));
   const tools = [...toolbox].map(([name, { description, parameters }]) => ({
     type: "function",
     function: { name, description, parameters },
   }));
-  const messages = historyFor(stage.turn);
+  const messages = historyFor(context.turn);
   for (let round = 0; round < MOST_ROUNDS; round++) {
     // An empty list of tools is refused.
-    const reply = yield* stream(ask({ messages, tools: tools.length > 0 ? tools : undefined }), toolbox, stage);
+    const reply = yield* stream(ask({ messages, tools: tools.length > 0 ? tools : undefined }), toolbox, context);
     if (reply.calls.length === 0) return undefined;
 
-    const started = reply.calls.map((call) => ({ call, work: carryOut(call, toolbox) }));
+    const started = reply.calls.map((call) => ({ call, work: runCall(call, toolbox) }));
     const answered: AnsweredCall[] = [];
     const toolCallIds: string[] = [];
     for (const { call, work } of started) {
       const outcome = yield* awaited(() => work);
       if (outcome) {
-        yield* sendOutcome(call.toolCallId, parseReply(call.json), outcome, stage);
+        yield* sendOutcome(call.toolCallId, parseOrText(call.json), outcome, context);
         answered.push({ ...call, result: forModel(outcome) });
       } else toolCallIds.push(call.toolCallId);
     }
@@ -74,17 +74,17 @@ function* rounds(
 }
 
 /** Lets the model answer a turn, and makes the calls that it asks for. */
-export function* converse(settings: LlmSettings, stage: Stage, outside: Outside): Generator<Beat> {
+export function* converse(settings: LlmSettings, context: StepContext, services: RunServices): Generator<StepOutput> {
   // The request must also end when a timeout or a fault ends the run, with the client still there.
   const over = new AbortController();
-  outside.signal.addEventListener("abort", () => over.abort());
-  if (outside.signal.aborted) return;
+  services.signal.addEventListener("abort", () => over.abort());
+  if (services.signal.aborted) return;
   try {
-    stage.ending = yield* rounds((body) => complete(settings, body, over.signal), stage, outside);
+    context.ending = yield* rounds((body) => complete(settings, body, over.signal), context, services);
   } catch (error) {
     if (!(error instanceof ModelError)) throw error;
-    if (!outside.signal.aborted) stage.turn.warnings.push(error.message);
-    stage.ending = { kind: "error", code: error.code, message: error.message };
+    if (!services.signal.aborted) context.turn.warnings.push(error.message);
+    context.ending = { kind: "error", code: error.code, message: error.message };
   } finally {
     over.abort();
   }

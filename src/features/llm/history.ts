@@ -1,5 +1,5 @@
 import { isRecord } from "../../core/data/validation.js";
-import { parseReply } from "../../core/routes/body.js";
+import { parseOrText } from "../../core/routes/body.js";
 import type { Turn } from "../../core/routes/turn.js";
 import { readTriggers } from "../../core/scenarios/triggers.js";
 import { KEPT_REASONING, modelsId } from "./ids.js";
@@ -27,7 +27,7 @@ export function exchange(text: string, reasoning: string, calls: AnsweredCall[])
     id,
     type: "function",
     // Some endpoints refuse a history with broken arguments, even their own.
-    function: { name: functionName(name), arguments: isRecord(parseReply(json)) ? json : "{}" },
+    function: { name: functionName(name), arguments: isRecord(parseOrText(json)) ? json : "{}" },
   }));
   return [
     { role: "assistant", content: text || null, reasoning_content: reasoning || undefined, tool_calls },
@@ -39,7 +39,7 @@ function recordsOf(list: unknown): Record<string, unknown>[] {
   return Array.isArray(list) ? list.filter(isRecord) : [];
 }
 
-function textOf(content: unknown): string {
+function messageText(content: unknown): string {
   if (!Array.isArray(content)) return typeof content === "string" ? content : content ? JSON.stringify(content) : "";
   return recordsOf(content)
     .flatMap(({ type, text }) => (type === "text" ? [text] : []))
@@ -61,7 +61,9 @@ function attachment(part: Record<string, unknown>): object {
 /** The thread, as chat completions take it. The request's messages are known only to be objects with a role. */
 export function historyFor({ messages: thread, prompt, body }: Turn): ChatMessage[] {
   const messages = recordsOf(thread);
-  const context = recordsOf(body.context).map(({ description, value }) => `${textOf(description)}:\n${textOf(value)}`);
+  const context = recordsOf(body.context).map(
+    ({ description, value }) => `${messageText(description)}:\n${messageText(value)}`,
+  );
   const history: ChatMessage[] = context.length > 0 ? [{ role: "system", content: context.join("\n\n") }] : [];
   const results = new Map(messages.map((message) => [message.toolCallId ?? message.tool_call_id, message]));
   const asked = messages.findLast(({ role }) => role === "user");
@@ -70,7 +72,7 @@ export function historyFor({ messages: thread, prompt, body }: Turn): ChatMessag
   for (const message of messages) {
     const { id, role, content } = message;
     // Triggers were meant for the mock. The prompt has lost its own already.
-    let text = message === asked ? prompt : textOf(content);
+    let text = message === asked ? prompt : messageText(content);
     if (role === "user") text = readTriggers(text, { entries: new Map() }).prompt;
     if (role === "system" || role === "developer") history.push({ role: "system", content: text });
     if (role === "reasoning" && String(id).startsWith(`${KEPT_REASONING}_`)) reasoning += text;
@@ -83,8 +85,10 @@ export function historyFor({ messages: thread, prompt, body }: Turn): ChatMessag
     const calls = recordsOf(message.toolCalls ?? message.tool_calls).map((call): AnsweredCall => {
       const { name, arguments: json } = isRecord(call.function) ? call.function : {};
       const answer = results.get(call.id);
-      const result = answer ? textOf(answer.content) || textOf(answer.error) : "This call was never answered.";
-      return { id: modelsId(String(call.id)) ?? String(call.id), name: String(name), json: textOf(json), result };
+      const result = answer
+        ? messageText(answer.content) || messageText(answer.error)
+        : "This call was never answered.";
+      return { id: modelsId(String(call.id)) ?? String(call.id), name: String(name), json: messageText(json), result };
     });
     history.push(...exchange(text, reasoning, calls));
     reasoning = "";

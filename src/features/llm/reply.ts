@@ -1,5 +1,5 @@
 import type { RunEvent } from "../../core/protocol/events.js";
-import type { Stage } from "../../core/steps/context.js";
+import type { StepContext } from "../../core/steps/context.js";
 import type { CallDelta, Delta } from "./chat.js";
 import { callId, KEPT_REASONING } from "./ids.js";
 
@@ -18,15 +18,15 @@ export class Reply {
   /** Only what must go back: see KEPT_REASONING. */
   reasoning = "";
   readonly calls: ModelCall[] = [];
-  readonly #stage: Stage;
+  readonly #context: StepContext;
   readonly #labelOf: (name: string) => string;
   readonly #byIndex = new Map<number, ModelCall>();
   #open: { kind: "text" | "reasoning"; messageId: string } | undefined;
   /** The message that the tool calls belong to. */
   #parent: string | undefined;
 
-  constructor(stage: Stage, labelOf: (name: string) => string) {
-    this.#stage = stage;
+  constructor(context: StepContext, labelOf: (name: string) => string) {
+    this.#context = context;
     this.#labelOf = labelOf;
   }
 
@@ -54,7 +54,7 @@ export class Reply {
   *#think(delta: string, kept: boolean): Generator<RunEvent> {
     if (this.#open?.kind !== "reasoning") {
       yield* this.#close();
-      const messageId = this.#stage.newId(kept ? KEPT_REASONING : "msg");
+      const messageId = this.#context.newId(kept ? KEPT_REASONING : "msg");
       this.#open = { kind: "reasoning", messageId };
       yield { type: "REASONING_START", messageId };
       yield { type: "REASONING_MESSAGE_START", messageId, role: "reasoning" };
@@ -64,10 +64,10 @@ export class Reply {
   }
 
   *#say(delta: string): Generator<RunEvent> {
-    const { chunked } = this.#stage.turn.route;
+    const { chunked } = this.#context.turn.route;
     if (this.#open?.kind !== "text") {
       yield* this.#close();
-      this.#open = { kind: "text", messageId: this.#stage.newId("msg") };
+      this.#open = { kind: "text", messageId: this.#context.newId("msg") };
       if (this.calls.length === 0) this.#parent = this.#open.messageId;
       if (!chunked) yield { type: "TEXT_MESSAGE_START", messageId: this.#open.messageId, role: "assistant" };
     }
@@ -79,7 +79,7 @@ export class Reply {
   }
 
   *#call({ index, id, function: part }: CallDelta): Generator<RunEvent> {
-    const { newId } = this.#stage;
+    const { newId } = this.#context;
     let call = this.#byIndex.get(index ?? 0);
     // Some endpoints give every call the same index, or none, and only the id tells them apart.
     if (!call || (id && part?.name && id !== call.id)) {
@@ -104,6 +104,6 @@ export class Reply {
     if (kind === "reasoning") {
       yield { type: "REASONING_MESSAGE_END", messageId };
       yield { type: "REASONING_END", messageId };
-    } else if (!this.#stage.turn.route.chunked) yield { type: "TEXT_MESSAGE_END", messageId };
+    } else if (!this.#context.turn.route.chunked) yield { type: "TEXT_MESSAGE_END", messageId };
   }
 }

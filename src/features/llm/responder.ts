@@ -30,17 +30,17 @@ function isBlank({ prompt, messages, continuation }: Turn): boolean {
 export function divertToModel(settings: LlmSettings): PlanSettings["divert"] {
   const scenario: Scenario = {
     ...createScenario("llm", "built in", { delay: 0, steps: [] }),
-    *perform(stage) {
-      const { outside } = stage;
-      if (!outside) return;
+    *perform(context) {
+      const { services } = context;
+      if (!services) return;
       const { converse } = yield* awaited(() => import("./converse.js"));
-      yield* converse(settings, stage, outside);
+      yield* converse(settings, context, services);
     },
-    cues({ turn, newId, outside }): LiveSource {
-      const cues = schedule(play({ scenario, turn, newId, outside }), 0, () => 0);
+    events({ turn, newId, services }): LiveSource {
+      const events = schedule(play({ scenario, turn, newId, services }), 0, () => 0);
       return {
-        [Symbol.asyncIterator]: () => cues,
-        withFaults: (faults, context) => withLiveFaults(cues, faults, context),
+        [Symbol.asyncIterator]: () => events,
+        withFaults: (faults, context) => withLiveFaults(events, faults, context),
       };
     },
   };

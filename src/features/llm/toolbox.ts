@@ -2,9 +2,9 @@ import * as z from "zod";
 import { describeIssue, isRecord, show } from "../../core/data/validation.js";
 import type { ToolOutcome } from "../../core/responders/services.js";
 import { errorOutcome } from "../../core/responders/services.js";
-import { parseReply } from "../../core/routes/body.js";
+import { parseOrText } from "../../core/routes/body.js";
 import type { Turn } from "../../core/routes/turn.js";
-import type { Outside } from "../../core/steps/context.js";
+import type { RunServices } from "../../core/steps/context.js";
 import { callServer } from "../../core/steps/mcp.js";
 import { didYouMean } from "../../core/text/near-names.js";
 import type { ModelCall } from "./reply.js";
@@ -27,7 +27,7 @@ export function functionName(label: string): string {
 }
 
 /** The frontend would run its tool with whatever it is given, so a call that does not fit goes back to the model. */
-function misfit(label: string, parameters: Record<string, unknown>, args: unknown): ToolOutcome | undefined {
+function argumentError(label: string, parameters: Record<string, unknown>, args: unknown): ToolOutcome | undefined {
   let issues: z.core.$ZodIssue[] | undefined;
   try {
     const schema = z.fromJSONSchema(parameters, { registry: z.registry() });
@@ -39,8 +39,8 @@ function misfit(label: string, parameters: Record<string, unknown>, args: unknow
 }
 
 /** The frontend's tools, then the outside servers' or else the fixtures. */
-export async function openToolbox({ body, route }: Turn, outside: Outside): Promise<Toolbox> {
-  const { services, origin, signal } = outside;
+export async function openToolbox({ body, route }: Turn, services: RunServices): Promise<Toolbox> {
+  const { origin, signal } = services;
   const toolbox: Toolbox = new Map();
   const add = (owner: string, tool: ModelTool): void => {
     let { label } = tool;
@@ -55,7 +55,7 @@ export async function openToolbox({ body, route }: Turn, outside: Outside): Prom
     if (!isRecord(tool) || typeof tool.name !== "string" || !tool.name) continue;
     const { name: label, description } = tool;
     const parameters = { type: "object", properties: {}, ...(isRecord(tool.parameters) && tool.parameters) };
-    add("ui", { label, description, parameters, call: async (args) => misfit(label, parameters, args) });
+    add("ui", { label, description, parameters, call: async (args) => argumentError(label, parameters, args) });
   }
   const servers = await services.mcp?.();
   const fixtures = servers ? [] : (services.listFixtures?.() ?? []);
@@ -65,17 +65,17 @@ export async function openToolbox({ body, route }: Turn, outside: Outside): Prom
     const call: ModelTool["call"] = async (args) =>
       server === undefined
         ? (await services.fixtures()).call(name, args, origin)
-        : callServer({ kind: "tool", name, args, server }, outside);
+        : callServer({ kind: "tool", name, args, server }, services);
     add(server ?? "fixture", { label: name, description, parameters: { properties: {}, ...inputSchema }, call });
   }
   return toolbox;
 }
 
 /** What a call of the model's gives: an error that it can learn from, a result, or nothing for the frontend's tool. */
-export async function carryOut({ name, json }: ModelCall, toolbox: Toolbox): Promise<ToolOutcome | undefined> {
+export async function runCall({ name, json }: ModelCall, toolbox: Toolbox): Promise<ToolOutcome | undefined> {
   const tool = toolbox.get(name);
   if (!tool) return errorOutcome(`Unknown tool ${show(name)}.${didYouMean(name, toolbox.keys())}`);
-  const args = parseReply(json);
+  const args = parseOrText(json);
   if (isRecord(args)) return tool.call(args);
   return errorOutcome(`Invalid arguments for ${name}: they must be a JSON object, but are ${show(args)}.`);
 }

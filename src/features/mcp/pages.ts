@@ -4,7 +4,7 @@ import { pageOf } from "../../core/fixtures/call.js";
 import { unknownTool } from "../../core/fixtures/listing.js";
 import type { CurrentFixtures } from "../../core/fixtures/read.js";
 import { BadArguments } from "../../core/fixtures/resource.js";
-import { Refusal } from "../../core/routes/http.js";
+import { HttpError } from "../../core/routes/http.js";
 
 // The sandbox gives the page an opaque origin, so it cannot reach the journal or the control routes.
 const PAGE_HEADERS = {
@@ -32,14 +32,14 @@ export function fixturePages(fixtures: CurrentFixtures): Router {
     .get("/ui/:name", async (request, response) => {
       const current = await fixtures();
       const fixture = current.get(request.params.name);
-      const refuse = (refusal: Refusal): void => void response.status(refusal.status).json(refusal);
-      if (!fixture) return refuse(new Refusal(404, "unknown_fixture", unknownTool(request.params.name, current)));
+      const refuse = (refusal: HttpError): void => void response.status(refusal.status).json(refusal);
+      if (!fixture) return refuse(new HttpError(404, "unknown_fixture", unknownTool(request.params.name, current)));
       try {
         const { type, body } = pageOf(fixture, argumentsOf(request));
         response.set(PAGE_HEADERS).type(type).send(body);
       } catch (error) {
         if (!(error instanceof BadArguments)) throw error;
-        refuse(new Refusal(400, "bad_arguments", error.message));
+        refuse(new HttpError(400, "bad_arguments", error.message));
       }
     });
 }

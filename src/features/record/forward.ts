@@ -3,7 +3,7 @@ import type { MockRequest } from "../../core/request.js";
 import { parseBody } from "../../core/routes/body.js";
 import { routeAt } from "../../core/routes/index.js";
 import type { RouteName } from "../../core/routes/turn.js";
-import type { Library } from "../../core/scenarios/scenario-index.js";
+import type { ScenarioIndex } from "../../core/scenarios/scenario-index.js";
 import { readTriggers } from "../../core/scenarios/triggers.js";
 import type { Headers } from "../../node/http-client.js";
 
@@ -12,7 +12,7 @@ const NOT_FORWARDED =
   /^(host|connection|keep-alive|te|trailer|transfer-encoding|upgrade|expect|proxy-.*|content-(length|encoding)|x-mock-.*)$/;
 
 /** The URL of another of the answer routes, beside one of them. */
-export function sibling(url: URL, route: RouteName): URL {
+export function siblingUrl(url: URL, route: RouteName): URL {
   const other = new URL(url);
   other.pathname = url.pathname.replace(/[^/]+\/?$/, route);
   return other;
@@ -21,7 +21,7 @@ export function sibling(url: URL, route: RouteName): URL {
 /** Only the path and the query are ever set from the request, so it cannot choose the host. */
 export function forwardedUrl(upstream: URL, { path, query }: MockRequest, route: RouteName): URL {
   const isEndpoint = route !== "agent" && (routeAt(upstream.pathname)?.name ?? "agent") !== "agent";
-  const url = isEndpoint ? sibling(upstream, route) : new URL(upstream);
+  const url = isEndpoint ? siblingUrl(upstream, route) : new URL(upstream);
   if (upstream.pathname === "/" || (route !== "agent" && !isEndpoint))
     url.pathname = upstream.pathname.replace(/\/$/, "") + path;
   for (const [name, value] of query) {
@@ -41,13 +41,13 @@ export function forwardedHeaders({ headers }: MockRequest): Headers {
 }
 
 /** The body with no triggers in it. Those of earlier questions come back with the history, and go too. */
-export function forwardedBody({ body: text }: MockRequest, library: Library): string {
+export function forwardedBody({ body: text }: MockRequest, scenarios: ScenarioIndex): string {
   const body = parseBody(text);
   let isChanged = false;
   const clean = (holder: unknown, field: string): void => {
     const typed = isRecord(holder) && holder[field];
     if (typeof typed !== "string") return;
-    const { prompt } = readTriggers(typed, library);
+    const { prompt } = readTriggers(typed, scenarios);
     isChanged ||= prompt !== typed;
     Object.assign(Object(holder), { [field]: prompt });
   };

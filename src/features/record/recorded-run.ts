@@ -5,7 +5,7 @@ import { MAX_BYTES } from "../../core/routes/body.js";
 import type { LiveFrame } from "../../node/read-sse.js";
 
 /** One reply of the real backend, as it will be saved. */
-export class Take {
+export class RecordedRun {
   readonly events: unknown[] = [];
   /** The tool calls and interrupts that a later request may answer. */
   readonly ids = new Set<string>();
@@ -15,7 +15,7 @@ export class Take {
   isEnded = false;
   size = 0;
 
-  hear({ text, value, at }: LiveFrame, sinceRequest: number): void {
+  addFrame({ text, value, at }: LiveFrame, sinceRequest: number): void {
     if (this.size === 0) this.wait = Math.round(sinceRequest);
     this.size += text.length + 1;
     if (this.size > MAX_BYTES) return;

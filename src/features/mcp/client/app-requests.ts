@@ -9,7 +9,7 @@ export function serverIdOf({ name }: Connection): string {
 }
 
 /** Passes an MCP App's request to its server. Throws what went wrong. */
-export async function passOn(
+export async function forwardAppRequest(
   server: Connection,
   { method, params }: Record<string, unknown>,
   signal: AbortSignal,

@@ -5,7 +5,7 @@ import { errorOutcome } from "../../../core/responders/services.js";
 import { fingerprint } from "../../../core/text/ids.js";
 import { didYouMean } from "../../../core/text/near-names.js";
 import type { Log } from "../../../node/log.js";
-import { passOn, serverIdOf } from "./app-requests.js";
+import { forwardAppRequest, serverIdOf } from "./app-requests.js";
 import { Connection, Unavailable } from "./connection.js";
 import { appOf, calling, covers, isVisible, listing, type Offer } from "./offers.js";
 import type { ServerSettings } from "./transport.js";
@@ -43,12 +43,12 @@ export class Servers implements McpServers {
     );
   }
 
-  async proxied(request: unknown, signal: AbortSignal): Promise<unknown> {
+  async appRequest(request: unknown, signal: AbortSignal): Promise<unknown> {
     if (!isRecord(request)) return undefined;
     const server =
       this.#all.find((one) => serverIdOf(one) === request.serverId) ??
       this.#all.find((one) => fingerprint(serverIdOf(one)) === request.serverHash);
-    return server && passOn(server, request, signal).catch((error: unknown) => ({ error: reasonOf(error) }));
+    return server && forwardAppRequest(server, request, signal).catch((error: unknown) => ({ error: reasonOf(error) }));
   }
 
   /** What each server offers. One that cannot say has no `offers`, and the log has the reason. */

@@ -1,28 +1,32 @@
 import { readFileSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { formatProblem, isError } from "../src/core/data/problem.js";
-import { prepare } from "../src/core/loading/precompiled.js";
+import { precompile } from "../src/core/loading/precompiled.js";
 import { decodeText } from "../src/core/text/encoding.js";
 import { Folder } from "../src/node/responses-folder.js";
-import { keyOf, type PreparedFiles } from "../src/shelf/prepared.js";
+import { keyOf, type PrecompiledFiles } from "../src/shelf/prepared.js";
 
 export { scenarioJsonSchema } from "../src/core/scenarios/json-schema.js";
-export { PREPARED_FILE } from "../src/shelf/prepared.js";
+export { PRECOMPILED_FILE } from "../src/shelf/prepared.js";
 
 /** Reads and checks responses/ with the product's own code, for the build. */
-export function prepareResponses(): { files: PreparedFiles; fixtures: string[]; fixtureFiles: Record<string, string> } {
+export function precompileResponses(): {
+  files: PrecompiledFiles;
+  fixtures: string[];
+  fixtureFiles: Record<string, string>;
+} {
   const folder = new Folder("responses");
   folder.scan([]);
   // Someone's half-written file must not fail `npm install`. It is left out, and the mock reports it when it starts.
   for (const problem of folder.problems) console.warn(formatProblem(problem));
   const isUiBroken = folder.ui.read().problems.some(isError);
-  const files: PreparedFiles = {};
+  const files: PrecompiledFiles = {};
   for (const scenario of folder.scenarios) {
     const { source } = scenario;
     const isData = !scenario.cues && !folder.problems.some(({ file }) => file === source);
     if (!isData || (isUiBroken && folder.ui.holds(source))) continue;
     const key = keyOf(relative("responses", source).replaceAll(sep, "/"), decodeText(readFileSync(source)));
-    files[key] = [...(files[key] ?? []), prepare(scenario)];
+    files[key] = [...(files[key] ?? []), precompile(scenario)];
   }
   return { files, fixtures: folder.ui.names, fixtureFiles: Object.fromEntries(folder.ui.read().files) };
 }
