@@ -14,12 +14,14 @@ const forNode = (format) => ({
   platform: "node",
   // Installed and not bundled, so that their security fixes reach an app without a release of ours.
   external: ["express", "cors", "@playwright/test"],
+  // The CommonJS build of jsonc-parser cannot be bundled.
+  resolve: { mainFields: ["module", "main"] },
   output: { dir: `dist/${format}`, format, dynamicImportInCjs: false },
 });
 
 rmSync("dist", { recursive: true, force: true });
 
-await build({ input: "scripts/precompile.ts", platform: "node", output: { dir: "dist/esm" } });
+await build({ ...forNode("esm"), input: "scripts/precompile.ts" });
 const { precompileResponses, PRECOMPILED_FILE, scenarioJsonSchema } = await import("../dist/esm/precompile.js");
 rmSync("dist/esm", { recursive: true });
 const { files, fixtures, fixtureFiles } = precompileResponses();

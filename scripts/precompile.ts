@@ -1,13 +1,12 @@
 import { readFileSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { formatProblem, isError } from "../src/core/data/problem.js";
-import { precompile } from "../src/core/loading/precompiled.js";
+import { keyOf, type PrecompiledFiles } from "../src/core/loading/precompiled.js";
 import { decodeText } from "../src/core/text/encoding.js";
 import { Folder } from "../src/node/responses-folder.js";
-import { keyOf, type PrecompiledFiles } from "../src/shelf/prepared.js";
 
+export { PRECOMPILED_FILE } from "../src/core/loading/precompiled.js";
 export { scenarioJsonSchema } from "../src/core/scenarios/json-schema.js";
-export { PRECOMPILED_FILE } from "../src/shelf/prepared.js";
 
 /** Reads and checks responses/ with the product's own code, for the build. */
 export function precompileResponses(): {
@@ -22,11 +21,11 @@ export function precompileResponses(): {
   const isUiBroken = folder.ui.read().problems.some(isError);
   const files: PrecompiledFiles = {};
   for (const scenario of folder.scenarios) {
-    const { source } = scenario;
-    const isData = !scenario.cues && !folder.problems.some(({ file }) => file === source);
-    if (!isData || (isUiBroken && folder.ui.holds(source))) continue;
+    const { name, source, script } = scenario;
+    const hasProblem = folder.problems.some(({ file }) => file === source);
+    if (!script || hasProblem || (isUiBroken && folder.ui.holds(source))) continue;
     const key = keyOf(relative("responses", source).replaceAll(sep, "/"), decodeText(readFileSync(source)));
-    files[key] = [...(files[key] ?? []), precompile(scenario)];
+    files[key] = [...(files[key] ?? []), { name, definition: script.definition }];
   }
   return { files, fixtures: folder.ui.names, fixtureFiles: Object.fromEntries(folder.ui.read().files) };
 }

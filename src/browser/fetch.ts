@@ -1,8 +1,7 @@
+import { MAX_BYTES } from "../core/data/json.js";
 import type { Engine } from "../core/engine/engine.js";
-import type { MockRequest } from "../core/request.js";
-import { MAX_BYTES, tooLarge } from "../core/routes/body.js";
-import { HttpError } from "../core/routes/http.js";
-import { noSuchRoute } from "../core/routes/index.js";
+import { tooLarge } from "../core/routes/body.js";
+import { HttpError, type MockRequest } from "../core/routes/http.js";
 import { TIME_TO_READ } from "../core/stream/delivery.js";
 import { decodeLoosely } from "../core/text/encoding.js";
 
@@ -18,15 +17,18 @@ export function fetchFrom(engine: Engine): (input: string | URL | Request, init?
     const bytes = new Uint8Array(await request.arrayBuffer());
     signal?.throwIfAborted();
     try {
-      if (request.method !== "POST") throw noSuchRoute(request.method, path);
       if (bytes.length > MAX_BYTES) throw tooLarge();
       const headers: Record<string, string> = {};
       request.headers.forEach((value, name) => {
         headers[name] = value;
       });
-      return await respond(engine, { path, query, headers, body: decodeLoosely(bytes) }, signal);
+      return await respond(
+        engine,
+        { method: request.method, path, query, headers, body: decodeLoosely(bytes) },
+        signal,
+      );
     } catch (error) {
-      if (error instanceof HttpError) return Response.json(error, { status: error.status, headers: error.headers });
+      if (error instanceof HttpError) return new Response(error.reply.body, error.reply);
       throw error;
     }
   };
@@ -70,7 +72,7 @@ function respond(engine: Engine, request: MockRequest, signal: AbortSignal | und
       },
       { highWaterMark: QUEUE_BYTES, size: (chunk) => chunk.length },
     );
-    const leave = engine.answer(request, {
+    const leave = engine.handle(request, {
       start({ status, headers, cors }) {
         // What a browser makes of a reply without CORS headers.
         if (cors) resolve(new Response(body, { status, headers }));

@@ -1,11 +1,11 @@
 import bundled from "agui-mock:scenarios";
 import { fields } from "../core/data/validation.js";
 import { type Controls, createControls } from "../core/engine/controls.js";
-import { Engine } from "../core/engine/engine.js";
+import { createEngine } from "../core/engine/engine.js";
 import { checkOptions, MOCK_OPTIONS, type MockOptions, settingsOf } from "../core/engine/options.js";
 import { readInline } from "../core/loading/inline.js";
-import { restore } from "../core/loading/precompiled.js";
 import type { FixtureTools } from "../core/responders/services.js";
+import { createScenario } from "../core/scenarios/scenario.js";
 import { createIndex } from "../core/scenarios/scenario-index.js";
 import { pageClock } from "../core/stream/clock.js";
 import { fetchFrom } from "./fetch.js";
@@ -30,7 +30,7 @@ export function createMock(options: MockOptions = {}): BrowserMock {
   checkOptions(fields(MOCK_OPTIONS), options);
   const { scenarios, fixtureFiles } = readInline(options.scenarios ?? {}, bundled.fixtures, warn);
   const index = createIndex(
-    bundled.scenarios.map((precompiled) => restore(precompiled, "bundled")),
+    bundled.scenarios.map(({ name, definition }) => createScenario(name, "bundled", definition)),
     scenarios,
   );
   let tools: FixtureTools | undefined;
@@ -38,14 +38,14 @@ export function createMock(options: MockOptions = {}): BrowserMock {
     tools ??= (await import("./fixtures.js")).loadFixtures(fixtureFiles, warn);
     return tools;
   };
-  const engine = new Engine({
+  const engine = createEngine({
     ...settingsOf(options),
     scenarios: () => index,
     services: { fixtures },
     clock: pageClock,
     onError: (error) => console.error("agui-mock: the mock failed.", error),
   });
-  engine.listeners.add(({ durationMs, warnings }) => {
+  engine.parts.runs.listeners.add(({ durationMs, warnings }) => {
     if (durationMs !== undefined) for (const warning of warnings) warn(warning);
   });
   const { runs, paused } = createControls(engine);

@@ -1,6 +1,4 @@
-import { show } from "../core/data/validation.js";
-import { didYouMean } from "../core/text/near-names.js";
-import { codeOf } from "../node/files.js";
+import { codeOf, didYouMean, show } from "../core/text/messages.js";
 import { oneLine } from "../node/log.js";
 import { VERSION } from "../node/package.js";
 import { LoadError } from "../node/scenario-store.js";

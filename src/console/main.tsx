@@ -1,4 +1,4 @@
-import "./no-eval.js";
+import "./client/no-eval.js";
 import { type JSX, render } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Catalogue, Overview } from "../server/console-data.js";

@@ -1,10 +1,17 @@
 import { fileURLToPath } from "node:url";
 import * as z from "zod";
 import { type Controls, createControls } from "../core/engine/controls.js";
-import { MOCK_OPTIONS, settingsOf } from "../core/engine/options.js";
+import { MOCK_OPTIONS, type MockOptions, settingsOf } from "../core/engine/options.js";
 import { type LoadedMock, loadMock } from "../node/load-mock.js";
 import { createLog, LOG_LEVELS } from "../node/log.js";
-import type { NodeOptions } from "./options.js";
+
+/** The options of every mock that runs in Node. */
+export interface NodeOptions extends MockOptions {
+  /** Folders of scenarios, which are watched. Default: `./responses`, if it is there. */
+  responses?: string | URL | (string | URL)[];
+  /** `"info"` prints a line for each run. Default: `"warn"`. */
+  logLevel?: "debug" | "info" | "warn" | "error" | "silent";
+}
 
 // A URL is known by its shape, because jsdom and Node each have a class of that name.
 const Folder = z.union([z.string(), z.custom<URL>((value) => typeof Object(value).href === "string")]);
@@ -16,13 +23,14 @@ export const NODE_OPTIONS = {
 };
 
 /** A watching mock with its controls, from options that have been checked. */
-export function load(options: NodeOptions): LoadedMock & Controls {
+export function load(options: NodeOptions & { paths?: string[] }): LoadedMock & Controls {
   const log = createLog(options.logLevel ?? "warn");
   const folders = options.responses === undefined ? undefined : [options.responses].flat();
   const mock = loadMock({
     ...settingsOf(options),
     responses: folders?.map((folder) => (typeof folder === "string" ? folder : fileURLToPath(folder))),
     scenarios: options.scenarios,
+    paths: options.paths,
     log,
   });
   const controls = createControls(mock.engine);

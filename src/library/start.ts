@@ -2,10 +2,9 @@ import * as z from "zod";
 import { fields } from "../core/data/validation.js";
 import type { Controls } from "../core/engine/controls.js";
 import { checkOptions } from "../core/engine/options.js";
-import { createApp } from "../server/app.js";
-import { listen } from "../server/listen.js";
-import { load, NODE_OPTIONS } from "./load.js";
-import type { NodeOptions } from "./options.js";
+import type { Router } from "../core/engine/router.js";
+import { serveMock } from "../server/app.js";
+import { load, NODE_OPTIONS, type NodeOptions } from "./load.js";
 
 export interface StartOptions extends NodeOptions {
   /** Default: a free one. */
@@ -30,19 +29,23 @@ const Options = fields({
 
 /** Starts a mock server of its own, which shares nothing with any other. */
 export async function startMock(options: StartOptions = {}): Promise<Mock> {
+  return (await startServer(options)).mock;
+}
+
+/** The same, with the router that says which requests are the mock's. @internal */
+export async function startServer(options: StartOptions): Promise<{ mock: Mock; router: Router }> {
   checkOptions(Options, options);
-  const mock = load(options);
-  const app = createApp(mock, { origins: [], hosts: [] });
-  const listener = await listen(app, options.port ?? 0, options.host).catch(async (error: unknown) => {
-    await mock.close();
-    throw error;
-  });
-  return {
-    url: listener.url,
-    runs: mock.runs,
-    paused: mock.paused,
-    async close() {
-      await Promise.all([listener.close(), mock.close()]);
+  const { port = 0, host } = options;
+  const loaded = load(options);
+  const listener = await serveMock(loaded, { port, host, allowed: { origins: [], hosts: [] } }).catch(
+    async (error: unknown) => {
+      await loaded.close();
+      throw error;
     },
+  );
+  const close = async (): Promise<void> => void (await Promise.all([listener.close(), loaded.close()]));
+  return {
+    mock: { url: listener.url, runs: loaded.runs, paused: loaded.paused, close },
+    router: loaded.engine.parts.router,
   };
 }

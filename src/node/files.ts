@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
-import { isRecord, reasonOf } from "../core/data/validation.js";
+import { MAX_BYTES } from "../core/data/json.js";
 import { isIgnored, RECORDING_FILE } from "../core/loading/read-file.js";
-import { MAX_BYTES } from "../core/routes/body.js";
 import { cleanText, decodeText } from "../core/text/encoding.js";
+import { codeOf, reasonOf } from "../core/text/messages.js";
 
 export interface Listing {
   /** Every folder that was entered, the root first. */
@@ -15,10 +15,6 @@ export interface Listing {
 }
 
 export const NOT_TEXT = "the file is not UTF-8 or UTF-16 text. Save it as UTF-8.";
-
-export function codeOf(error: unknown): unknown {
-  return isRecord(error) ? error.code : undefined;
-}
 
 /** The files under a folder, in a fixed order. Links are followed, and a folder is entered once. */
 export function listFiles(root: string): Listing {

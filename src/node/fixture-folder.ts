@@ -1,9 +1,9 @@
 import type { Stats } from "node:fs";
 import { join, sep } from "node:path";
 import { fileError, type Problem } from "../core/data/problem.js";
-import { reasonOf } from "../core/data/validation.js";
 import { fixtureNameOf } from "../core/fixtures/manifest.js";
 import { type Files, type Fixtures, readFixtures } from "../core/fixtures/read.js";
+import { reasonOf } from "../core/text/messages.js";
 import { readText, stampOf } from "./files.js";
 
 interface Reading {
@@ -71,7 +71,7 @@ export class FixtureFolder {
       }
     }
     const reading = readFixtures(files, files.size > 0 ? this.#beneath?.read().files : undefined);
-    problems.push(...reading.problems.map((problem) => ({ ...problem, file: join(this.#prefix, problem.file) })));
+    problems.push(...reading.problems.map((problem) => ({ ...problem, file: join(this.#prefix, problem.file ?? "") })));
     this.#lastGood = new Map([
       ...[...this.#lastGood].filter(([name]) => this.names.includes(name)),
       ...reading.fixtures,

@@ -1,6 +1,6 @@
 import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
-import { MAX_BYTES } from "../core/routes/body.js";
+import { MAX_BYTES } from "../core/data/json.js";
 
 export type Headers = Record<string, string | string[]>;
 

@@ -1,5 +1,5 @@
-import { show } from "../core/data/validation.js";
 import type { RunSummary } from "../core/engine/run.js";
+import { show } from "../core/text/messages.js";
 import { realClock } from "./clock.js";
 
 export const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;

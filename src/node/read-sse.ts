@@ -1,7 +1,7 @@
 import { createParser } from "eventsource-parser";
+import { MAX_BYTES } from "../core/data/json.js";
 import { type Frame, frameOf } from "../core/protocol/frame.js";
-import { MAX_BYTES } from "../core/routes/body.js";
-import type { Hide } from "../upstream/secrets.js";
+import type { Hide } from "./secrets.js";
 
 export interface LiveFrame extends Frame {
   /** When its bytes arrived, by `performance.now()`. */

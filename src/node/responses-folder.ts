@@ -1,17 +1,17 @@
-import type { Stats } from "node:fs";
+import { existsSync, readFileSync, type Stats } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { fileError, type Problem } from "../core/data/problem.js";
-import { reasonOf } from "../core/data/validation.js";
 import { MANIFEST } from "../core/fixtures/manifest.js";
 import { readFixtureScenarios } from "../core/fixtures/scenarios.js";
-import { restore } from "../core/loading/precompiled.js";
+import { keyOf, PRECOMPILED_FILE, type PrecompiledFiles } from "../core/loading/precompiled.js";
 import { type Known, readScenario, scenarioName } from "../core/loading/read-file.js";
 import { unreachableScenarios } from "../core/loading/unreachable.js";
-import type { Scenario } from "../core/scenarios/scenario.js";
+import { createScenario, type Scenario } from "../core/scenarios/scenario.js";
 import { fold } from "../core/text/keywords.js";
-import { keyOf, type PrecompiledFiles } from "../shelf/prepared.js";
+import { reasonOf } from "../core/text/messages.js";
 import { listFiles, readText, stampOf } from "./files.js";
 import { FixtureFolder } from "./fixture-folder.js";
+import { packagePath } from "./package.js";
 
 interface FileState {
   stamp: string;
@@ -101,7 +101,11 @@ export class Folder {
       const text = readText(file, stats.size);
       const precompiled = this.#precompiled[keyOf(relative(this.path, file).replaceAll(sep, "/"), text)];
       if (precompiled)
-        return { scenarios: precompiled.map((one) => restore(one, file)), problems: [], precompiled: true };
+        return {
+          scenarios: precompiled.map(({ name, definition }) => createScenario(name, file, definition)),
+          problems: [],
+          precompiled: true,
+        };
       const fixture = file.endsWith(MANIFEST) ? this.ui.fixtureOf(file) : undefined;
       if (fixture) {
         const { scenarios = lastGood, problems } = readFixtureScenarios(fixture, file, text);
@@ -135,4 +139,10 @@ export class Folder {
     // A scenario file replaces the one that a fixture of its name brings.
     this.scenarios = [...ofFixtures, ...ofFiles];
   }
+}
+
+/** The folder of bundled scenarios, with the build's reading of it if there has been a build. */
+export function bundledFolder(path = packagePath("responses")): Folder {
+  const file = packagePath(PRECOMPILED_FILE);
+  return new Folder(path, undefined, existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {});
 }

@@ -5,11 +5,10 @@ import { type Fixtures, readFixtures } from "../core/fixtures/read.js";
 import { readInline } from "../core/loading/inline.js";
 import type { Scenario } from "../core/scenarios/scenario.js";
 import { createIndex, type ScenarioIndex } from "../core/scenarios/scenario-index.js";
-import { readPrecompiled } from "../shelf/prepared.js";
 import { clearTimeout, realClock, setTimeout } from "./clock.js";
 import type { Log } from "./log.js";
 import { packagePath } from "./package.js";
-import { Folder } from "./responses-folder.js";
+import { bundledFolder, Folder } from "./responses-folder.js";
 
 /** Scenario files with errors. Its message has a line for each. */
 export class LoadError extends Error {
@@ -56,7 +55,7 @@ export class ScenarioStore {
     }
     const paths = new Map((folders ?? [DEFAULT_FOLDER]).map((path) => [realPath(path), path]));
     const bundledPath = realPath(packagePath("responses"));
-    this.#bundled = new Folder(paths.get(bundledPath) ?? bundledPath, undefined, readPrecompiled());
+    this.#bundled = bundledFolder(paths.get(bundledPath) ?? bundledPath);
     for (const [real, path] of paths)
       this.#watched.push(real === bundledPath ? this.#bundled : new Folder(path, this.#bundled));
     this.#log = log;
@@ -123,10 +122,10 @@ export class ScenarioStore {
     const reported = new Set(this.problems.map(formatProblem));
     const changed = new Set(this.#scan(this.#watched));
     for (const problem of this.problems) {
-      if (changed.has(problem.file) || !reported.has(formatProblem(problem))) this.#report(problem);
+      if (changed.has(problem.file ?? "") || !reported.has(formatProblem(problem))) this.#report(problem);
     }
     if (changed.size > 0) this.#scenarios = this.#build();
-    for (const { file } of this.problems.filter(isError)) changed.delete(file);
+    for (const { file = "" } of this.problems.filter(isError)) changed.delete(file);
     if (changed.size > 0)
       this.#log("info", `Reloaded ${changed.size > 3 ? `${changed.size} files` : [...changed].join(", ")}`);
     this.#followFolders();

@@ -1,9 +1,8 @@
-import type { IncomingHttpHeaders } from "node:http";
 import { isIP } from "node:net";
 import cors from "cors";
 import type { RequestHandler } from "express";
-import { show } from "../core/data/validation.js";
-import { HttpError } from "../core/routes/http.js";
+import { HttpError, isHost } from "../core/routes/http.js";
+import { show } from "../core/text/messages.js";
 
 export interface Allowed {
   origins: string[];
@@ -17,17 +16,6 @@ const corsHeadersOnly = cors({ origin: true, credentials: true, preflightContinu
 
 export function parseUrl(text: string): URL | undefined {
   return URL.canParse(text) ? new URL(text) : undefined;
-}
-
-/** A name or an address, with or without a port, and nothing else. */
-function isHost(text: string): boolean {
-  return /^[\w.:[\]-]+$/.test(text);
-}
-
-/** The address by which the client reached the mock, which may not be the one that it listens on. */
-export function originOf(headers: IncomingHttpHeaders): string | undefined {
-  const { host = "", "x-forwarded-proto": protocol } = headers;
-  return isHost(host) ? `${/^https\b/i.test(String(protocol)) ? "https" : "http"}://${host}` : undefined;
 }
 
 function isLoopback({ protocol, hostname }: URL): boolean {

@@ -1,58 +1,56 @@
-import express, { type ErrorRequestHandler, type Express, type RequestHandler } from "express";
-import { noSuchRoute } from "../core/routes/index.js";
-import { fixturePages } from "../features/mcp/pages.js";
+import cors from "cors";
+import express, { type RequestHandler } from "express";
+import { CONTROL_PATH } from "../core/engine/router.js";
+import { originOf } from "../core/routes/http.js";
+import type { McpEndpoint } from "../features/mcp/http.js";
+import { addFixturePages } from "../features/mcp/pages.js";
 import { realClock } from "../node/clock.js";
 import type { LoadedMock } from "../node/load-mock.js";
 import { VERSION } from "../node/package.js";
-import { type Allowed, anyOrigin, originOf, trustedOnly } from "./access.js";
+import { type Allowed, anyOrigin, trustedOnly } from "./access.js";
 import { controlRoutes, only } from "./control.js";
-import { refuse } from "./errors.js";
+import { lastHandlers } from "./errors.js";
+import { type Listener, listen } from "./listen.js";
 import { stream } from "./stream.js";
 
-function except(path: string, handler: RequestHandler): RequestHandler {
-  return (request, response, next) => (request.path === path ? next() : handler(request, response, next));
+export interface ServeSettings {
+  port: number;
+  host: string | undefined;
+  allowed: Allowed;
 }
 
-/** The console's code loads when it is first opened. */
-function consoleOnDemand(mock: LoadedMock): RequestHandler {
-  let routes: Promise<RequestHandler> | undefined;
-  return async (request, response, next) => {
-    routes ??= import("./console-routes.js").then(({ consoleRoutes }) => consoleRoutes(mock));
-    (await routes)(request, response, next);
-  };
-}
+const mcpCors = cors({ origin: true, credentials: true, exposedHeaders: ["Mcp-Session-Id"] });
 
-export function createApp(mock: LoadedMock, allowed: Allowed): Express {
-  const { engine, store, mcp, usesCredentials, log } = mock;
+/** Serves a mock over HTTP. The routes here exist only on a server; the engine's router decides all the others. */
+export async function serveMock(mock: LoadedMock, { port, host, allowed }: ServeSettings): Promise<Listener> {
+  const { engine, store, usesCredentials, log } = mock;
   const began = realClock.now();
+  const guard = trustedOnly(allowed);
+
+  let mcp: McpEndpoint | undefined;
+  const handleMcp: RequestHandler = async (request, response) => {
+    // The SDK takes longer to load than all the rest, so it waits for its first request.
+    const { mcpEndpoint } = await import("../features/mcp/http.js");
+    mcp ??= mcpEndpoint({ fixtures: () => store.fixtures, version: VERSION });
+    await mcp.handle(request, response);
+  };
+  const health: RequestHandler = (_, response) => {
+    const timestamp = new Date(realClock.date()).toISOString();
+    const uptime = (realClock.now() - began) / 1000;
+    response.json({ status: "ok", timestamp, uptime, sessions: mcp?.sessions ?? 0, version: VERSION });
+  };
+
   const app = express().disable("x-powered-by").disable("etag");
-
-  app.use("/__mock", trustedOnly(allowed), anyOrigin, controlRoutes(engine, consoleOnDemand(mock)));
+  app.use(CONTROL_PATH, guard, anyOrigin, controlRoutes(mock));
   app.get("/", async (_, response) => (await import("./console-page.js")).sendConsole(response));
-  app.all("/mcp", trustedOnly(allowed), ...mcp.handlers);
-  if (usesCredentials) app.use(except("/health", trustedOnly(allowed)));
+  app.all("/mcp", guard, mcpCors, handleMcp);
+  app.route("/health").all(anyOrigin).get(health).all(only("GET"));
+  if (usesCredentials) app.use(guard);
   app.use(anyOrigin);
-  app
-    .route("/health")
-    .get((_, response) => {
-      const uptime = (realClock.now() - began) / 1000;
-      response.json({
-        status: "ok",
-        timestamp: new Date(realClock.date()).toISOString(),
-        uptime,
-        sessions: mcp.sessions(),
-        version: VERSION,
-      });
-    })
-    .all(only("GET"));
-  app.use((request, response, next) =>
-    request.method === "POST" ? stream(engine, request, response, { origin: originOf(request.headers) }) : next(),
-  );
-  app.use(fixturePages(() => store.fixtures));
-  app.use((request) => {
-    throw noSuchRoute(request.method, request.path);
-  });
+  addFixturePages(app, () => store.fixtures);
+  app.use((request, response) => stream(engine, request, response, { origin: originOf(request.headers) }));
+  app.use(...lastHandlers(log));
 
-  const onError: ErrorRequestHandler = (error, _request, response, _next) => refuse(error, response, log);
-  return app.use(onError);
+  const listener = await listen(app, port, host);
+  return { url: listener.url, close: async () => void (await Promise.all([listener.close(), mcp?.close()])) };
 }

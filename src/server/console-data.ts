@@ -9,6 +9,7 @@ import type { Resource } from "../core/fixtures/manifest.js";
 import type { Fixture, Fixtures } from "../core/fixtures/read.js";
 import { NO_FOLLOW_UP_KEYWORD } from "../core/routes/answer.js";
 import { ROUTES } from "../core/routes/index.js";
+import { showsFixture } from "../core/scenarios/scenario.js";
 import { type Listing, listScenarios, type ScenarioIndex } from "../core/scenarios/scenario-index.js";
 
 export type RunLine = Pick<
@@ -54,8 +55,9 @@ export function lineOf({ id, runId, route, prompt, scenario, faults, status, sta
 }
 
 export function catalogueOf(scenarios: ScenarioIndex, fixtures: Fixtures, isLive: boolean): Catalogue {
-  const withUi = [...scenarios.entries.values()].filter(({ scenario }) => scenario.uses.has("ui"));
-  const names = new Set(withUi.map(({ scenario }) => scenario.name));
+  const names = new Set(
+    [...scenarios.entries.values()].flatMap(({ scenario }) => (showsFixture(scenario) ? scenario.name : [])),
+  );
   const faults = listFaults();
   return {
     routes: ROUTES.map(({ name, path }) => ({ name, path })),

@@ -1,17 +1,15 @@
 import { createHash } from "node:crypto";
 import { type Request, type RequestHandler, Router } from "express";
-import { unknownTool } from "../core/fixtures/listing.js";
-import { fixtureTools } from "../core/fixtures/tools.js";
-import { formatRecording } from "../core/recordings/format.js";
+import { fixtureTools, unknownTool } from "../core/fixtures/tools.js";
+import { formatRecording, slugOf } from "../core/recordings/format.js";
 import { parseBody } from "../core/routes/body.js";
-import { HttpError } from "../core/routes/http.js";
-import { slugOf } from "../features/record/save.js";
+import { HttpError, originOf } from "../core/routes/http.js";
 import type { LoadedMock } from "../node/load-mock.js";
-import { originOf } from "./access.js";
 import { catalogueOf, lineOf, type Overview, previewOf } from "./console-data.js";
 import { turnAround } from "./console-download.js";
 import { consoleFile } from "./console-page.js";
 import { runOf } from "./control.js";
+import { lastHandlers } from "./errors.js";
 import { readBody } from "./stream.js";
 
 /**
@@ -28,14 +26,14 @@ function polled(read: (request: Request) => unknown): RequestHandler {
 }
 
 /** Private to the console, at /__mock/console: they may change in any release. */
-export function consoleRoutes({ engine, store }: LoadedMock): Router {
+export function consoleRoutes({ engine, store, log }: LoadedMock): Router {
   function overview(): Overview {
     // Looks for changed files, which brings the problems up to date.
     void store.scenarios;
     return {
-      runs: engine.journal.summaries().map(lineOf),
-      dropped: engine.journal.dropped,
-      next: engine.next,
+      runs: engine.parts.journal.summaries().map(lineOf),
+      dropped: engine.parts.journal.dropped,
+      next: engine.parts.next.override,
       standingFaults: engine.settings.faults.map(({ text }) => text),
       problems: store.problems,
     };
@@ -52,7 +50,7 @@ export function consoleRoutes({ engine, store }: LoadedMock): Router {
     .get("/overview", polled(overview))
     .get(
       "/catalogue",
-      polled(() => catalogueOf(store.scenarios, store.fixtures, engine.settings.divert !== undefined)),
+      polled(() => catalogueOf(store.scenarios, store.fixtures, !!engine.settings.responders?.length)),
     )
     .get("/fixtures/:name", polled(preview))
     .post("/fixtures/:name", async (request, response) => {
@@ -73,5 +71,6 @@ export function consoleRoutes({ engine, store }: LoadedMock): Router {
         .type("application/jsonl")
         .send(formatRecording(turn));
     })
-    .get("/app-host.js", async (_, response) => void response.type("js").send(await consoleFile("app-host.js")));
+    .get("/app-host.js", async (_, response) => void response.type("js").send(await consoleFile("app-host.js")))
+    .use(...lastHandlers(log));
 }

@@ -1,15 +1,17 @@
 import express, { type Request, type RequestHandler, type Router } from "express";
 import * as z from "zod";
-import { fields, show } from "../core/data/validation.js";
+import { fields } from "../core/data/validation.js";
 import type { Engine } from "../core/engine/engine.js";
 import { MOCK_OPTIONS } from "../core/engine/options.js";
 import type { Run } from "../core/engine/run.js";
 import { listFaults } from "../core/faults/index.js";
 import { parseBody, readFields } from "../core/routes/body.js";
-import { HttpError } from "../core/routes/http.js";
-import { noSuchRoute, wrongMethod } from "../core/routes/index.js";
+import { HttpError, wrongMethod } from "../core/routes/http.js";
 import { listScenarios } from "../core/scenarios/scenario-index.js";
+import { show } from "../core/text/messages.js";
 import { nextRound } from "../node/clock.js";
+import type { LoadedMock } from "../node/load-mock.js";
+import { lastHandlers } from "./errors.js";
 import { readBody, splitUrl } from "./stream.js";
 
 const Next = fields({
@@ -24,14 +26,25 @@ export function only(...allowed: string[]): RequestHandler {
   };
 }
 
-export function runOf({ journal }: Engine, { params }: Request): Run {
-  const run = journal.find(String(params.id));
+export function runOf({ parts }: Engine, { params }: Request): Run {
+  const run = parts.journal.find(String(params.id));
   if (run) return run;
   throw new HttpError(404, "unknown_run", `There is no run ${show(params.id)}. GET /__mock/runs lists their ids.`);
 }
 
+/** The console's code loads when it is first opened. */
+function consoleOnDemand(mock: LoadedMock): RequestHandler {
+  let routes: Promise<RequestHandler> | undefined;
+  return async (request, response, next) => {
+    routes ??= import("./console-routes.js").then(({ consoleRoutes }) => consoleRoutes(mock));
+    (await routes)(request, response, next);
+  };
+}
+
 /** The journal and the controls, to be mounted at /__mock. */
-export function controlRoutes(engine: Engine, forConsole: RequestHandler): Router {
+export function controlRoutes(mock: LoadedMock): Router {
+  const { engine, log } = mock;
+  const { journal, runs, next, attempts } = engine.parts;
   const router = express.Router();
 
   const release =
@@ -45,17 +58,17 @@ export function controlRoutes(engine: Engine, forConsole: RequestHandler): Route
           `The run ${id} is ${status}, not paused. Add #pause to a prompt to hold its run.`,
         );
       }
-      await engine.writer(id)?.[action]();
+      await runs.writerOf(id)?.[action]();
       // Lets a run that has sent its last event end, so that the reply says so.
       await nextRound();
-      response.json(engine.journal.find(id) ?? { id });
+      response.json(journal.find(id) ?? { id });
     };
 
-  router.use((_, response, next) => {
+  router.use((_, response, goOn) => {
     response.set({ "Cache-Control": "no-store", "X-Content-Type-Options": "nosniff" });
-    next();
+    goOn();
   });
-  router.use("/console", forConsole);
+  router.use("/console", consoleOnDemand(mock));
   router
     .route("/scenarios")
     .get((_, response) => void response.json(listScenarios(engine.settings.scenarios())))
@@ -67,11 +80,11 @@ export function controlRoutes(engine: Engine, forConsole: RequestHandler): Route
   router
     .route("/runs")
     .get(
-      (request, response) =>
-        void response.json(engine.journal.list(splitUrl(request.url).query.get("threadId") ?? undefined)),
+      (request, response) => void response.json(journal.list(splitUrl(request.url).query.get("threadId") ?? undefined)),
     )
     .delete((_, response) => {
-      engine.clear();
+      journal.clear();
+      attempts.clear();
       response.status(204).end();
     })
     .all(only("GET", "DELETE"));
@@ -83,19 +96,16 @@ export function controlRoutes(engine: Engine, forConsole: RequestHandler): Route
   router.route("/runs/:id/resume").post(release("resume")).all(only("POST"));
   router
     .route("/next")
-    .get((_, response) => void response.json(engine.next))
+    .get((_, response) => void response.json(next.override))
     .put(async (request, response) => {
       const body = parseBody(await readBody(request, response));
-      engine.setNext(readFields(Next, body, '{"scenario": "weather", "faults": "slow drop"}'));
-      response.json(engine.next);
+      next.set(readFields(Next, body, '{"scenario": "weather", "faults": "slow drop"}'));
+      response.json(next.override);
     })
     .delete((_, response) => {
-      engine.setNext({});
+      next.set({});
       response.status(204).end();
     })
     .all(only("GET", "PUT", "DELETE"));
-  router.use((request) => {
-    throw noSuchRoute(request.method, request.baseUrl + request.path);
-  });
-  return router;
+  return router.use(...lastHandlers(log));
 }

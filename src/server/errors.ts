@@ -1,6 +1,8 @@
 import type { ServerResponse } from "node:http";
-import { reasonOf, stackOf } from "../core/data/validation.js";
+import type { ErrorRequestHandler, RequestHandler } from "express";
 import { HttpError } from "../core/routes/http.js";
+import { noSuchRoute } from "../core/routes/index.js";
+import { reasonOf, stackOf } from "../core/text/messages.js";
 import type { Log } from "../node/log.js";
 
 function asHttpError(error: unknown): HttpError {
@@ -14,15 +16,22 @@ function asHttpError(error: unknown): HttpError {
 /** Answers with an error as JSON, and logs it. */
 export function refuse(error: unknown, response: ServerResponse, log: Log): void {
   const refusal = asHttpError(error);
-  const { status, headers, message } = refusal;
+  const { status, headers, body } = refusal.reply;
   // Browsers and crawlers probe for files all the time.
   const level = status >= 500 ? "error" : response.req.method === "GET" && status === 404 ? "debug" : "warn";
-  log(level, `Refused with ${status}: ${message}`, { status, stack: status >= 500 ? stackOf(error) : undefined });
-  if (response.headersSent) return void response.destroy();
-  response.writeHead(status, {
-    ...headers,
-    "Content-Type": "application/json; charset=utf-8",
-    "X-Content-Type-Options": "nosniff",
+  log(level, `Refused with ${status}: ${refusal.message}`, {
+    status,
+    stack: status >= 500 ? stackOf(error) : undefined,
   });
-  response.end(JSON.stringify(refusal));
+  if (response.headersSent) return void response.destroy();
+  response.writeHead(status, { ...headers, "X-Content-Type-Options": "nosniff" });
+  response.end(body);
+}
+
+/** Ends a router. Express would pass a request on to the parent by the global setImmediate, which a test may have faked. */
+export function lastHandlers(log: Log): [RequestHandler, ErrorRequestHandler] {
+  return [
+    ({ method, baseUrl, path }, response) => refuse(noSuchRoute(method, baseUrl + path), response, log),
+    (error, _request, response, _next) => refuse(error, response, log),
+  ];
 }

@@ -1,12 +1,12 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import express from "express";
-import { reasonOf } from "../core/data/validation.js";
+import { MAX_BYTES } from "../core/data/json.js";
 import type { Engine } from "../core/engine/engine.js";
-import type { MockRequest } from "../core/request.js";
-import { MAX_BYTES, tooLarge } from "../core/routes/body.js";
-import { HttpError } from "../core/routes/http.js";
+import { tooLarge } from "../core/routes/body.js";
+import { HttpError, type MockRequest } from "../core/routes/http.js";
 import { type Sink, TIME_TO_READ } from "../core/stream/delivery.js";
 import { decodeLoosely } from "../core/text/encoding.js";
+import { reasonOf } from "../core/text/messages.js";
 import { nextRound, realClock } from "../node/clock.js";
 import { wakeInOrder } from "./wake.js";
 
@@ -42,22 +42,20 @@ export function splitUrl(url: string): { path: string; query: URLSearchParams } 
     : { path: url.slice(0, mark), query: new URLSearchParams(url.slice(mark)) };
 }
 
-/** Answers a POST with a run. Rejects with what should be refused. */
+/** Hands a request to the engine. Rejects with the reason if it is refused. */
 export async function stream(
   engine: Engine,
   request: IncomingMessage,
   response: ServerResponse,
-  extra: Pick<MockRequest, "route" | "origin">,
+  extra: Partial<Pick<MockRequest, "path" | "origin">>,
 ): Promise<void> {
   const body = await readBody(request, response);
-  // News of a file that was saved just before this request may be waiting in the same round of events.
+  // This lets the folder watcher report a file that was saved just before the request.
   await nextRound();
   if (response.closed || response.destroyed) return;
-  const leave = engine.answer(
-    { ...splitUrl(request.url ?? "/"), headers: request.headers, body, ...extra },
-    sinkFor(response),
-  );
-  // Not the request's `close`, which comes as soon as its body has been read.
+  const { method = "GET", url = "/", headers } = request;
+  const leave = engine.handle({ method, ...splitUrl(url), headers, body, ...extra }, sinkFor(response));
+  // The request's own `close` comes as soon as its body has been read, so it cannot tell that a client left.
   response.once("close", () => response.writableEnded || leave());
 }
 

@@ -32,7 +32,7 @@ async function live(url, prompt = "Hello", more = {}) {
 }
 
 /** A busy machine can hold an instant reply long enough to look like a proxy. */
-const untimed = (findings) => findings.filter(({ rule }) => rule !== "buffered");
+const untimed = (problems) => problems.filter(({ rule }) => rule !== "buffered");
 
 async function checked(args, options?) {
   const { code, stdout } = await cli(["check", "--json", ...args], options);
@@ -126,11 +126,11 @@ test("a frame over the client's 10 MB is an error", async () => {
 });
 
 test("errors past the first thousand are counted", async () => {
-  const findings = await findingsIn(
+  const problems = await findingsIn(
     jsonl(run(Array.from({ length: 1500 }, (_, n) => ({ type: "STEP_FINISHED", stepName: `s${n}` })))),
   );
-  expect(findings).toHaveLength(1001);
-  expect(findings.at(-1)).toMatchObject({ severity: "error", rule: "not-open", count: 500 });
+  expect(problems).toHaveLength(1001);
+  expect(problems.at(-1)).toMatchObject({ severity: "error", rule: "not-open", count: 500 });
 });
 
 test("a stream's text cannot steer the terminal", async () => {

@@ -11,7 +11,7 @@ import { backendOf, call, custom, FINISH, interrupted, jsonl, run, START, say, s
 
 async function sideOf(events) {
   const outline = new Outline();
-  return { outline, findings: await inspectRecording([Buffer.from(jsonl(events))], outline.see) };
+  return { outline, problems: await inspectRecording([Buffer.from(jsonl(events))], outline.see) };
 }
 
 const hello = run(say("m", "Hello"));

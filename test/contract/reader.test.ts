@@ -46,8 +46,8 @@ const FORMS = {
 
 async function valuesIn(pieces) {
   const values = [];
-  const findings = await inspectRecording(pieces, ({ value }) => values.push(value));
-  return { values, findings: findings.list };
+  const problems = await inspectRecording(pieces, ({ value }) => values.push(value));
+  return { values, problems: problems.list };
 }
 
 function cutAt(bytes, cuts) {
@@ -58,7 +58,7 @@ function cutAt(bytes, cuts) {
 test.each(Object.keys(FORMS))("%s is checked and replayed like a clean recording", async (name) => {
   const content = FORMS[name](EVENTS);
   const byteByByte = [...Buffer.from(content)].map((byte) => Uint8Array.of(byte));
-  expect(await valuesIn(byteByByte)).toEqual({ values: EVENTS, findings: [] });
+  expect(await valuesIn(byteByByte)).toEqual({ values: EVENTS, problems: [] });
   const mock = await mockFor({ responses: folderOf({ "bug.SSE": content }) });
   expect(textOf(await ask(mock, "#bug"))).toBe(TEXT);
 });
@@ -84,9 +84,9 @@ test.each([
 });
 
 test("frames with no blank line between them are each read, and are an error", async () => {
-  const { values, findings } = await valuesIn([Buffer.from(sse(EVENTS).replaceAll("\n\n", "\n"))]);
+  const { values, problems } = await valuesIn([Buffer.from(sse(EVENTS).replaceAll("\n\n", "\n"))]);
   expect(values).toEqual(EVENTS);
-  expect(findings).toMatchObject([{ rule: "framing", line: 1, count: 4 }]);
+  expect(problems).toMatchObject([{ rule: "framing", line: 1, count: 4 }]);
 });
 
 test("an event nested thousands deep is an error and not a crash", async () => {
@@ -140,7 +140,7 @@ test("fuzzed: any events, in any form and cut anywhere, are read back", async ()
     fc.constantFrom(...Object.keys(FORMS)),
     cuts,
     async (events, form, places) => {
-      expect(await valuesIn(cutAt(Buffer.from(FORMS[form](events)), places))).toEqual({ values: events, findings: [] });
+      expect(await valuesIn(cutAt(Buffer.from(FORMS[form](events)), places))).toEqual({ values: events, problems: [] });
       expect((await liveFrames(cutAt(Buffer.from(sse(events)), places))).map(({ value }) => value)).toEqual(events);
     },
   );
@@ -151,7 +151,7 @@ test("fuzzed: garbage never throws, and reads the same however it is cut", async
   const property = fc.asyncProperty(garbage, cuts, async (bytes, places) => {
     const whole = await valuesIn([bytes]);
     // Bytes that are not text stop the reading at the piece that has them.
-    if (whole.findings.every(({ rule }) => rule !== "file"))
+    if (whole.problems.every(({ rule }) => rule !== "file"))
       expect(await valuesIn(cutAt(bytes, places))).toEqual(whole);
     expect(await liveFrames(cutAt(bytes, places))).toEqual(await liveFrames([bytes]));
     const { scenario, problems } = readScenario("fuzz.sse", Buffer.from(bytes).toString());

@@ -37,8 +37,8 @@ export const jsonl = (events) => events.map((event) => `${json(event)}\n`).join(
 export const sse = (events) => events.map((event) => `data: ${json(event)}\n\n`).join("");
 
 export const findingsIn = async (text) => (await inspectRecording([Buffer.from(text)])).list;
-export const errorsOf = (findings) => findings.filter(({ severity }) => severity === "error");
-export const rulesOf = (findings) => findings.map(({ rule }) => rule);
+export const errorsOf = (problems) => problems.filter(({ severity }) => severity === "error");
+export const rulesOf = (problems) => problems.map(({ rule }) => rule);
 
 /** The real client, reading these bytes as a backend's reply. */
 export function clientReading(text, prompt = "Hello") {

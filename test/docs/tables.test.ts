@@ -50,7 +50,7 @@ function faults() {
 function bundled() {
   const { scenarios: library } = new ScenarioStore([], () => {});
   const rows = listScenarios(library)
-    .filter(({ name }) => !library.bundled.get(name).uses.has("ui"))
+    .filter(({ name }) => !library.bundled.get(name).script.kinds.has("ui"))
     .map(({ name, keywords, description }) => [code(`#${name}`), keywords.join(", "), description]);
   return table(["Name", "Keyword", ""], rows);
 }

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { reasonOf, show } from "../../core/data/validation.js";
-import { didYouMean } from "../../core/text/near-names.js";
+import { didYouMean, reasonOf, show } from "../../core/text/messages.js";
 import { readEnvFile } from "../../node/files.js";
 import { type CliArgs, type Command, UsageError } from "./command.js";
 

@@ -1,5 +1,5 @@
 import { validateHeaderName, validateHeaderValue } from "node:http";
-import { isRecord } from "../../core/data/validation.js";
+import { isRecord } from "../../core/data/json.js";
 import { frameOf } from "../../core/protocol/frame.js";
 import { Duration, milliseconds } from "../../core/text/duration.js";
 import type { Backend } from "../../features/contract/live.js";

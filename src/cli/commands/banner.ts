@@ -1,5 +1,6 @@
 import { NO_FOLLOW_UP_KEYWORD } from "../../core/routes/answer.js";
 import { ROUTES } from "../../core/routes/index.js";
+import { showsFixture } from "../../core/scenarios/scenario.js";
 import type { ScenarioIndex } from "../../core/scenarios/scenario-index.js";
 import { oneLine } from "../../node/log.js";
 import { columns, styled } from "../command-line/terminal.js";
@@ -10,7 +11,7 @@ const MOST_KEYWORDS = 10;
 function keywordsOf({ entries }: ScenarioIndex, onEveryRoute: boolean): string {
   const listed = [...entries.values()]
     .filter(({ routes }) => (routes.length === ROUTES.length) === onEveryRoute)
-    .filter(({ bundled, scenario }) => !(bundled && scenario.uses.has("ui")))
+    .filter(({ bundled, scenario }) => !(bundled && showsFixture(scenario)))
     .sort((a, b) => Number(a.bundled) - Number(b.bundled));
   const keywords = [...new Set(listed.flatMap((entry) => entry.keywords.slice(0, 1)))];
   const more = keywords.length > MOST_KEYWORDS ? `, and ${keywords.length - MOST_KEYWORDS} more` : "";

@@ -1,7 +1,8 @@
-import { show } from "../../core/data/validation.js";
-import type { Finding, Verdict } from "../../features/contract/findings.js";
+import type { Problem } from "../../core/data/problem.js";
+import { show } from "../../core/text/messages.js";
 import { type Backend, inspectLive } from "../../features/contract/live.js";
 import { checkPath } from "../../features/contract/paths.js";
+import type { Verdict } from "../../features/contract/problem-list.js";
 import { inspectRecording } from "../../features/contract/recorded.js";
 import { showUrl } from "../../node/http-client.js";
 import { oneLine } from "../../node/log.js";
@@ -24,7 +25,7 @@ async function* verdictsOn(operand: string | Backend, prompts: string[]): AsyncG
   }
 }
 
-function describe(source: string, { severity, rule, message, event, line, column, count }: Finding): string {
+function describe(source: string, { severity, rule, message, event, line, column, count }: Problem): string {
   // A file's place is written so that editors and CI link to it.
   const isFile = !looksLikeUrl(source);
   const file = isFile && line !== undefined ? `${[source, line, column].filter(Boolean).join(":")}  ` : "";

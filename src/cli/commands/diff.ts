@@ -1,7 +1,7 @@
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { basename } from "node:path";
-import { reasonOf, show } from "../../core/data/validation.js";
 import { scenarioName } from "../../core/loading/read-file.js";
+import { reasonOf, show } from "../../core/text/messages.js";
 import { type Change, isFailure, type Severity, worstOf } from "../../features/contract/changes.js";
 import { compare, type Side } from "../../features/contract/compare.js";
 import { compareExample, entriesFrom } from "../../features/contract/examples.js";
@@ -32,10 +32,10 @@ async function sideOf(path: string): Promise<Side> {
   if (path !== "-" && (statSync(path).isDirectory() || !(await isRecording(path))))
     throw new UsageError(`${show(path)} is not a recording. ${USAGE}`);
   const outline = new Outline();
-  const findings = await inspectRecording(path === "-" ? process.stdin : createReadStream(path), outline.see);
-  const unreadable = findings.list.find(({ rule }) => rule === "file");
+  const problems = await inspectRecording(path === "-" ? process.stdin : createReadStream(path), outline.see);
+  const unreadable = problems.list.find(({ rule }) => rule === "file");
   if (unreadable) throw new Failure(`${path}: ${unreadable.message}`);
-  return { outline, findings };
+  return { outline, problems };
 }
 
 function mockOf(cli: CliArgs, path: string): LoadedMock {

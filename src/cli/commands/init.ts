@@ -1,9 +1,9 @@
 import { constants, copyFileSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { reasonOf } from "../../core/data/validation.js";
 import { scenarioName } from "../../core/loading/read-file.js";
 import { fold } from "../../core/text/keywords.js";
-import { codeOf, listFiles } from "../../node/files.js";
+import { codeOf, reasonOf } from "../../core/text/messages.js";
+import { listFiles } from "../../node/files.js";
 import { oneLine } from "../../node/log.js";
 import { packagePath } from "../../node/package.js";
 import { type CliArgs, Failure } from "../command-line/command.js";

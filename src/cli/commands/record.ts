@@ -1,6 +1,6 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
-import { reasonOf, show } from "../../core/data/validation.js";
 import { FIXTURE_SERVER_ID } from "../../core/fixtures/tools.js";
+import { reasonOf, show } from "../../core/text/messages.js";
 import { createRecorder } from "../../features/record/recorder.js";
 import { showUrl } from "../../node/http-client.js";
 import { type LoadedMock, loadMock } from "../../node/load-mock.js";
@@ -31,8 +31,15 @@ export async function record(cli: CliArgs): Promise<number> {
     }
     const scenarios = () => mock.store.scenarios;
     const ownServers = [FIXTURE_SERVER_ID, ...(serverSettings(cli) ?? []).map(({ name = "default" }) => name)];
-    const divert = createRecorder({ upstream, out, scenarios, ownServers, log: settings.log, signal: stopped.signal });
-    const mock: LoadedMock = loadMock({ ...settings, divert });
+    const recorder = createRecorder({
+      upstream,
+      out,
+      scenarios,
+      ownServers,
+      log: settings.log,
+      signal: stopped.signal,
+    });
+    const mock: LoadedMock = loadMock({ ...settings, responders: [recorder] });
     return mock;
   }
 

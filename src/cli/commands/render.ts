@@ -1,8 +1,8 @@
-import { show } from "../../core/data/validation.js";
-import type { McpCall } from "../../core/engine/run.js";
 import { eventOf } from "../../core/engine/run-in-process.js";
 import { createChunkExpander } from "../../core/protocol/chunks.js";
 import type { RunEvent } from "../../core/protocol/events.js";
+import type { McpCall } from "../../core/responders/services.js";
+import { show } from "../../core/text/messages.js";
 import { oneLine } from "../../node/log.js";
 import { styled } from "../command-line/terminal.js";
 

@@ -1,19 +1,16 @@
-import { show } from "../../core/data/validation.js";
 import type { Engine } from "../../core/engine/engine.js";
-import type { McpCall } from "../../core/engine/run.js";
 import { eventOf, runInProcess } from "../../core/engine/run-in-process.js";
 import { createStreamCheck } from "../../core/protocol/checker.js";
-import { Conversation } from "../../core/routes/conversation.js";
+import type { McpCall } from "../../core/responders/services.js";
+import { Conversation, playTurn, type Question } from "../../core/routes/conversation.js";
 import { type Listing, listScenarios } from "../../core/scenarios/scenario-index.js";
 import type { NewId } from "../../core/text/ids.js";
 import { fold } from "../../core/text/keywords.js";
+import { show } from "../../core/text/messages.js";
 import { oneLine } from "../../node/log.js";
 import { describeCall } from "./render.js";
 
 type Show = (data: unknown) => void;
-
-/** More than any scenario has; it stops one that never ends. */
-const MOST_RUNS = 100;
 
 /** Plays an example through all its turns, approving whatever it asks. Adds to `calls`; returns what went wrong. */
 async function playExample(
@@ -26,16 +23,15 @@ async function playExample(
   const entry = engine.settings.scenarios().entries.get(fold(name));
   const conversation = new Conversation(routes.includes("agent") ? "agent" : (routes[0] ?? "agent"), newId);
   for (let turn = 1; turn < (entry?.when?.turn ?? 1); turn++) conversation.ask("An earlier question");
-  // With no example of its own it is asked for by name, which may be one that cannot be typed.
-  // So is a recording, whose prompt may pick a later take.
-  const isRecording = entry?.scenario.events !== undefined;
-  if (isRecording || entry?.scenario.example === undefined) engine.setNext({ scenario: name });
+  // These are asked for by name: a scenario with no example, and a recording, whose prompt may pick a later one.
+  const isRecording = !entry?.scenario.script;
+  if (isRecording || entry?.scenario.example === undefined) engine.parts.next.set({ scenario: name });
 
   const broken: string[] = [];
   const problems: string[] = [];
   const check = createStreamCheck((_, message) => broken.push(message));
-  let question = conversation.ask(example);
-  for (let count = 0; count < MOST_RUNS; count++) {
+  let count = 0;
+  const send = async (question: Question): Promise<boolean> => {
     const run = await runInProcess(engine, conversation, question, (data) => {
       print(data);
       const event = eventOf(data);
@@ -43,16 +39,21 @@ async function playExample(
       else broken.push(`${show(data)} is not a legal event.`);
     });
     calls.push(...(run.mcpCalls ?? []));
-    if (count === 0 && run.scenario !== name)
-      return [`its example ${show(example)} picks ${run.scenario} (${run.why}). Change the example or the keywords.`];
+    if (count++ === 0 && run.scenario !== name) {
+      broken.length = 0;
+      problems.push(
+        `its example ${show(example)} picks ${run.scenario} (${run.why}). Change the example or the keywords.`,
+      );
+      return false;
+    }
     // What a scenario or its faults do on purpose is no failure, and an illegal recording is evidence.
-    if (entry?.scenario.unchecked || isRecording || run.faults.length > 0) broken.length = 0;
+    if (entry?.scenario.script?.definition.unchecked || isRecording || run.faults.length > 0) broken.length = 0;
     else if (run.status === "failed" && !run.ending?.startsWith("RUN_ERROR")) problems.push(String(run.ending));
     if (run.ending === "RUN_ERROR AGENT_ROUTE_ONLY")
       problems.push("it waits for a reply, which needs the agent route.");
-    if (run.status !== "finished" || !conversation.waitsFor) break;
-    question = conversation.reply({ approved: true });
-  }
+    return run.status === "finished";
+  };
+  await playTurn(conversation, example, { send, reply: () => ({ approved: true }) });
   return [...problems, ...broken];
 }
 

@@ -1,8 +1,8 @@
 import { createInterface } from "node:readline";
+import { parseOrText } from "../../core/data/json.js";
 import type { Engine } from "../../core/engine/engine.js";
 import { runInProcess } from "../../core/engine/run-in-process.js";
-import { parseOrText } from "../../core/routes/body.js";
-import { Conversation } from "../../core/routes/conversation.js";
+import { Conversation, playTurn } from "../../core/routes/conversation.js";
 import { HttpError } from "../../core/routes/http.js";
 import { ROUTE_NAMES } from "../../core/routes/turn.js";
 import { listScenarios } from "../../core/scenarios/scenario-index.js";
@@ -40,30 +40,36 @@ async function menu(engine: Engine, write: (text: string) => void): Promise<stri
   return listings[Number(typed) - 1]?.example ?? typed;
 }
 
-async function playTurn(
+async function playPrompt(
   engine: Engine,
   conversation: Conversation,
   prompt: string,
   show: (data: unknown) => void,
   report: (line: string) => void,
 ): Promise<number> {
-  for (let question = conversation.ask(prompt); ; ) {
-    const {
-      scenario,
-      why,
-      status,
-      ending = "",
-      mcpCalls = [],
-    } = await runInProcess(engine, conversation, question, show);
-    for (const call of mcpCalls) report(describeCall(call));
-    tell(oneLine(`${scenario} (${why}): ${status}, ${ending}`));
-    if (status !== "finished") return ending.startsWith("RUN_ERROR") ? 0 : 1;
-    if (!conversation.waitsFor) return 0;
-    tell(oneLine(`Waiting for: ${conversation.waitsFor}`));
-    const typed = process.stdin.isTTY ? await askLine("y, n, or a reply as JSON: ") : undefined;
-    if (!typed) return 0;
-    question = conversation.reply(/^(y|n|yes|no)$/i.test(typed) ? { approved: /^y/i.test(typed) } : parseOrText(typed));
-  }
+  let exitCode = 0;
+  await playTurn(conversation, prompt, {
+    async send(question) {
+      const {
+        scenario,
+        why,
+        status,
+        ending = "",
+        mcpCalls = [],
+      } = await runInProcess(engine, conversation, question, show);
+      for (const call of mcpCalls) report(describeCall(call));
+      tell(oneLine(`${scenario} (${why}): ${status}, ${ending}`));
+      if (status !== "finished" && !ending.startsWith("RUN_ERROR")) exitCode = 1;
+      return status === "finished";
+    },
+    async reply() {
+      tell(oneLine(`Waiting for: ${conversation.waitsFor}`));
+      const typed = process.stdin.isTTY ? await askLine("y, n, or a reply as JSON: ") : undefined;
+      if (!typed) return undefined;
+      return /^(y|n|yes|no)$/i.test(typed) ? { approved: /^y/i.test(typed) } : parseOrText(typed);
+    },
+  });
+  return exitCode;
 }
 
 export async function run(cli: CliArgs): Promise<number> {
@@ -72,8 +78,8 @@ export async function run(cli: CliArgs): Promise<number> {
   const route = choice(cli, "route", ROUTE_NAMES);
   const settings = mockSettings(cli);
   if (!cli.has("speed") && (all || !process.stdout.isTTY)) settings.speed = Number.POSITIVE_INFINITY;
-  // It is the scenarios that are on trial, so none of their examples may go to a model.
-  if (all) settings.divert = undefined;
+  // --all tests the scenarios, so none of their examples may go to a model.
+  if (all) settings.responders = [];
   const mock = loadMock({
     ...settings,
     log: createLog(cli.one("log-level")?.value === "silent" ? "silent" : "warn"),
@@ -88,7 +94,7 @@ export async function run(cli: CliArgs): Promise<number> {
     }
     const prompt = cli.operands.length > 0 ? cli.operands.join(" ") : await menu(mock.engine, report);
     if (!prompt) return 0;
-    return await playTurn(
+    return await playPrompt(
       mock.engine,
       new Conversation(route ?? "agent", newId),
       prompt,

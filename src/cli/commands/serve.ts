@@ -1,10 +1,8 @@
-import { reasonOf, show } from "../../core/data/validation.js";
-import { codeOf } from "../../node/files.js";
+import { codeOf, reasonOf, show } from "../../core/text/messages.js";
 import { type LoadedMock, loadMock } from "../../node/load-mock.js";
 import { createLog, reaches } from "../../node/log.js";
 import { type Allowed, parseUrl } from "../../server/access.js";
-import { createApp } from "../../server/app.js";
-import { listen } from "../../server/listen.js";
+import { serveMock } from "../../server/app.js";
 import { type CliArgs, Failure, UsageError } from "../command-line/command.js";
 import { print } from "../command-line/terminal.js";
 import { logSettings, mockSettings, setting } from "../settings/index.js";
@@ -49,7 +47,7 @@ export async function serve(cli: CliArgs, variation?: Variation): Promise<number
   const mock = variation?.load() ?? loadMock(mockSettings(cli));
   mock.store.watch();
 
-  const listener = await listen(createApp(mock, allowed), port, host).catch((error: unknown) => {
+  const listener = await serveMock(mock, { port, host, allowed }).catch((error: unknown) => {
     throw listenFailure(error, port, host);
   });
   const stopped = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));

@@ -1,8 +1,9 @@
-import { show } from "../../core/data/validation.js";
 import { type Fault, FaultError, parseFaults } from "../../core/faults/parse.js";
-import { divertToModel } from "../../features/llm/responder.js";
+import { show } from "../../core/text/messages.js";
+import { modelResponder } from "../../features/llm/responder.js";
+import type { Servers } from "../../features/mcp/client/servers.js";
 import type { MockSettings } from "../../node/load-mock.js";
-import { createLog, LOG_LEVELS, type LogLevel } from "../../node/log.js";
+import { createLog, LOG_LEVELS, type Log, type LogLevel } from "../../node/log.js";
 import { type CliArgs, UsageError } from "../command-line/command.js";
 import { llmSettings } from "./llm.js";
 import { serverSettings } from "./mcp.js";
@@ -44,7 +45,9 @@ function faultsOf(cli: CliArgs): Fault[] {
   }
 }
 
-export function mockSettings(cli: CliArgs): MockSettings {
+export function mockSettings(
+  cli: CliArgs,
+): Omit<MockSettings, "loadServers"> & { loadServers?(log: Log): Promise<Servers> } {
   const { level, pretty } = logSettings(cli);
   const speed = setting(cli, "speed", 'a number above 0, or "instant"', (text) => {
     if (text.toLowerCase() === "instant") return Number.POSITIVE_INFINITY;
@@ -57,7 +60,7 @@ export function mockSettings(cli: CliArgs): MockSettings {
     speed: speed ?? 1,
     seed: setting(cli, "seed", "a whole number", (text) => (/^-?\d{1,15}$/.test(text) ? Number(text) : undefined)),
     faults: faultsOf(cli),
-    divert: llm && divertToModel(llm),
+    responders: llm && [modelResponder(llm)],
     loadServers:
       servers && (async (log) => new (await import("../../features/mcp/client/servers.js")).Servers(servers, log)),
     log: createLog(level, pretty),

@@ -1,5 +1,5 @@
-import { show } from "../../core/data/validation.js";
 import { milliseconds } from "../../core/text/duration.js";
+import { show } from "../../core/text/messages.js";
 import type { LlmSettings } from "../../features/llm/chat.js";
 import { addressOf, fitsHeader } from "../../node/secrets.js";
 import { type CliArgs, UsageError } from "../command-line/command.js";

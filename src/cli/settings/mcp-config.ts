@@ -1,8 +1,11 @@
 import { basename, dirname, resolve } from "node:path";
 import { readJson } from "../../core/data/documents.js";
-import { describeIssue, isRecord, type Path, reasonOf, show, showPath } from "../../core/data/validation.js";
+import { isRecord } from "../../core/data/json.js";
+import { fieldError, type Path, type Problem } from "../../core/data/problem.js";
+import { describeIssue, showPath } from "../../core/data/validation.js";
 import { milliseconds } from "../../core/text/duration.js";
 import { cleanText } from "../../core/text/encoding.js";
+import { reasonOf, show } from "../../core/text/messages.js";
 import type { ServerSettings } from "../../features/mcp/client/transport.js";
 import { readText } from "../../node/files.js";
 import { HIDDEN } from "../../node/secrets.js";
@@ -12,26 +15,18 @@ import { type EntryContext, EXAMPLE, entrySchema, readPlace } from "./mcp-entry.
 /** The fields whose value an error may quote. */
 const PUBLIC = new Set<unknown>(["type", "timeout", "retries", "enabled", "disabled"]);
 
-/** Blanks out comments and trailing commas, and leaves everything else where it was. */
-function plainJson(text: string): string {
-  const blank = (found: string): string => (found.startsWith('"') ? found : found.replace(/[^\n]/g, " "));
-  return text
-    .replace(/"(?:[^"\\\n]|\\.)*"|\/\/.*|\/\*[\s\S]*?\*\//g, blank)
-    .replace(/"(?:[^"\\\n]|\\.)*"|,(?=\s*[}\]])/g, blank);
-}
-
 /** The enabled servers of an editor's MCP file. Throws a UsageError, which never quotes a secret. */
 export function readMcpConfig(file: string, variable: EntryContext["variable"]): ServerSettings[] {
   let text: string;
   try {
-    text = plainJson(cleanText(readText(file)));
+    text = cleanText(readText(file));
   } catch (error) {
     throw new UsageError(`The --mcp-config file ${show(file)} cannot be read: ${reasonOf(error)}`);
   }
-  const { value, problems, problemAt } = readJson(file, text);
-  const failure = (message: string, { line, column }: { line?: number; column?: number }): UsageError =>
+  const { value, problems, locate } = readJson(file, text, true);
+  const failure = (message: string, { line, column }: Problem): UsageError =>
     new UsageError(`--mcp-config ${file}:${line}:${column}  ${message}`);
-  const at = (path: Path, message: string): UsageError => failure(message, problemAt(path, message));
+  const at = (path: Path, message: string): UsageError => failure(message, locate(fieldError(path, message)));
   // The parser's own message quotes the text around the mistake.
   if (problems[0]) throw failure("not valid JSON. Look for a missing or extra comma, quote or bracket.", problems[0]);
 

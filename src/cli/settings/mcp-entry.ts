@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import { resolve, sep } from "node:path";
 import * as z from "zod";
-import { reasonOf } from "../../core/data/validation.js";
 import { Duration, milliseconds } from "../../core/text/duration.js";
+import { reasonOf } from "../../core/text/messages.js";
 import type { ServerSettings } from "../../features/mcp/client/transport.js";
 import { readEnvFile } from "../../node/files.js";
 import { addressOf, fitsHeader, type Named, SECRET_VALUE } from "../../node/secrets.js";

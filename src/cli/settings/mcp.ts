@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { parseOrText } from "../../core/routes/body.js";
+import { parseOrText } from "../../core/data/json.js";
 import type { ServerSettings } from "../../features/mcp/client/transport.js";
 import { addressOf } from "../../node/secrets.js";
 import { type CliArgs, UsageError } from "../command-line/command.js";

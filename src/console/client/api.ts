@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { isRecord } from "../../core/data/validation.js";
+import { isRecord, parseOrText } from "../../core/data/json.js";
 
 export const PRIVATE = "/__mock/console";
 /** Milliseconds between two looks at something that changes by itself, and at something that changes with a file. */
@@ -24,18 +24,10 @@ export function failureOf(status: number, body: string): Failed {
     host_not_allowed: `Here, that is: --allow-host ${location.hostname}`,
     origin_not_allowed: `Here, that is: --allow-origin ${location.origin} (or let your proxy pass the Host header on).`,
   };
-  const parsed = parsedOrText(body);
+  const parsed = parseOrText(body);
   const { code, message } = isRecord(parsed) && isRecord(parsed.error) ? parsed.error : {};
   if (typeof code !== "string") return new Failed(`HTTP ${status}, without a JSON error.`);
   return new Failed(`HTTP ${status}: ${message} ${cures[code] ?? ""}`.trim(), code);
-}
-
-export function parsedOrText(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
 }
 
 export function asFailure(error: unknown): Failed {

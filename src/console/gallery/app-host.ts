@@ -1,5 +1,5 @@
 // Bundled apart, and loaded when the gallery first shows an MCP App.
-import "../no-eval.js";
+import "../client/no-eval.js";
 import { AppBridge, type McpUiHostContext, PostMessageTransport } from "@modelcontextprotocol/ext-apps/app-bridge";
 import type { Host, Hosting, Look } from "./host.js";
 

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { isRecord } from "../../core/data/validation.js";
+import { isRecord } from "../../core/data/json.js";
 import type { FixturePreview } from "../../server/console-data.js";
 import { Code, Empty, Switch } from "../widgets/parts.js";
 import { Scroll } from "../widgets/scroll.js";

@@ -1,4 +1,4 @@
-import { isRecord } from "../../core/data/validation.js";
+import { isRecord } from "../../core/data/json.js";
 import { asFailure } from "../client/api.js";
 import { type Host, type Hosting, resourceOf } from "./host.js";
 

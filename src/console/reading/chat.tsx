@@ -1,7 +1,7 @@
 import type { Message } from "@ag-ui/core";
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
-import { parsedOrText } from "../client/api.js";
+import { parseOrText } from "../../core/data/json.js";
 import { Code } from "../widgets/parts.js";
 import { Markdown } from "./markdown.js";
 import type { Part, Reading } from "./reading.js";
@@ -22,7 +22,7 @@ function Fold(props: { kind: string; name?: string; open?: boolean; children: Co
 
 /** JSON that has come as text, spaced for reading. */
 function Payload({ label, text }: { label: string; text: unknown }): JSX.Element {
-  const value = typeof text === "string" ? parsedOrText(text) : text;
+  const value = typeof text === "string" ? parseOrText(text) : text;
   const line = typeof value === "string" ? value : JSON.stringify(value, null, 1).replace(/\n */g, " ");
   return (
     <div class="payload">

@@ -1,7 +1,7 @@
-import { isRecord } from "../../core/data/validation.js";
-import { checkShape, createStreamCheck } from "../../core/protocol/checker.js";
+import { isRecord } from "../../core/data/json.js";
 import { type EventOf, isTerminal, ownerOf, type RunEvent } from "../../core/protocol/events.js";
-import { NOT_JSON } from "../../core/recordings/format.js";
+import { NOT_JSON } from "../../core/protocol/frame.js";
+import { createWireCheck } from "../../core/protocol/wire-check.js";
 import { Conversation } from "../../core/routes/conversation.js";
 import { freshIds } from "../../core/text/ids.js";
 
@@ -31,7 +31,7 @@ export class Reading {
   hasState = false;
   readonly #placed = new Set<string>();
   readonly #report = (_rule: string, message: string): void => void this.rows.at(-1)?.problems.push(message);
-  readonly #check = createStreamCheck(this.#report);
+  readonly #check = createWireCheck(this.#report);
 
   constructor(body: Record<string, unknown> | null) {
     const { messages, state, runId } = body ?? {};
@@ -50,13 +50,8 @@ export class Reading {
     const row: Row = { number: this.rows.length + 1, type: String(data.type), data, problems: [] };
     this.rows.push(row);
     if (row.type === NOT_JSON) return void row.problems.push("This frame's data is not a JSON object.");
-    // checkShape is what proves the casts. The 1.0 client reads a null field as a missing one, with a warning.
-    let event = data as RunEvent;
-    if (!checkShape(event, this.#report)) {
-      event = Object.fromEntries(Object.entries(data).filter(([, value]) => value !== null)) as RunEvent;
-      if (!checkShape(event, () => {})) return undefined;
-    }
-    this.#check(event);
+    const event = this.#check.frame({ text: "", value: data });
+    if (!event) return undefined;
     this.conversation.see(event);
     const before = this.parts.length;
     this.#note(event);

@@ -1,7 +1,8 @@
 import { createParser } from "eventsource-parser";
+import { parseOrText } from "../../core/data/json.js";
 import { Conversation, type Question } from "../../core/routes/conversation.js";
 import { freshIds } from "../../core/text/ids.js";
-import { failureOf, lookAgain, parsedOrText } from "../client/api.js";
+import { failureOf, lookAgain } from "../client/api.js";
 import { Reading } from "../reading/reading.js";
 import { type Setup, withFaults } from "./setup.js";
 
@@ -120,7 +121,7 @@ export class Thread {
     const conversation = this.#conversation;
     const parser = createParser({
       onEvent({ data }) {
-        const event = reading.add(parsedOrText(data));
+        const event = reading.add(parseOrText(data));
         if (event) conversation.see(event);
       },
     });

@@ -1,8 +1,8 @@
 import { Fragment, type JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { parseOrText } from "../../core/data/json.js";
 import type { Catalogue, RunLine } from "../../server/console-data.js";
 import { linkTo } from "../client/address.js";
-import { parsedOrText } from "../client/api.js";
 import { Chat, Said } from "../reading/chat.js";
 import { Release } from "../runs/detail.js";
 import { Empty } from "../widgets/parts.js";
@@ -21,7 +21,7 @@ function Reply({ thread }: { thread: Thread }): JSX.Element {
       class="notice paused reply"
       onSubmit={(event) => {
         event.preventDefault();
-        thread.reply(other, parsedOrText(other));
+        thread.reply(other, parseOrText(other));
       }}
     >
       <p>

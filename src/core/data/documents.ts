@@ -1,3 +1,4 @@
+import { type ParseError, parse, printParseErrorCode, stripComments } from "jsonc-parser";
 import {
   CST,
   type Document,
@@ -11,17 +12,17 @@ import {
   parseDocument,
   visit,
 } from "yaml";
-import { MAX_DEPTH } from "../routes/body.js";
-import { fileError, type Problem } from "./problem.js";
-import type { Path } from "./validation.js";
-import { reasonOf } from "./validation.js";
+import { reasonOf } from "../text/messages.js";
+import { MAX_DEPTH, nestsTooDeep } from "./json.js";
+import { errorAt, type Path, type Problem } from "./problem.js";
 
 /** A YAML or JSON text that was read, and can say where each of its values is. */
 export interface Located {
   /** Undefined when there is an error. */
   value: unknown;
   problems: Problem[];
-  problemAt(path: Path, message: string): Problem;
+  /** Gives a problem the file, line and column of its field. */
+  locate(problem: Problem): Problem;
 }
 
 /** How much larger than its text a document may grow through aliases. */
@@ -61,7 +62,8 @@ export function readYaml(file: string, text: string, isTrigger?: (name: string) 
     const message = `YAML reads #${name} as a comment. Put the whole text in quotes, or a space after the #.`;
     problems.push({ ...at(offset, message), severity: "warning" });
   }
-  return { value, problems, problemAt: (path, message) => at(offsetOf(document, path), message) };
+  const locate = ({ path = [], ...rest }: Problem): Problem => ({ ...at(offsetOf(document, path), ""), ...rest });
+  return { value, problems, locate };
 }
 
 /** The comments that begin with a trigger, or that cut a text short, as in `Order #1234 has shipped`. */
@@ -79,46 +81,28 @@ function* tagComments(text: string, isTrigger: (name: string) => boolean): Gener
   }
 }
 
-/** The native parser is far quicker, so the YAML one is asked only where something is. */
-export function readJson(file: string, text: string): Located {
+/** Reads JSON. With `asEditorsDo`, comments and trailing commas are allowed. */
+export function readJson(file: string, text: string, asEditorsDo = false): Located {
+  // The native parser is far quicker, so the other two are asked only where something is.
   let located: Located | undefined;
-  const problemAt = (path: Path, message: string): Problem => {
-    located ??= readYaml(file, text);
-    return located.problemAt(path, message);
+  const locate = (problem: Problem): Problem => {
+    located ??= readYaml(file, stripComments(text, " "));
+    return located.locate(problem);
   };
+  const errors: ParseError[] = [];
+  const parseSlowly = (): unknown =>
+    parse(text, errors, { disallowComments: !asEditorsDo, allowTrailingComma: asEditorsDo });
   try {
-    const value: unknown = JSON.parse(text);
-    checkSize(value, Number.POSITIVE_INFINITY);
-    return { value, problems: [], problemAt };
+    if (nestsTooDeep(text)) throw new RangeError(`It is nested deeper than ${MAX_DEPTH} levels`);
+    const value: unknown = asEditorsDo ? parseSlowly() : JSON.parse(text);
+    if (errors[0]) throw new Error(printParseErrorCode(errors[0].error));
+    return { value, problems: [], locate };
   } catch (error) {
+    if (error instanceof SyntaxError) parseSlowly();
     const reason = reasonOf(error).replace(/\s+/g, " ");
-    const before = text.slice(0, jsonErrorOffset(text, reason)).split("\n");
-    const problem = fileError(file, `not valid JSON: ${reason}. Look for a missing or extra comma, quote or bracket.`);
-    const place = { line: before.length, column: (before.at(-1)?.length ?? 0) + 1 };
-    return { value: undefined, problems: [{ ...problem, ...place }], problemAt };
+    const message = `not valid JSON: ${reason}. Look for a missing or extra comma, quote or bracket.`;
+    return { value: undefined, problems: [errorAt(file, text, errors[0]?.offset ?? 0, message)], locate };
   }
-}
-
-/** V8 gives a position for some errors, and for others ten characters on each side of the token. */
-function jsonErrorOffset(text: string, reason: string): number {
-  const position = /position (\d+)/.exec(reason)?.[1];
-  if (position) return Number(position);
-  const failsWithin = (length: number): boolean => {
-    try {
-      JSON.parse(text.slice(0, length));
-      return false;
-    } catch (error) {
-      return /^Unexpected token/.test(reasonOf(error));
-    }
-  };
-  if (!failsWithin(text.length)) return reason.includes("nested") ? 0 : text.trimEnd().length;
-  let [good, bad] = [0, text.length];
-  while (bad - good > 1) {
-    const middle = (good + bad) >>> 1;
-    if (failsWithin(middle)) bad = middle;
-    else good = middle;
-  }
-  return good;
 }
 
 const QUOTE = 'Check the indentation, and put text that has ": " or begins with a symbol in quotes.';

@@ -1,25 +1,19 @@
-import { isRecord } from "./validation.js";
-
-/** What `if` and `{{placeholders}}` can read. */
-export interface Values {
-  prompt: string;
-  threadId: string;
-  runId: string;
-  params: Record<string, string>;
-  state: unknown;
-  body: Record<string, unknown>;
-  reply: unknown;
-  status: string | undefined;
-}
-
-export const VALUE_NAMES = ["prompt", "threadId", "runId", "params", "state", "body", "reply", "status"];
+import { isRecord } from "./json.js";
 
 const PLACEHOLDER = /\{\{\s*([^\s{}]+)\s*\}\}/g;
 const ONLY_PLACEHOLDER = new RegExp(`^${PLACEHOLDER.source}$`);
 
-export function isValueName(name: string): boolean {
-  return VALUE_NAMES.includes(name.split(".")[0] ?? "");
+/** Which placeholders a kind of file fills, and how it writes their values into text. */
+export interface TemplateStyle {
+  fills(name: string, value: unknown): boolean;
+  print(value: unknown): string;
 }
+
+/** A name with no value stays as it was written. */
+const USUAL_STYLE: TemplateStyle = {
+  fills: (_, value) => value !== undefined,
+  print: (value) => (typeof value === "string" ? value : JSON.stringify(value)),
+};
 
 /** The value of a dotted name such as `reply.items.0.id`, or undefined. */
 export function lookUp(name: string, values: object): unknown {
@@ -31,13 +25,11 @@ export function lookUp(name: string, values: object): unknown {
   return value;
 }
 
-/** One pass, so that a prompt which holds `{{body}}` stays as it was typed. A name with no value stays too. */
-export function fillText(text: string, values: Values): string {
-  if (!text.includes("{{")) return text;
+/** Fills in one pass, so that a prompt which holds `{{body}}` stays as it was typed. */
+export function fillText(text: string, values: object, style = USUAL_STYLE): string {
   return text.replace(PLACEHOLDER, (written, name: string) => {
     const value = lookUp(name, values);
-    if (value === undefined) return written;
-    return typeof value === "string" ? value : JSON.stringify(value);
+    return style.fills(name, value) ? style.print(value) : written;
   });
 }
 
@@ -49,31 +41,21 @@ function mapStrings(value: unknown, change: (text: string) => unknown): unknown 
 }
 
 /** A copy with every string filled. Strings stay strings, so the shape holds. */
-export function fillStrings<T>(value: T, values: Values): T {
+export function fillStrings<T>(value: T, values: object): T {
   return mapStrings(value, (text) => fillText(text, values)) as T;
 }
 
 /** For free-form JSON: a string that is only a placeholder takes the value's own type. An object stays an object. */
-export function fillJson(value: Record<string, unknown>, values: Values): Record<string, unknown>;
-export function fillJson(value: unknown, values: Values): unknown;
-export function fillJson(value: unknown, values: Values): unknown {
+export function fillJson(
+  value: Record<string, unknown>,
+  values: object,
+  style?: TemplateStyle,
+): Record<string, unknown>;
+export function fillJson(value: unknown, values: object, style?: TemplateStyle): unknown;
+export function fillJson(value: unknown, values: object, style = USUAL_STYLE): unknown {
   return mapStrings(value, (text) => {
     const name = ONLY_PLACEHOLDER.exec(text)?.[1];
-    const whole = name === undefined ? undefined : lookUp(name, values);
-    return whole === undefined ? fillText(text, values) : whole;
+    const whole = name && lookUp(name, values);
+    return name && style.fills(name, whole) ? whole : fillText(text, values, style);
   });
-}
-
-/** Whether every named value is equal to the one given. A missing value equals null. */
-export function holds(condition: Record<string, unknown>, values: Values): boolean {
-  return Object.entries(fillJson(condition, values)).every(([name, wanted]) =>
-    equal(lookUp(name, values) ?? null, wanted),
-  );
-}
-
-function equal(a: unknown, b: unknown): boolean {
-  if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return a === b;
-  const keys = Object.keys(a);
-  if (Array.isArray(a) !== Array.isArray(b) || keys.length !== Object.keys(b).length) return false;
-  return keys.every((key) => equal(Reflect.get(a, key), Reflect.get(b, key)));
 }

@@ -1,26 +1,7 @@
 import * as z from "zod";
-import { didYouMean } from "../text/near-names.js";
-
-export type Path = readonly PropertyKey[];
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** A value as it appears in a message: quoted, on one line, and short. */
-export function show(value: unknown): string {
-  const text = typeof value === "number" ? String(value) : (JSON.stringify(value) ?? String(value));
-  return text.length > 80 ? `${text.slice(0, 77)}…` : text;
-}
-
-export function reasonOf(error: unknown): string {
-  // Under Jest, Node's own errors are no instances of the global Error.
-  return isRecord(error) && typeof error.message === "string" ? error.message : String(error);
-}
-
-export function stackOf(error: unknown): string | undefined {
-  return isRecord(error) && typeof error.stack === "string" ? error.stack : undefined;
-}
+import { didYouMean, show } from "../text/messages.js";
+import { isRecord } from "./json.js";
+import { fieldError, type Path, type Problem } from "./problem.js";
 
 /** `steps[2].text` */
 export function showPath(path: Path): string {
@@ -73,4 +54,20 @@ export function describeIssue(issue: z.core.$ZodIssue, prefix: Path = []): strin
   if (expected === undefined) return `${subject} is ${show(input)}. ${issue.message}.`;
   if (input === undefined) return `${subject} is missing. It must be ${expected}.`;
   return `${subject} must be ${expected}, but is ${show(input)}.`;
+}
+
+/** The parsed value, or undefined after adding to `errors`. */
+export function validate<T>(schema: z.ZodType<T>, value: unknown, path: Path, errors: Problem[]): T | undefined {
+  // Compiling a fast path costs more than it saves for a schema that runs a few times at start-up.
+  const result = schema.safeParse(value, { reportInput: true, jitless: true });
+  for (const issue of result.error?.issues ?? []) {
+    const key = issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
+    errors.push(fieldError([...path, ...issue.path, ...key], describeIssue(issue, path)));
+  }
+  return result.data;
+}
+
+/** What the library throws for a wrong argument. */
+export function optionError(lines: string[]): TypeError {
+  return new TypeError(`agui-mock: ${lines.join("\n")}`);
 }

@@ -1,12 +1,12 @@
 import { type Fault, FaultError, parseFaults, withDefaults } from "../faults/parse.js";
-import { appRequestOf, PROXY } from "../fixtures/app-requests.js";
-import type { MockRequest } from "../request.js";
-import { HttpError } from "../routes/http.js";
-import { percentDecoded } from "../routes/index.js";
+import { APP_RESPONDER, appRequestOf } from "../fixtures/app-requests.js";
+import type { Responder } from "../responders/responder.js";
+import { HttpError, type MockRequest } from "../routes/http.js";
 import type { Turn } from "../routes/turn.js";
 import { type Choice, continued, matched, named } from "../scenarios/matching.js";
 import type { ScenarioIndex } from "../scenarios/scenario-index.js";
 import { HELP, readTriggers } from "../scenarios/triggers.js";
+import { percentDecoded } from "../text/encoding.js";
 import { fold } from "../text/keywords.js";
 import { helpNotice, mistakeNotice } from "./notices.js";
 
@@ -16,15 +16,23 @@ export interface Override {
   faults?: string | string[];
 }
 
-export interface PlanSettings {
-  /** For every run. */
-  faults: Fault[];
-  /** Lets a live source take a turn from the scenario that was chosen. */
-  divert?(choice: Choice, turn: Turn): Choice | undefined;
+/** A responder that may take a turn from the scenarios, such as a real backend or a model. */
+export interface InstalledResponder extends Responder {
+  /** Says why it takes a turn that `choice` would answer, or gives undefined to leave it. */
+  claim(turn: Turn, choice: Choice): Pick<Choice, "why" | "warning"> | undefined;
 }
 
-/** What will answer a turn. */
-export interface Plan extends Choice {
+export interface ChoiceSettings {
+  /** For every run. */
+  faults: Fault[];
+  /** They are asked in order. */
+  responders?: InstalledResponder[];
+}
+
+/** All that is settled about a run before it starts. */
+export interface Plan extends Omit<Choice, "by"> {
+  /** Without the triggers that were in its prompt. */
+  turn: Turn;
   faults: Fault[];
 }
 
@@ -39,7 +47,7 @@ export function requiredFaults(written: string | string[], where: string, earlie
 
 export function byName(scenarios: ScenarioIndex, name: string, where: string): Choice {
   if (fold(name) === HELP && !scenarios.entries.has(HELP))
-    return { scenario: helpNotice(scenarios), why: where, by: "mock" };
+    return { responder: helpNotice(scenarios), why: where, by: "mock" };
   return named(scenarios, name, where);
 }
 
@@ -48,44 +56,59 @@ function decodeHeader(value: string): string {
   return percentDecoded(value.replace(/[\x80-\xff]/g, (char) => `%${char.charCodeAt(0).toString(16)}`));
 }
 
-/** Chooses the scenario and the faults, and takes the triggers out of `turn.prompt`. */
-export function chooseResponder(
+/** The scenario that a turn continues, names or matches. `typedName` is the one that its prompt names. */
+function chooseScenario(
   scenarios: ScenarioIndex,
   turn: Turn,
-  request: MockRequest,
+  { headers, query }: MockRequest,
   next: Override,
-  settings: PlanSettings,
-): Plan {
-  const { headers, query } = request;
-  const { prompt, name, faults: typed } = readTriggers(turn.prompt, scenarios);
-  turn.prompt = prompt;
-
-  let faults = requiredFaults(headers["x-mock-faults"] ?? [], "X-Mock-Faults");
-  faults = requiredFaults(query.getAll("faults"), "?faults", faults);
-  faults = withDefaults(requiredFaults(next.faults ?? [], "/__mock/next"), faults);
-
-  const [where, given] =
+  typedName?: string,
+): Choice {
+  if (appRequestOf(turn) !== undefined) return { responder: APP_RESPONDER, why: "__proxiedMCPRequest", by: "mock" };
+  if (turn.continuation) return continued(scenarios, turn.continuation.ids);
+  const [where, name] =
     Object.entries({
       "/__mock/next": next.scenario,
       "X-Mock-Scenario": decodeHeader(String(headers["x-mock-scenario"] ?? "")),
       "?scenario": query.get("scenario"),
-      "#name": name,
+      "#name": typedName,
     }).find(([, value]) => value) ?? [];
-  let choice: Choice;
-  // A proxied request still carries the last question, which it is not asking.
-  const isProxied = appRequestOf(turn) !== undefined;
-  if (isProxied) choice = { scenario: PROXY, why: "__proxiedMCPRequest", by: "mock" };
-  else if (turn.continuation) choice = continued(scenarios, turn.continuation.ids);
-  else choice = where && given ? byName(scenarios, given, where) : matched(scenarios, turn);
+  return where && name ? byName(scenarios, name, where) : matched(scenarios, turn);
+}
 
+function offerTo(responders: InstalledResponder[], turn: Turn, choice: Choice): Omit<Choice, "by"> {
+  for (const responder of responders) {
+    const claim = responder.claim(turn, choice);
+    if (claim) return { responder, ...claim };
+  }
+  return choice;
+}
+
+/** Chooses who answers a turn, and with which faults. Throws an HttpError for a wrong header, query or override. */
+export function chooseResponder(
+  scenarios: ScenarioIndex,
+  asked: Turn,
+  request: MockRequest,
+  next: Override,
+  settings: ChoiceSettings,
+): Plan {
+  const triggers = readTriggers(asked.prompt, scenarios);
+  const turn = { ...asked, prompt: triggers.prompt };
+  let faults = requiredFaults(request.headers["x-mock-faults"] ?? [], "X-Mock-Faults");
+  faults = requiredFaults(request.query.getAll("faults"), "?faults", faults);
+  faults = withDefaults(requiredFaults(next.faults ?? [], "/__mock/next"), faults);
+  const scenarioChoice = chooseScenario(scenarios, turn, request, next, triggers.name);
   try {
-    // The prompt is still there when a run continues, but its faults were for the turn's first run.
-    if (!turn.continuation && !isProxied) faults = parseFaults(typed, "#", faults);
+    // Later requests of a turn still carry its prompt, but the faults typed there were for the first.
+    if (!turn.continuation && appRequestOf(turn) === undefined) faults = parseFaults(triggers.faults, "#", faults);
   } catch (error) {
     if (!(error instanceof FaultError)) throw error;
-    return { scenario: mistakeNotice(error.message), why: error.message, by: "mock", faults: [] };
+    return { turn, responder: mistakeNotice(error.message), why: error.message, faults: [] };
   }
-  choice = settings.divert?.(choice, turn) ?? choice;
-  if (choice.warning) turn.warnings.push(choice.warning);
-  return { ...choice, faults: withDefaults(withDefaults(faults, choice.scenario.standingFaults), settings.faults) };
+  const choice = offerTo(settings.responders ?? [], turn, scenarioChoice);
+  return {
+    ...choice,
+    turn,
+    faults: withDefaults(withDefaults(faults, choice.responder.faults ?? []), settings.faults),
+  };
 }

@@ -1,6 +1,6 @@
-import { show } from "../data/validation.js";
+import { optionError } from "../data/validation.js";
+import { show } from "../text/messages.js";
 import type { Engine } from "./engine.js";
-import { optionError } from "./options.js";
 import type { Run, RunSummary } from "./run.js";
 
 /** A run that `pause` holds, as it was when it was handed over. */
@@ -41,7 +41,7 @@ export function createControls(engine: Engine): Controls & { close(): void } {
     waiter(outcome);
   }
 
-  engine.listeners.add(({ id, status }) => {
+  engine.parts.runs.listeners.add(({ id, status }) => {
     const [waiter] = waiting.keys();
     if (status !== "paused") unclaimed.delete(id);
     else if (waiter) settle(waiter, id);
@@ -53,7 +53,7 @@ export function createControls(engine: Engine): Controls & { close(): void } {
     if (id && unclaimed.delete(id)) return Promise.resolve(id);
     return new Promise((resolve) => {
       const late = (): Error =>
-        new Error(`agui-mock: no run paused within ${timeout} ms. ${describeRuns(engine.journal.summaries())}`);
+        new Error(`agui-mock: no run paused within ${timeout} ms. ${describeRuns(engine.parts.journal.summaries())}`);
       waiting.set(
         resolve,
         engine.settings.clock.after(timeout, () => settle(resolve, late())),
@@ -62,17 +62,17 @@ export function createControls(engine: Engine): Controls & { close(): void } {
   }
 
   return {
-    runs: () => engine.journal.list(),
+    runs: () => engine.parts.journal.list(),
     async paused({ timeout = TIMEOUT } = {}) {
       if (!(timeout >= 0 && timeout < 2 ** 31))
         throw optionError([`timeout must be a number of milliseconds, but is ${show(timeout)}.`]);
       const id = await nextPaused(timeout);
-      const run = typeof id === "string" ? engine.journal.find(id) : undefined;
+      const run = typeof id === "string" ? engine.parts.journal.find(id) : undefined;
       if (!run) throw id;
       return {
         ...run,
-        step: async () => engine.writer(run.id)?.step(),
-        resume: async () => engine.writer(run.id)?.resume(),
+        step: async () => engine.parts.runs.writerOf(run.id)?.step(),
+        resume: async () => engine.parts.runs.writerOf(run.id)?.resume(),
       };
     },
     close() {

@@ -1,10 +1,10 @@
-import { NOT_JSON } from "../recordings/format.js";
-import type { MockRequest } from "../request.js";
+import { NOT_JSON } from "../protocol/frame.js";
+import type { MockRequest } from "../routes/http.js";
 import { unframe } from "../stream/frames.js";
 import type { Run, RunSummary } from "./run.js";
 
 /** In characters. */
-export const JOURNAL_LIMITS = { runs: 500, total: 32_000_000, request: 1_000_000, events: 4_000_000, field: 2000 };
+export const JOURNAL_LIMITS = { runs: 500, total: 32_000_000, request: 1_000_000, events: 4_000_000 };
 
 const HARMLESS_HEADER = /^(accept.*|content-(type|length|encoding)|host|origin|user-agent|x-mock-(scenario|faults))$/;
 
@@ -17,11 +17,6 @@ interface Entry {
   frames: string[];
   eventSize: number;
   eventsCut: boolean;
-}
-
-/** A slice would keep the whole of a huge string alive. */
-export function shorten(text: string): string {
-  return text.length > JOURNAL_LIMITS.field ? `${[...text.slice(0, JOURNAL_LIMITS.field)].join("")}…` : text;
 }
 
 /** The recent runs. Runs that are over make room, oldest first; one that is going stays, so it can be steered. */

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { describeIssue } from "../data/validation.js";
+import { describeIssue, optionError } from "../data/validation.js";
 import { FaultError, parseFaults } from "../faults/parse.js";
 import type { ScenarioDefinition } from "../scenarios/schema.js";
 import type { EngineSettings } from "./engine.js";
@@ -27,10 +27,6 @@ export const MOCK_OPTIONS = {
   seed: z.int("a whole number").optional(),
   faults: z.union([z.string(), z.array(z.string())], "a string or a list of strings").optional(),
 };
-
-export function optionError(lines: string[]): TypeError {
-  return new TypeError(`agui-mock: ${lines.join("\n")}`);
-}
 
 /** Throws with the path of every field at fault. */
 export function checkOptions(schema: z.ZodType, options: unknown): void {

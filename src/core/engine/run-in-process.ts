@@ -1,6 +1,6 @@
-import { createAdmission } from "../protocol/admit.js";
 import { checkShape } from "../protocol/checker.js";
 import type { RunEvent } from "../protocol/events.js";
+import { createForgiver } from "../protocol/forgiven.js";
 import { hasType } from "../protocol/frame.js";
 import type { Conversation, Question } from "../routes/conversation.js";
 import { unframe } from "../stream/frames.js";
@@ -28,23 +28,23 @@ export function runInProcess(
   };
   return new Promise((resolve) => {
     const listener = (run: RunSummary): void => {
-      // Nobody could release it here.
-      if (run.status === "paused") engine.writer(run.id)?.resume();
+      // Nothing else could release a paused run here.
+      if (run.status === "paused") engine.parts.runs.writerOf(run.id)?.resume();
       if (run.durationMs === undefined) return;
-      engine.listeners.delete(listener);
+      engine.parts.runs.listeners.delete(listener);
       resolve(run);
     };
-    engine.listeners.add(listener);
-    const request = { path, query: new URLSearchParams(), headers: {}, body: JSON.stringify(body) };
-    engine.answer(request, { start() {}, write, end: write, drop() {} });
+    engine.parts.runs.listeners.add(listener);
+    const request = { method: "POST", path, query: new URLSearchParams(), headers: {}, body: JSON.stringify(body) };
+    engine.handle(request, { start() {}, write, end: write, drop() {} });
   });
 }
 
-const admit = createAdmission(() => {});
+const forgive = createForgiver(() => {});
 
 /** The event that a client would make of a frame's data, if any. */
 export function eventOf(data: unknown): RunEvent | undefined {
   // checkShape is what proves the cast.
-  const event = hasType(data) ? (admit(data) as RunEvent | undefined) : undefined;
+  const event = hasType(data) ? (forgive(data) as RunEvent | undefined) : undefined;
   return event && checkShape(event, () => {}) ? event : undefined;
 }

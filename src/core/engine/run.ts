@@ -1,18 +1,7 @@
+import type { McpCall } from "../responders/services.js";
 import type { RouteName } from "../routes/turn.js";
 
 export type RunStatus = "streaming" | "paused" | "finished" | "failed" | "aborted";
-
-/** A call to an outside MCP server. */
-export interface McpCall {
-  kind: "tool" | "resource" | "prompt";
-  name: string;
-  server?: string;
-  /** `simulated` means that the step's `fallback` stood in. */
-  status: "ok" | "failed" | "simulated";
-  /** Why it is not ok. */
-  reason?: string;
-  durationMs: number;
-}
 
 /** What is known of a run besides its request and its events. */
 export interface RunSummary {

@@ -1,47 +1,95 @@
-import type { EventStream, TimedEvent } from "../stream/timing.js";
-import type { FaultContext } from "./fault.js";
+import { isTerminal } from "../protocol/events.js";
+import type { Delivery } from "../stream/delivery.js";
+import { ConnectionLost, type EventStream, type TimedEvent } from "../stream/timing.js";
+import { cancel } from "./endings.js";
+import { AT, type FaultContext } from "./fault.js";
 import { FAULT_KINDS } from "./index.js";
+import { stall } from "./pace.js";
 import type { Fault } from "./parse.js";
-import { afterOpening, insert, matchesType } from "./places.js";
+import { afterOpening, insert, isText, matchesType } from "./places.js";
 
-/** A source that cannot be read ahead without delaying the run, and so puts the faults in by itself. */
-export interface LiveSource extends EventStream {
-  withFaults(faults: Fault[], context: FaultContext): EventStream;
-}
+/** Stands in for "half-way", which nobody knows while a backend or a model is still writing. */
+const DELTAS_BEFORE_FAULT = 3;
 
-/** Changes `context.delivery`, and returns the run as the faults leave it. */
+/** Gives a run's events and its delivery as the faults leave them. */
 export function applyFaults(
-  source: EventStream | LiveSource,
+  events: EventStream,
+  usual: Delivery,
   asked: readonly Fault[],
   context: FaultContext,
-): EventStream {
+): { events: EventStream; delivery: Delivery } {
   const faults = asked.toSorted((a, b) => FAULT_KINDS.indexOf(a.kind) - FAULT_KINDS.indexOf(b.kind));
-  for (const { kind, value } of faults) kind.deliver?.(value, context);
-  if ("withFaults" in source) {
-    context.delivery.live = true;
-    return source.withFaults(faults, context);
-  }
-  return faults.some(({ kind }) => kind.rewrite) ? rewritten(source, faults, context) : source;
+  const delivery = { ...usual };
+  for (const { kind, value } of faults) Object.assign(delivery, kind.deliver?.(value, delivery, context));
+
+  const rewriting = faults.filter(({ kind }) => kind.rewrite);
+  // Reading a live stream to its end would hold it back, so faults that act at one place are applied as it passes.
+  const inPassing = rewriting.every(({ kind }) => delivery.live && (kind.value === AT || kind === stall));
+  if (!inPassing) return { events: rewriteWhole(events, rewriting, context), delivery };
+  return { events: rewriting.reduce((stream, fault) => rewriteInPassing(stream, fault, context), events), delivery };
 }
 
-/** "Half-way" and "the last step" are known only at the end, so these faults read the whole run first. */
-export async function* rewritten(
-  source: EventStream,
-  faults: Fault[],
-  context: FaultContext,
-): AsyncGenerator<TimedEvent[]> {
+/** Reads the whole run first, because "half-way" and "the last step" are known only at its end. */
+async function* rewriteWhole(events: EventStream, faults: Fault[], context: FaultContext): EventStream {
   const batches: TimedEvent[][] = [];
-  for await (const batch of source) batches.push(batch);
-  // A live source has failed with an HTTP error, so there is no run to change.
-  if (context.delivery.plain) return;
+  let lost: ConnectionLost | undefined;
+  try {
+    for await (const batch of events) batches.push(batch);
+  } catch (error) {
+    if (!(error instanceof ConnectionLost)) throw error;
+    lost = error;
+  }
   let run = batches.flat();
-
   for (const { kind, value } of faults) {
     const type = kind.needs?.(value);
     if (type === undefined || run.some(({ event }) => matchesType(event, type))) continue;
-    // At the start, because a call added after a frontend's call would look like the one to continue from.
+    // They go at the start, because a call added after a frontend's call would look like the one to continue from.
     run = insert(run, afterOpening(run), context.sampleEvents(type));
   }
   for (const { kind, value } of faults) run = kind.rewrite?.(run, value, context) ?? run;
   yield run;
+  if (lost) throw lost;
+}
+
+/** Passes events on until the fault's place, and there adds what the fault would add to a run that ended there. */
+async function* rewriteInPassing(events: EventStream, { kind, value }: Fault, context: FaultContext): EventStream {
+  const at = kind === stall ? undefined : value;
+  const sent: TimedEvent[] = [];
+  let deltas = 0;
+  let isApplied = false;
+  let silence = 0;
+
+  function isDue(): boolean {
+    const last = sent.at(-1)?.event;
+    if (typeof at === "number") return sent.length >= Math.max(at, kind === cancel ? 1 : 0);
+    return typeof at === "string" ? !!last && matchesType(last, at) : deltas >= DELTAS_BEFORE_FAULT;
+  }
+
+  function apply(): TimedEvent[] {
+    isApplied = true;
+    if (kind === stall) {
+      silence = Number(value);
+      return [];
+    }
+    const run = typeof at === "string" && !isDue() ? insert(sent, sent.length, context.sampleEvents(at)) : sent;
+    return kind.rewrite?.(run, typeof at === "string" ? at : run.length, context).slice(sent.length) ?? [];
+  }
+
+  const isOver = (): boolean => isApplied && kind.group === "ending";
+  for await (const batch of events) {
+    for (const item of batch) {
+      const { event } = item;
+      const isLastChance = isTerminal(event) || (at === undefined && deltas > 0 && event.type === "TEXT_MESSAGE_END");
+      if (!isApplied && (isLastChance || isDue())) yield apply();
+      if (isOver()) return;
+      yield [{ ...item, silence: item.silence + silence }];
+      silence = 0;
+      if (isApplied) continue;
+      sent.push(item);
+      if (isText(event)) deltas++;
+      // The fault does not wait for the next event, which may be long in coming.
+      if (isDue()) yield apply();
+      if (isOver()) return;
+    }
+  }
 }

@@ -37,10 +37,8 @@ export const drop: FaultKind<At> = {
   value: AT,
   claims: [ENDING, TERMINAL],
   needs: typeAt,
-  rewrite(run, at, { delivery }) {
-    delivery.drop = true;
-    return run.slice(0, countAt(run, at));
-  },
+  rewrite: (run, at) => run.slice(0, countAt(run, at)),
+  deliver: () => ({ drop: true }),
 };
 
 export const cut: FaultKind<At> = {

@@ -9,11 +9,10 @@ import type { NewId } from "../text/ids.js";
 
 export type FaultGroup = "pace" | "ending" | "http" | "awkward" | "tolerated" | "illegal";
 
-/** What a fault can see and change, besides the events. */
+/** What a fault can see, besides the events. */
 export interface FaultContext {
   turn: Turn;
   newId: NewId;
-  delivery: Delivery;
   /** The events of a sample step that sends a type, for a run that lacks it. */
   sampleEvents(type: string): RunEvent[];
   /** Counts this route and prompt's requests from 1, and starts over after `period`. */
@@ -42,10 +41,10 @@ export interface FaultKind<V = unknown> {
   claims?: string[];
   /** A type of event that the run must have. Added before any fault rewrites. */
   needs?(value: V): string | undefined;
-  /** Rewrites the whole run. */
+  /** Returns the whole run as the fault leaves it. */
   rewrite?(run: TimedEvent[], value: V, context: FaultContext): TimedEvent[];
-  /** Changes how the run is sent. */
-  deliver?(value: V, context: FaultContext): void;
+  /** Returns its changes to how the run is sent. */
+  deliver?(value: V, delivery: Readonly<Delivery>, context: FaultContext): Partial<Delivery>;
 }
 
 /** A count of events, an event type, or undefined for half-way. */

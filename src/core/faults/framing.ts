@@ -6,9 +6,7 @@ export const UNCHANGED = "Shows the same answer as without the fault.";
 export const REJECTED = "Shows an error, keeps what came before it, and unlocks the composer.";
 
 function styled(style: FrameStyle): FaultKind["deliver"] {
-  return (_, { delivery }) => {
-    delivery.style = { ...delivery.style, ...style };
-  };
+  return (_, delivery) => ({ style: { ...delivery.style, ...style } });
 }
 
 export const split: FaultKind = {
@@ -16,9 +14,7 @@ export const split: FaultKind = {
   group: "awkward",
   description: "Every frame arrives in two reads, cut inside a multi-byte character or inside the JSON.",
   goodUi: "Shows the same answer as without the fault, with no replacement characters.",
-  deliver(_, { delivery }) {
-    delivery.split = true;
-  },
+  deliver: () => ({ split: true }),
 };
 
 export const multiline: FaultKind = {
@@ -73,7 +69,5 @@ export const done: FaultKind = {
   group: "illegal",
   description: "A closing `data: [DONE]`, as OpenAI's streams have.",
   goodUi: "Keeps the finished answer, whether or not it reports the extra frame.",
-  deliver(_, { delivery }) {
-    delivery.trailer = "[DONE]";
-  },
+  deliver: () => ({ trailer: "[DONE]" }),
 };

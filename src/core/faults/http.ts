@@ -1,5 +1,4 @@
-import { HttpError } from "../routes/http.js";
-import type { HttpReply } from "../stream/delivery.js";
+import { HttpError, type HttpReply } from "../routes/http.js";
 import { type FaultKind, wholeNumber } from "./fault.js";
 
 const STATUS = "the HTTP status";
@@ -10,8 +9,7 @@ const GATEWAY_PAGE = `<!doctype html>
 
 function httpError(status: number, message: string): HttpReply {
   const retry: Record<string, string> = status === 429 || status === 503 ? { "Retry-After": "1" } : {};
-  const body = JSON.stringify(new HttpError(status, "mock_fault", message));
-  return { status, headers: { "Content-Type": "application/json; charset=utf-8", ...retry }, body };
+  return new HttpError(status, "mock_fault", message, retry).reply;
 }
 
 export const http: FaultKind<number> = {
@@ -21,9 +19,7 @@ export const http: FaultKind<number> = {
   goodUi: "Shows an error that fits the status, keeps the question, and unlocks the composer.",
   value: wholeNumber(400, 599, 500, "a status"),
   claims: [STATUS],
-  deliver(status, { delivery }) {
-    delivery.plain = httpError(status, `HTTP ${status}, as #http asked.`);
-  },
+  deliver: (status) => ({ reply: httpError(status, `HTTP ${status}, as #http asked.`) }),
 };
 
 export const gateway: FaultKind = {
@@ -32,9 +28,9 @@ export const gateway: FaultKind = {
   description: "A proxy's 502 page, in HTML.",
   goodUi: "Says that the service is unavailable, and shows neither the HTML nor a JSON parse error.",
   claims: [STATUS],
-  deliver(_, { delivery }) {
-    delivery.plain = { status: 502, headers: { "Content-Type": "text/html; charset=utf-8" }, body: GATEWAY_PAGE };
-  },
+  deliver: () => ({
+    reply: { status: 502, headers: { "Content-Type": "text/html; charset=utf-8" }, body: GATEWAY_PAGE },
+  }),
 };
 
 export const noCors: FaultKind = {
@@ -42,9 +38,7 @@ export const noCors: FaultKind = {
   group: "http",
   description: "The reply lacks CORS headers, so a page on another origin cannot read it.",
   goodUi: "Says that the service cannot be reached, and unlocks the composer.",
-  deliver(_, { delivery }) {
-    delivery.cors = false;
-  },
+  deliver: () => ({ cors: false }),
 };
 
 export const flaky: FaultKind<number> = {
@@ -54,8 +48,8 @@ export const flaky: FaultKind<number> = {
   goodUi: "Retries, by itself or by a button, and ends with one question and one answer.",
   value: wholeNumber(1, 1000, 2, "a number of failures"),
   claims: [STATUS],
-  deliver(failures, { delivery, attempt }) {
+  deliver(failures, _, { attempt }) {
     const number = attempt(failures + 1);
-    if (number <= failures) delivery.plain = httpError(503, `Failure ${number} of ${failures}, as #flaky asked.`);
+    return number > failures ? {} : { reply: httpError(503, `Failure ${number} of ${failures}, as #flaky asked.`) };
   },
 };

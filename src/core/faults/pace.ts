@@ -1,3 +1,4 @@
+import { timed } from "../stream/timing.js";
 import { AT, type At, DURATION, type FaultKind } from "./fault.js";
 import { countAt, typeAt } from "./places.js";
 
@@ -7,10 +8,7 @@ export const slow: FaultKind = {
   description: "Four times slower. On an instant mock: the normal pace.",
   goodUi: "Shows each word as it comes, keeps Stop available, and lets the reader scroll up.",
   claims: ["the speed"],
-  deliver(_, { delivery }) {
-    delivery.speed = Number.isFinite(delivery.speed) ? delivery.speed / 4 : 1;
-    delivery.leastGap = 25;
-  },
+  deliver: (_, { speed }) => ({ speed: Number.isFinite(speed) ? speed / 4 : 1, leastGap: 25 }),
 };
 
 export const instant: FaultKind = {
@@ -19,9 +17,7 @@ export const instant: FaultKind = {
   description: "No time between events.",
   goodUi: "Shows the whole answer without freezing, and leaves no spinner behind.",
   claims: ["the speed"],
-  deliver(_, { delivery }) {
-    delivery.speed = Number.POSITIVE_INFINITY;
-  },
+  deliver: () => ({ speed: Number.POSITIVE_INFINITY }),
 };
 
 export const wait: FaultKind<number> = {
@@ -30,9 +26,7 @@ export const wait: FaultKind<number> = {
   description: "Silence before the first byte, headers included.",
   goodUi: "Shows the question and a waiting state at once, and can be stopped.",
   value: DURATION,
-  deliver(milliseconds, { delivery }) {
-    delivery.wait = milliseconds;
-  },
+  deliver: (milliseconds) => ({ wait: milliseconds }),
 };
 
 export const stall: FaultKind<number> = {
@@ -52,9 +46,7 @@ export const burst: FaultKind = {
   group: "pace",
   description: "Holds everything and sends it at the end, as a buffering proxy does.",
   goodUi: "Shows a waiting state, then the whole answer.",
-  deliver(_, { delivery }) {
-    delivery.burst = true;
-  },
+  deliver: () => ({ burst: true }),
 };
 
 export const pause: FaultKind<At> = {
@@ -64,8 +56,5 @@ export const pause: FaultKind<At> = {
   goodUi: "Renders half-finished Markdown tidily, and Stop closes the connection.",
   value: AT,
   needs: typeAt,
-  rewrite(run, at, { delivery }) {
-    delivery.pauseAt = countAt(run, at);
-    return run;
-  },
+  rewrite: (run, at) => run.toSpliced(countAt(run, at), 0, { ...timed({ type: "RAW", event: {} }), pause: true }),
 };

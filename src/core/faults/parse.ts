@@ -1,5 +1,4 @@
-import { show } from "../data/validation.js";
-import { didYouMean } from "../text/near-names.js";
+import { didYouMean, show } from "../text/messages.js";
 import type { FaultKind } from "./fault.js";
 import { FAULT_KINDS, faultKind } from "./index.js";
 
@@ -66,7 +65,7 @@ export function parseFaults(written: string | readonly string[], mark = "", earl
   return faults;
 }
 
-/** Standing faults, of the server or a scenario, give way to those that a request asks for. */
+/** Adds the faults of the server or a scenario, except those that conflict with what a request asks for. */
 export function withDefaults(asked: readonly Fault[], standing: readonly Fault[]): Fault[] {
   return [
     ...asked,

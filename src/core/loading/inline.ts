@@ -1,11 +1,12 @@
+import { isRecord } from "../data/json.js";
 import { formatProblem, isError, type Problem } from "../data/problem.js";
-import { isRecord, show, showPath } from "../data/validation.js";
-import { optionError } from "../engine/options.js";
+import { optionError, showPath } from "../data/validation.js";
 import { fixtureNameOf, MANIFEST } from "../fixtures/manifest.js";
 import { readFixtureScenarios } from "../fixtures/scenarios.js";
 import type { Scenario } from "../scenarios/scenario.js";
 import type { ScenarioDefinition } from "../scenarios/schema.js";
 import { fold } from "../text/keywords.js";
+import { show } from "../text/messages.js";
 import { buildScenario, type Known, readScenario, scenarioName } from "./read-file.js";
 
 /** What the `scenarios` option holds. */
@@ -25,10 +26,10 @@ function asJson(source: string, value: unknown): unknown {
 }
 
 function fromObject(name: string, source: string, value: unknown, known?: Known): Scenario {
-  const { scenario, flaws } = buildScenario(name, source, asJson(source, value), known);
+  const { scenario, errors } = buildScenario(name, source, asJson(source, value), known);
   if (scenario) return scenario;
   throw optionError(
-    flaws.map(({ path, message }) => {
+    errors.map(({ path = [], message }) => {
       const field = showPath(path);
       return field && message.startsWith(field)
         ? `${source}.${message}`

@@ -1,17 +1,17 @@
-import { createScenario, type Scenario } from "../scenarios/scenario.js";
 import type { ScenarioDefinition } from "../scenarios/schema.js";
+import { fingerprint } from "../text/ids.js";
 
-/** A scenario that the build has read and checked, so that start-up need not. */
+/** A bundled scenario that the build has read and checked, so that start-up need not. */
 export interface Precompiled {
   name: string;
   definition: ScenarioDefinition;
 }
 
-export function precompile(scenario: Scenario): Precompiled {
-  const { name, description, example, when, delay, faults, steps, result, unchecked } = scenario;
-  return { name, definition: { description, example, when, delay, faults, steps, result, unchecked } };
-}
+/** The build's reading of each bundled file, by `keyOf`. A file that has been edited since is not in it. */
+export type PrecompiledFiles = Record<string, Precompiled[]>;
 
-export function restore({ name, definition }: Precompiled, source: string): Scenario {
-  return createScenario(name, source, definition);
+export const PRECOMPILED_FILE = "dist/precompiled.json";
+
+export function keyOf(relativePath: string, text: string): string {
+  return `${relativePath} ${fingerprint(text)}`;
 }

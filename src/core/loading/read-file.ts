@@ -1,22 +1,16 @@
 import { type Located, readJson, readYaml } from "../data/documents.js";
-import { fileError, isError, type Problem } from "../data/problem.js";
-import { isRecord, show } from "../data/validation.js";
+import { isRecord } from "../data/json.js";
+import { fieldError, fileError, isError, type Problem } from "../data/problem.js";
 import { faultKind } from "../faults/index.js";
 import { readRecording } from "../recordings/load.js";
 import { checkBranches } from "../scenarios/check-branches.js";
-import { createScenario, type Scenario } from "../scenarios/scenario.js";
-import { type Flaw, validateScenario } from "../scenarios/schema.js";
+import { createScenario, type Scenario, type ScenarioReading } from "../scenarios/scenario.js";
+import { validateScenario } from "../scenarios/schema.js";
 import { HELP } from "../scenarios/triggers.js";
 import { allSteps } from "../steps/index.js";
 import { cleanText } from "../text/encoding.js";
 import { fold } from "../text/keywords.js";
-import { didYouMean } from "../text/near-names.js";
-
-/** A scenario unless there is an error among the problems. */
-export interface Reading {
-  scenario?: Scenario;
-  problems: Problem[];
-}
+import { didYouMean, show } from "../text/messages.js";
 
 /** What else is loaded. What is not given is not checked. */
 export interface Known {
@@ -26,18 +20,19 @@ export interface Known {
 }
 
 type IsTrigger = (name: string) => boolean;
-type Format = (name: string, file: string, text: string, known: Known) => Reading;
+type Format = (name: string, file: string, text: string, known: Known) => ScenarioReading;
 
 const fromData =
   (read: (file: string, text: string, isTrigger: IsTrigger) => Located): Format =>
   (name, file, text, known) => {
     const isTrigger: IsTrigger = (tag) => !!faultKind(tag) || fold(tag) === HELP || !!known.scenarios?.has(fold(tag));
-    const { value, problems, problemAt } = read(file, text, isTrigger);
+    const { value, problems, locate } = read(file, text, isTrigger);
     if (problems.some(isError)) return { problems };
-    const { scenario, flaws } = buildScenario(name, file, value, known);
-    const located = flaws.map(({ path, message, ...rule }) => ({ ...problemAt(path, message), ...rule }));
-    return { scenario, problems: [...problems, ...located] };
+    const { scenario, errors } = buildScenario(name, file, value, known);
+    return { scenario, problems: [...problems, ...errors.map(locate)] };
   };
+
+const readJsonFile = (file: string, text: string): Located => readJson(file, text);
 
 export const RECORDING_FILE = /\.(jsonl|sse)$/i;
 /** A `.json` file that begins so is a recording. */
@@ -50,7 +45,8 @@ const FORMATS = new Map<string, Format>([
   ["yml", fromData(readYaml)],
   [
     "json",
-    (name, file, text, known) => (EVENT_LIST.test(text) ? readRecording : fromData(readJson))(name, file, text, known),
+    (name, file, text, known) =>
+      (EVENT_LIST.test(text) ? readRecording : fromData(readJsonFile))(name, file, text, known),
   ],
   ["jsonl", readRecording],
   ["sse", readRecording],
@@ -75,7 +71,7 @@ export function scenarioName(file: string): string | undefined {
   return format && name;
 }
 
-export function readScenario(file: string, text: string, known: Known = {}): Reading {
+export function readScenario(file: string, text: string, known: Known = {}): ScenarioReading {
   const { name, format } = split(file);
   if (!format) {
     const extensions = [...FORMATS.keys()].map((extension) => `.${extension}`).join(", ");
@@ -99,17 +95,17 @@ export function buildScenario(
   source: string,
   value: unknown,
   known: Known = {},
-): { scenario?: Scenario; flaws: Flaw[] } {
-  const { definition, flaws } = validateScenario(value);
-  if (!definition) return { flaws };
+): { scenario?: Scenario; errors: Problem[] } {
+  const { definition, errors } = validateScenario(value);
+  if (!definition) return { errors };
   const scenario = createScenario(name, source, definition);
-  const broken: Flaw[] = checkBranches(scenario);
-  for (const { step, path } of allSteps(scenario)) {
+  const broken = checkBranches(scenario.script);
+  for (const { step, path } of allSteps(definition)) {
     if (!("ui" in step) || !known.fixtures || known.fixtures.has(step.ui)) continue;
     const hint = didYouMean(step.ui, known.fixtures) || " Add a folder for it under ui/.";
-    broken.push({ path, message: `unknown fixture ${show(step.ui)}.${hint}` });
+    broken.push(fieldError(path, `unknown fixture ${show(step.ui)}.${hint}`));
   }
-  return broken.length > 0 ? { flaws: broken } : { scenario, flaws };
+  return broken.length > 0 ? { errors: broken } : { scenario, errors };
 }
 
 /** The front matter's fields, with the text below it as the only step. */
@@ -136,7 +132,9 @@ function readMarkdown(file: string, text: string, isTrigger: IsTrigger): Located
   }
   if ("steps" in front) {
     return refuse(
-      located.problemAt(["steps"], '"steps" cannot be used in Markdown, whose text is the answer. Use a .yaml file.'),
+      located.locate(
+        fieldError(["steps"], '"steps" cannot be used in Markdown, whose text is the answer. Use a .yaml file.'),
+      ),
     );
   }
   if (answer === "") return refuse(fileError(file, "there is no text below the front matter. Write the answer there."));

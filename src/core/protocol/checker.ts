@@ -1,12 +1,12 @@
 import { EventType } from "@ag-ui/core";
+import { EventSchema } from "@ag-ui/core/schemas";
 import { describeIssue } from "../data/validation.js";
-import { didYouMean } from "../text/near-names.js";
+import { didYouMean } from "../text/messages.js";
 import { createChunkExpander } from "./chunks.js";
 import type { RunEvent } from "./events.js";
 import { createOrderCheck } from "./order.js";
 import { createPatchCheck } from "./patches.js";
 import type { Report } from "./rules.js";
-import { agUiSchemas } from "./schemas.js";
 
 export const EVENT_TYPES: readonly string[] = Object.values(EventType);
 
@@ -16,7 +16,7 @@ export function checkShape(event: RunEvent, report: Report): boolean {
     report("event-shape", `Unknown event type ${JSON.stringify(event.type)}.${didYouMean(event.type, EVENT_TYPES)}`);
     return false;
   }
-  const issues = agUiSchemas().event.safeParse(event, { reportInput: true }).error?.issues ?? [];
+  const issues = EventSchema.safeParse(event, { reportInput: true }).error?.issues ?? [];
   for (const issue of issues) {
     const problem = describeIssue(issue).replace(/ is undefined\..*/, " is missing. Add it.");
     report("event-shape", `${event.type}: ${problem}`);

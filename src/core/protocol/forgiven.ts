@@ -1,5 +1,10 @@
+// What the reference client forgives in a stream. Every reader of streams here asks this file.
+import { EventSchema } from "@ag-ui/core/schemas";
 import type * as z from "zod";
-import { isRecord, show } from "../data/validation.js";
+import { isRecord } from "../data/json.js";
+import { didYouMean, show } from "../text/messages.js";
+import { EVENT_TYPES } from "./checker.js";
+import type { RawEvent } from "./frame.js";
 import type { Report } from "./rules.js";
 
 /** The optional fields whose null the reference client forgives. Any other null makes it reject the stream. */
@@ -12,7 +17,7 @@ const UNKNOWN = Symbol();
  * What the reference client keeps of a value before it validates it: no unknown field, no forgiven null, and no
  * member of a kind that a later protocol may have added. `path` begins with the event's type.
  */
-export function tolerated(value: unknown, schema: z.core.$ZodType, path: string, report: Report): unknown {
+function tolerated(value: unknown, schema: z.core.$ZodType, path: string, report: Report): unknown {
   // zod's own union of its kinds of schema, which `def.type` tells apart.
   const { def } = (schema as z.core.$ZodTypes)._zod;
   if ("innerType" in def) return tolerated(value, def.innerType, path, report);
@@ -49,4 +54,39 @@ export function tolerated(value: unknown, schema: z.core.$ZodType, path: string,
     }
   }
   return kept;
+}
+
+/** Before 1.0, reasoning was called thinking, and had no ids. */
+const THINKING = /^THINKING_(START|END|TEXT_MESSAGE_(START|CONTENT|END))$/;
+
+/** Turns what a backend sent into what the client goes on with, if anything, and reports what it forgave. */
+export function createForgiver(report: Report): (event: RawEvent) => RawEvent | undefined {
+  const thoughts = { span: "", message: "" };
+  let count = 0;
+
+  function asReasoning({ title: _, ...event }: RawEvent): RawEvent {
+    const type = event.type.replace(/^THINKING_(TEXT_)?/, "REASONING_");
+    const kind = type.includes("MESSAGE") ? "message" : "span";
+    report("unknown-event", "THINKING events are retired, and the client translates them. Send REASONING events.");
+    if (type.endsWith("START")) thoughts[kind] = `thinking ${++count}`;
+    return {
+      ...event,
+      type,
+      messageId: thoughts[kind],
+      ...(type === "REASONING_MESSAGE_START" && { role: "reasoning" }),
+    };
+  }
+
+  const hints = new Map<string, string>();
+  return (sent) => {
+    const event = THINKING.test(sent.type) ? asReasoning(sent) : sent;
+    const { type } = event;
+    // An event of a known type is an object before and after.
+    if (EVENT_TYPES.includes(type)) return tolerated(event, EventSchema, type, report) as RawEvent;
+    // Looking for near names is slow, and a stream may repeat a type a million times.
+    if (!hints.has(type) && hints.size < 100) hints.set(type, didYouMean(type, EVENT_TYPES));
+    const fix = hints.get(type) || " Send it as a CUSTOM event.";
+    report("unknown-event", `The 1.0 client drops the unknown event ${show(type)}, and 0.0.x clients reject it.${fix}`);
+    return undefined;
+  };
 }

@@ -1,5 +1,4 @@
-import { isRecord } from "../data/validation.js";
-import { MAX_BYTES, nestsTooDeep } from "../routes/body.js";
+import { isRecord, MAX_BYTES, nestsTooDeep } from "../data/json.js";
 
 /** What a backend sent as one event, legal or not. */
 export interface Frame {
@@ -25,3 +24,6 @@ export function frameOf(text: string, line: number): Frame {
 export function hasType(value: unknown): value is RawEvent {
   return isRecord(value) && typeof value.type === "string" && value.type !== "";
 }
+
+/** The type under which a frame that is not JSON is listed, in the journal and in recordings: `{type, data}`. */
+export const NOT_JSON = "(not JSON)";

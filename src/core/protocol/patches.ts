@@ -1,6 +1,6 @@
 import type { JsonPatch } from "@ag-ui/core";
 import jsonPatch from "fast-json-patch";
-import { reasonOf } from "../data/validation.js";
+import { reasonOf } from "../text/messages.js";
 import type { RunEvent } from "./events.js";
 import type { Report } from "./rules.js";
 

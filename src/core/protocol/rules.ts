@@ -29,7 +29,7 @@ const WARNINGS = {
   buffered: "Events arrive as they are made, not all at once.",
 } as const;
 
-/** Every protocol rule, with what it demands. Findings name their rule, so that users can look it up. */
+/** Every protocol rule, with what it demands. A problem names its rule, so that users can look it up. */
 export const RULES = { ...ERRORS, ...WARNINGS } as const;
 
 export type Rule = keyof typeof RULES;

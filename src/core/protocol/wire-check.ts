@@ -1,20 +1,19 @@
-import { show } from "../data/validation.js";
+import { show } from "../text/messages.js";
 import { checkShape, createStreamCheck } from "./checker.js";
 import { isTerminal, type RunEvent } from "./events.js";
-import { type Frame, hasType, type RawEvent } from "./frame.js";
+import { createForgiver } from "./forgiven.js";
+import { type Frame, hasType } from "./frame.js";
 import type { Report } from "./rules.js";
 
 export interface WireCheck {
   /** Returns the event as a client sees it, if it is well shaped. */
-  frame(frame: Frame): RunEvent | undefined;
+  frame(frame: Omit<Frame, "line">): RunEvent | undefined;
   end(): void;
 }
 
-/** Turns what a backend sent into what a client goes on with, or into nothing. */
-export type Admit = (event: RawEvent) => RawEvent | undefined;
-
 /** Checks what a backend sent, frame by frame: the rules of scenarios, and those that only a real stream can break. */
-export function createWireCheck(report: Report, admit: Admit): WireCheck {
+export function createWireCheck(report: Report, reportForgiven = report): WireCheck {
+  const forgive = createForgiver(reportForgiven);
   const check = createStreamCheck(report);
   let run: "none" | "going" | "over" = "none";
 
@@ -28,7 +27,7 @@ export function createWireCheck(report: Report, admit: Admit): WireCheck {
         return undefined;
       }
       // checkShape is what proves the cast.
-      const event = admit(value) as RunEvent | undefined;
+      const event = forgive(value) as RunEvent | undefined;
       if (!event) return undefined;
       if (isTerminal(event)) run = "over";
       else if (run === "none" || event.type === "RUN_STARTED") run = "going";

@@ -1,4 +1,5 @@
-import type { RunContext } from "../scenarios/scenario.js";
+import type { Turn } from "../routes/turn.js";
+import type { NewId } from "../text/ids.js";
 import type { Part } from "./parts.js";
 
 /** Fields that name a message, a tool call, a subagent or an interrupt, at any depth. */
@@ -31,11 +32,12 @@ export function findIds(parts: Part[]): RecordedIds {
 }
 
 /**
- * A reviver that gives a part's events fresh ids: `id_<turn>_<number>_<mark>`. A request that continues brings back
- * the first piece, so a later part names earlier things as they were named, and the mark says which part is next.
+ * A reviver that gives a part's events fresh ids: `id_<turn>_<number>_<resume id>`. A request that continues brings back
+ * the first piece, so a later part names earlier things as they were named, and the resume id says which part is next.
  */
 export function renamer(
-  { turn, newId }: RunContext,
+  turn: Turn,
+  newId: NewId,
   ids: RecordedIds,
   parts: Part[],
   current: number,

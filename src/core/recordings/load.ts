@@ -1,18 +1,16 @@
 import { fileError, type Problem } from "../data/problem.js";
-import { show } from "../data/validation.js";
-import type { Reading } from "../loading/read-file.js";
-import { createAdmission } from "../protocol/admit.js";
 import type { Frame } from "../protocol/frame.js";
 import { createWireCheck } from "../protocol/wire-check.js";
-import { createScenario } from "../scenarios/scenario.js";
+import type { Scenario, ScenarioReading } from "../scenarios/scenario.js";
 import { fold } from "../text/keywords.js";
-import { type Header, readHeader } from "./header.js";
+import { show } from "../text/messages.js";
+import { type Header, readHeader } from "./format.js";
 import { splitParts } from "./parts.js";
 import { createReader } from "./reader.js";
 import { replaying } from "./replay.js";
 
 /** A recording as a scenario. An illegal one loads too, with a warning about its first error. */
-export function readRecording(name: string, file: string, text: string): Reading {
+export function readRecording(name: string, file: string, text: string): ScenarioReading {
   const frames: Frame[] = [];
   const problems: Problem[] = [];
   let header: Header | string | undefined;
@@ -22,7 +20,7 @@ export function readRecording(name: string, file: string, text: string): Reading
       const message = `${broken} It is replayed as it is; "agui-mock check" lists every problem.`;
       problems[0] ??= { ...fileError(file, message), severity: "warning", line };
     },
-    createAdmission(() => {}),
+    () => {},
   );
   const reader = createReader((frame) => {
     const read = readHeader(frame.value);
@@ -39,10 +37,14 @@ export function readRecording(name: string, file: string, text: string): Reading
 
   const when = header && { keywords: [], routes: [header.route] };
   const description = header ? `A recording of ${show(header.prompt)}, on the ${header.route} route.` : "A recording.";
-  const scenario = {
-    ...createScenario(name, file, { description, example: header?.prompt || undefined, when, steps: [] }),
-    ...replaying(name, splitParts(frames), header?.waits),
+  const scenario: Scenario = {
+    name,
+    source: file,
+    description,
+    example: header?.prompt || undefined,
+    when,
     recorded: header && { prompt: fold(header.prompt), turn: header.turn },
+    ...replaying(name, splitParts(frames), header?.waits),
   };
   return { scenario, problems };
 }

@@ -1,4 +1,4 @@
-import { isRecord } from "../data/validation.js";
+import { isRecord } from "../data/json.js";
 import { type Frame, hasType } from "../protocol/frame.js";
 
 /** The frames that answer one request of a turn. */

@@ -1,6 +1,5 @@
-import { type Frame, frameOf, hasType } from "../protocol/frame.js";
-import { MAX_BYTES } from "../routes/body.js";
-import { NOT_JSON } from "./format.js";
+import { MAX_BYTES } from "../data/json.js";
+import { type Frame, frameOf, hasType, NOT_JSON } from "../protocol/frame.js";
 
 export interface Reader {
   /** Takes the next piece of the text, with LF line ends. */

@@ -1,10 +1,10 @@
-import { isRecord } from "../data/validation.js";
+import { isRecord } from "../data/json.js";
 import type { RunEvent } from "../protocol/events.js";
 import { type Frame, hasType, type RawEvent } from "../protocol/frame.js";
-import { historyOf } from "../routes/turn.js";
-import type { RunContext, Scenario } from "../scenarios/scenario.js";
+import { historyOf, type Turn } from "../routes/turn.js";
+import type { Scenario } from "../scenarios/scenario.js";
 import { type TimedEvent, timed } from "../stream/timing.js";
-import { fingerprint } from "../text/ids.js";
+import { fingerprint, type NewId } from "../text/ids.js";
 import { fold } from "../text/keywords.js";
 import { findIds, renamer } from "./ids.js";
 import type { Part } from "./parts.js";
@@ -26,7 +26,7 @@ function timeOf(value: unknown): number | undefined {
  * A client keeps the messages that a snapshot shares with it, and puts the others after them. So the snapshot gets
  * this thread's history and the id of its question, or the answer would end up above the question.
  */
-function joinThread(messages: unknown[], { turn, newId }: RunContext, isOurs: boolean): unknown[] {
+function joinThread(messages: unknown[], turn: Turn, newId: NewId, isOurs: boolean): unknown[] {
   const roleOf = (message: unknown): unknown => isRecord(message) && message.role;
   const isQuestion = (message: unknown): boolean => roleOf(message) === "user";
   const history = historyOf(turn, newId);
@@ -45,19 +45,17 @@ export function timedFrame({ text, value }: Pick<Frame, "text" | "value">, gap: 
   return { ...timed({ type: "RAW", event: {} }, gap), data: text.replaceAll("\n", "\ndata: ") };
 }
 
-/** Makes a scenario play a recording. `waits` is there for one that we wrote. */
-export function replaying(name: string, parts: Part[], waits?: unknown[]): Pick<Scenario, "bookmarks" | "events"> {
+/** The part of a scenario that plays a recording. `waits` is there for one that we wrote. */
+export function replaying(name: string, parts: Part[], waits?: unknown[]): Pick<Scenario, "resumeIds" | "respond"> {
   const resumeIdOf = (part: number): string => fingerprint(`${fold(name)} ${part}`);
   const ids = findIds(parts);
   return {
-    // A recording has no steps: the keys only tell its bookmarks apart.
-    bookmarks: new Map(parts.slice(1).map((_, part) => [{ wait: 0 }, { mark: resumeIdOf(part), stepPath: [] }])),
-    async *events(run) {
-      const { turn } = run;
+    resumeIds: parts.slice(1).map((_, part) => resumeIdOf(part)),
+    async *respond(turn, { newId }) {
       const current =
         parts.findIndex((_, part) => turn.continuation?.ids.some((id) => id.endsWith(resumeIdOf(part)))) + 1;
       const frames = parts[current]?.frames ?? [];
-      const rename = renamer(run, ids, parts, current, resumeIdOf);
+      const rename = renamer(turn, newId, ids, parts, current, resumeIdOf);
       const isTimed = frames.filter(({ value }) => timeOf(value) !== undefined).length > 1;
       let clock: number | undefined;
 
@@ -73,7 +71,8 @@ export function replaying(name: string, parts: Part[], waits?: unknown[]): Pick<
         for (const holder of [event, event.input].filter(isRecord)) {
           if (typeof holder.threadId === "string") holder.threadId = turn.threadId;
           if (typeof holder.runId === "string") holder.runId = turn.runId;
-          if (Array.isArray(holder.messages)) holder.messages = joinThread(holder.messages, run, waits !== undefined);
+          if (Array.isArray(holder.messages))
+            holder.messages = joinThread(holder.messages, turn, newId, waits !== undefined);
         }
         return timedFrame({ text, value: event }, gap);
       });

@@ -1,5 +1,16 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
-import type { McpCall } from "../engine/run.js";
+
+/** A call to an outside MCP server. */
+export interface McpCall {
+  kind: "tool" | "resource" | "prompt";
+  name: string;
+  server?: string;
+  /** `simulated` means that the step's `fallback` stood in. */
+  status: "ok" | "failed" | "simulated";
+  /** Why it is not ok. */
+  reason?: string;
+  durationMs: number;
+}
 
 /** What a call of an MCP tool gave. */
 export interface ToolOutcome {
@@ -38,13 +49,26 @@ export interface McpServers {
   tools(signal: AbortSignal): Promise<{ server: string; tool: Tool }[]>;
   /** The result for a frontend's `__proxiedMCPRequest`, or undefined if it names none of these servers. */
   appRequest(request: unknown, signal: AbortSignal): Promise<unknown>;
+  close(): Promise<void>;
 }
 
-/** What steps reach outside the engine for. Each loads on first use. */
+/** What a run may use besides its request. Each part loads on first use. */
 export interface Services {
   fixtures(): Promise<FixtureTools>;
   /** The fixtures as a model is told of them. Absent where there can be no model. @internal */
   listFixtures?(): Tool[];
   /** Absent when no server is configured. */
   mcp?(): Promise<McpServers>;
+}
+
+/** The services, with what belongs to one run. */
+export interface RunServices extends Services {
+  /** Where this mock's own pages are, if it has any and the run may depend on that. */
+  origin: string | undefined;
+  /** Aborts when the client leaves. */
+  signal: AbortSignal;
+  /** Adds a call to the run's entry in the journal. */
+  noteCall(call: McpCall): void;
+  /** Adds a warning to that entry. */
+  warn(message: string): void;
 }

@@ -1,7 +1,7 @@
 import type { Message, RunFinishedOutcome } from "@ag-ui/core";
 import * as z from "zod";
-import { isRecord } from "../data/validation.js";
-import { listOf, parseOrText, readFields } from "./body.js";
+import { isRecord, parseOrText } from "../data/json.js";
+import { listOf, readFields } from "./body.js";
 import { type Continuation, type Ending, OWN_CALL, type Route, resumeIdOf } from "./turn.js";
 
 const EXAMPLE = '{"threadId": "t1", "runId": "r1", "messages": [{"id": "m1", "role": "user", "content": "Hello"}]}';

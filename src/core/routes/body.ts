@@ -1,9 +1,8 @@
 import * as z from "zod";
-import { describeIssue, isRecord, reasonOf, show } from "../data/validation.js";
+import { isRecord, MAX_DEPTH, nestsTooDeep } from "../data/json.js";
+import { describeIssue } from "../data/validation.js";
+import { reasonOf, show } from "../text/messages.js";
 import { HttpError } from "./http.js";
-
-export const MAX_BYTES = 25 * 1024 * 1024;
-export const MAX_DEPTH = 200;
 
 export function tooLarge(): HttpError {
   return new HttpError(
@@ -51,34 +50,4 @@ export function listOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
     }
     return items;
   });
-}
-
-/** Looks at the text, because whatever walks a parsed value that deep overflows the stack. */
-export function nestsTooDeep(json: string): boolean {
-  let depth = 0;
-  for (let index = 0; index < json.length; index++) {
-    const char = json[index];
-    if (char === '"') index = endOfString(json, index);
-    else if (char === "]" || char === "}") depth--;
-    else if ((char === "[" || char === "{") && ++depth > MAX_DEPTH) return true;
-  }
-  return false;
-}
-
-function endOfString(json: string, start: number): number {
-  for (let quote = json.indexOf('"', start + 1); quote !== -1; quote = json.indexOf('"', quote + 1)) {
-    let backslashes = 0;
-    while (json[quote - 1 - backslashes] === "\\") backslashes++;
-    if (backslashes % 2 === 0) return quote;
-  }
-  return json.length;
-}
-
-/** A tool's result, parsed if it is JSON. */
-export function parseOrText(content: string): unknown {
-  try {
-    return nestsTooDeep(content) ? content : JSON.parse(content);
-  } catch {
-    return content;
-  }
 }

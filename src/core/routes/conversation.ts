@@ -96,3 +96,26 @@ export class Conversation {
     };
   }
 }
+
+export interface TurnPlayer {
+  /** Sends one request, and resolves to whether the turn may go on. */
+  send(question: Question): Promise<boolean>;
+  /** What to answer the waiting tool calls or interrupts with. Undefined ends the turn. */
+  reply(): unknown;
+  /** Stops a turn that would never end. */
+  mostRuns?: number;
+}
+
+/** Asks a question, and answers what each run waits for, as a frontend would. */
+export async function playTurn(
+  conversation: Conversation,
+  prompt: string,
+  { send, reply, mostRuns = 100 }: TurnPlayer,
+): Promise<void> {
+  let question = conversation.ask(prompt);
+  for (let runs = 1; (await send(question)) && runs < mostRuns; runs++) {
+    const payload = conversation.route === "agent" && conversation.waitsFor ? await reply() : undefined;
+    if (payload === undefined) return;
+    question = conversation.reply(payload);
+  }
+}

@@ -1,11 +1,9 @@
-import { isRecord, show } from "../data/validation.js";
-import type { MockRequest } from "../request.js";
-import type { NewId } from "../text/ids.js";
+import { percentDecoded } from "../text/encoding.js";
+import { show } from "../text/messages.js";
 import { agentRoute } from "./agent.js";
 import { answerRoute, followUpRoute } from "./answer.js";
-import { parseBody } from "./body.js";
-import { HttpError } from "./http.js";
-import type { Route, Turn } from "./turn.js";
+import { HttpError, wrongMethod } from "./http.js";
+import type { Route, RouteName } from "./turn.js";
 
 export const ROUTES: readonly Route[] = [answerRoute, followUpRoute, agentRoute];
 
@@ -13,18 +11,9 @@ export function routeAt(path: string): Route | undefined {
   return ROUTES.find((route) => route.pattern.test(path));
 }
 
-function paramsOf(route: Route, path: string): Record<string, string> {
+export function paramsOf(route: Route, path: string): Record<string, string> {
   const segments = Object.entries(route.pattern.exec(path)?.groups ?? {}).filter(([, segment]) => segment);
   return Object.fromEntries(segments.map(([name, segment]) => [name, percentDecoded(segment)]));
-}
-
-/** Text that is not well encoded stays as it is. */
-export function percentDecoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }
 
 /** Why a request that is not for any route is refused. */
@@ -35,16 +24,9 @@ export function noSuchRoute(method: string, path: string): HttpError {
   return new HttpError(404, "not_found", message);
 }
 
-export function wrongMethod(method: string, path: string, allowed: string[]): HttpError {
-  const message = `${show(path)} does not take the method ${method}. Use ${allowed.join(" or ")}.`;
-  return new HttpError(405, "method_not_allowed", message, { Allow: allowed.join(", ") });
-}
-
-/** Turns a POST into a turn, or throws a HttpError. */
-export function readTurn({ path, body: text, route = routeAt(path) }: MockRequest, newId: NewId): Turn {
-  if (route) return route.read(parseBody(text), paramsOf(route, path), newId);
-  // A UI may keep the path that it has.
-  const body = text.includes("messages") ? parseBody(text) : undefined;
-  if (isRecord(body) && "messages" in body) return agentRoute.read(body, {}, newId);
-  throw noSuchRoute("POST", path);
+/** The URL of another of the answer routes, beside one of them. */
+export function siblingUrl(url: URL, route: RouteName): URL {
+  const other = new URL(url);
+  other.pathname = url.pathname.replace(/[^/]+\/?$/, route);
+  return other;
 }

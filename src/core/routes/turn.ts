@@ -8,7 +8,7 @@ export type RouteName = (typeof ROUTE_NAMES)[number];
 /** Begins the id of a tool call whose result the scenario gives itself. */
 export const OWN_CALL = "tool";
 
-/** The end of a tool call's or an interrupt's id, which says where its scenario goes on. */
+/** The resume id is the end of a tool call's or an interrupt's id. It says where the scenario goes on. */
 export function resumeIdOf(id: string): string {
   return id.slice(id.lastIndexOf("_") + 1);
 }
@@ -24,7 +24,7 @@ export interface Continuation {
 /** A request made uniform. */
 export interface Turn {
   route: Route;
-  /** Without its triggers, once the engine has read them. */
+  /** A responder gets it without its triggers. */
   prompt: string;
   threadId: string;
   runId: string;
@@ -38,7 +38,7 @@ export interface Turn {
   legacy: boolean;
   continuation?: Continuation;
   /** What the mock tolerated, but a real backend may not. */
-  warnings: string[];
+  warnings: readonly string[];
 }
 
 /** How a scenario's steps came to a stop. */

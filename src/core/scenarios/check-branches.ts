@@ -1,3 +1,4 @@
+import { fieldError, type Problem } from "../data/problem.js";
 import { lookUp } from "../data/templates.js";
 import { checkShape, createStreamCheck } from "../protocol/checker.js";
 import type { RunEvent } from "../protocol/events.js";
@@ -5,10 +6,10 @@ import type { Rule } from "../protocol/rules.js";
 import { agentRoute } from "../routes/agent.js";
 import type { Turn } from "../routes/turn.js";
 import { allSteps } from "../steps/index.js";
-import { play } from "../steps/play.js";
+import type { RunOptions } from "../steps/play.js";
 import type { Step } from "../steps/types.js";
-import type { Scenario } from "./scenario.js";
-import type { Flaw } from "./schema.js";
+import type { StepOutput } from "../stream/timing.js";
+import { runScenario, type Script } from "./scenario.js";
 
 /** Paths double with every `if`. Past this many, only those that reach an unseen branch are played. */
 const MOST_PATHS = 256;
@@ -45,43 +46,38 @@ const SAFE = new Set([
 
 type Complain = (step: Step | undefined, rule: Rule, message: string) => void;
 
-/** A flaw that breaks a protocol rule. */
-export interface Breach extends Flaw {
-  rule: Rule;
-}
-
-interface Choice {
+interface Branch {
   condition: object;
   taken: boolean;
 }
 
 /** Plays every branch of a scenario, through all its turns, and reports what breaks the protocol. */
-export function checkBranches(scenario: Scenario): Breach[] {
-  if (scenario.unchecked || [...scenario.uses].every((kind) => SAFE.has(kind))) return [];
-  const paths = new Map([...allSteps(scenario)].map(({ step, path }) => [step, path]));
-  const flaws = new Map<string, Breach>();
+export function checkBranches(script: Script): Problem[] {
+  if (script.definition.unchecked || [...script.kinds].every((kind) => SAFE.has(kind))) return [];
+  const paths = new Map([...allSteps(script.definition)].map(({ step, path }) => [step, path]));
+  const errors = new Map<string, Problem>();
   const complain: Complain = (step, rule, problem) => {
     const path = (step && paths.get(step)) ?? ["steps"];
     const message = `${problem} To break the protocol on purpose, set "unchecked: true".`;
-    flaws.set(`${path} ${message.replace(/\w+_\d+/g, "")}`, { path, message, rule });
+    errors.set(`${path} ${message.replace(/\w+_\d+/g, "")}`, { ...fieldError(path, message), rule });
   };
 
   const queue: boolean[][] = [[]];
   const flipped = new Set<object>();
-  for (const script of queue) {
-    const choices = playConversation(scenario, script, complain);
+  for (const plan of queue) {
+    const choices = playConversation(script, plan, complain);
     for (const [index, { condition }] of choices.entries()) {
-      if (index < script.length || (queue.length >= MOST_PATHS && flipped.has(condition))) continue;
+      if (index < plan.length || (queue.length >= MOST_PATHS && flipped.has(condition))) continue;
       flipped.add(condition);
       queue.push([...choices.slice(0, index).map(({ taken }) => taken), false]);
     }
   }
-  return [...flaws.values()];
+  return [...errors.values()];
 }
 
-/** Follows `script` at the first branches and `then` at the rest. Returns the choices that it met. */
-function playConversation(scenario: Scenario, script: boolean[], complain: Complain): Choice[] {
-  const choices: Choice[] = [];
+/** Follows `plan` at the first branches and `then` at the rest. Returns the choices that it met. */
+function playConversation(script: Script, plan: boolean[], complain: Complain): Branch[] {
+  const choices: Branch[] = [];
   let count = 0;
   let current: Step | undefined;
   // The step that opened an item is the one to blame when it is left open.
@@ -111,33 +107,32 @@ function playConversation(scenario: Scenario, script: boolean[], complain: Compl
 
   for (let stepPath: Step[] | undefined = []; stepPath; ) {
     const decided = new Map<string, boolean>();
-    const outputs = play({
-      scenario,
+    const options: RunOptions = {
       turn: TURN,
-      stepPath,
       newId: (prefix) => `${prefix}_${++count}`,
-      rehearsal: {
+      guide: {
         enter(step) {
           current = step;
         },
         holds(condition, { values }) {
           // One condition on the same values has one answer: two steps under it are played together or not at all.
           const key = JSON.stringify([condition, Object.keys(condition).map((name) => lookUp(name, values))]);
-          const taken = decided.get(key) ?? script[choices.length] ?? true;
+          const taken = decided.get(key) ?? plan[choices.length] ?? true;
           if (!decided.has(key)) choices.push({ condition, taken });
           decided.set(key, taken);
           return taken;
         },
       },
-    });
+    };
     let waits = false;
+    const outputs: Iterable<StepOutput> = runScenario(script, options, stepPath);
     for (const output of outputs) {
       if (typeof output !== "object") continue;
       inspect(output);
       const outcome = output.type === "RUN_FINISHED" ? output.outcome : undefined;
       waits = outcome?.type === "interrupt" || (outcome?.type === "success" && !!outcome.pendingToolCallIds);
     }
-    stepPath = waits && current ? scenario.bookmarks.get(current)?.stepPath : undefined;
+    stepPath = waits && current ? script.resumePoints.get(current)?.stepPath : undefined;
     current = undefined;
   }
   return choices;

@@ -1,17 +1,16 @@
-import { show } from "../data/validation.js";
+import type { Responder } from "../responders/responder.js";
 import { HttpError } from "../routes/http.js";
 import { resumeIdOf, type Turn } from "../routes/turn.js";
-import type { Step } from "../steps/types.js";
 import { fold, hasKeyword } from "../text/keywords.js";
-import { didYouMean } from "../text/near-names.js";
+import { didYouMean, show } from "../text/messages.js";
 import type { Scenario } from "./scenario.js";
 import type { Entry, ScenarioIndex } from "./scenario-index.js";
 
+/** Who answers a turn. */
 export interface Choice {
-  scenario: Scenario;
+  responder: Responder | Scenario;
   /** For the log and the journal. */
   why: string;
-  stepPath?: Step[];
   /** `nothing` is a prompt with no keyword, or an id that no scenario waits for. */
   by: "continuation" | "name" | "words" | "nothing" | "mock";
   warning?: string;
@@ -23,7 +22,7 @@ export const ACKNOWLEDGEMENT = "acknowledge";
 /** The scenario of a name that `where` gave. Throws a HttpError that lists near names. */
 export function named(scenarios: ScenarioIndex, name: string, where: string): Choice {
   const entry = scenarios.entries.get(fold(name)) ?? scenarios.entries.get(fold(name.replace(/^#/, "")));
-  if (entry) return { scenario: entry.scenario, why: where, by: "name" };
+  if (entry) return { responder: entry.scenario, why: where, by: "name" };
   const names = [...scenarios.entries.values()].map(({ scenario }) => scenario.name);
   const hint = didYouMean(name, names) || ` Some of the names: ${names.slice(-12).join(", ")}.`;
   throw new HttpError(
@@ -36,8 +35,8 @@ export function named(scenarios: ScenarioIndex, name: string, where: string): Ch
 /** The place where a turn that answers tool calls or an interrupt goes on. */
 export function continued(scenarios: ScenarioIndex, ids: string[]): Choice {
   for (const id of ids) {
-    const bookmark = scenarios.bookmarks.get(resumeIdOf(id));
-    if (bookmark) return { ...bookmark, why: "continues", by: "continuation" };
+    const responder = scenarios.byResumeId.get(resumeIdOf(id));
+    if (responder) return { responder, why: "continues", by: "continuation" };
   }
   const warning = `No scenario waits for ${show(ids[0])}: the id is from elsewhere, or the scenario has changed.`;
   return { ...named(scenarios, ACKNOWLEDGEMENT, "The mock"), why: "unknown id", by: "nothing", warning };
@@ -63,12 +62,12 @@ export function matched(scenarios: ScenarioIndex, turn: Turn): Choice {
     const found = entry.pattern?.exec(turn.prompt);
     if (found) matches.push({ entry, length: found[0].length, why: `pattern ${entry.when?.pattern}` });
   }
-  // Of several takes of one prompt, `record` gives the latest the highest number.
+  // Of several recordings of one prompt, `record` gives the latest the highest number.
   recordings.sort((a, b) => b.name.localeCompare(a.name, "en", { numeric: true }));
   const recording = recordings.find(({ recorded }) => recorded?.turn === turn.number) ?? recordings[0];
-  if (recording) return { scenario: recording, why: "recorded prompt", by: "words" };
+  if (recording) return { responder: recording, why: "recorded prompt", by: "words" };
   const [best] = matches.sort(byRank);
-  if (best) return { scenario: best.entry.scenario, why: best.why, by: "words" };
+  if (best) return { responder: best.entry.scenario, why: best.why, by: "words" };
   return { ...named(scenarios, turn.route.fallback, "The route"), why: "no keyword", by: "nothing" };
 }
 

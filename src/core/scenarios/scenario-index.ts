@@ -1,10 +1,9 @@
 import { ROUTE_NAMES, type RouteName } from "../routes/turn.js";
-import type { Step } from "../steps/types.js";
 import { fold } from "../text/keywords.js";
 import type { Scenario } from "./scenario.js";
 import { compilePattern, type ScenarioDefinition } from "./schema.js";
 
-/** A scenario in its place in the library, with what picks it there. */
+/** A scenario with what picks it, which it may inherit from the scenario that it replaces. */
 export interface Entry {
   scenario: Scenario;
   bundled: boolean;
@@ -22,8 +21,7 @@ export interface ScenarioIndex {
   entries: Map<string, Entry>;
   /** By name, even those that the user has replaced. */
   bundled: Map<string, Scenario>;
-  /** By the mark that ends a tool-call or interrupt id. */
-  bookmarks: Map<string, { scenario: Scenario; stepPath: Step[] }>;
+  byResumeId: Map<string, Scenario>;
 }
 
 /** Lays the user's scenarios over the bundled ones. Of two with one name, the later replaces the earlier. */
@@ -36,11 +34,10 @@ export function createIndex(bundled: Scenario[], own: Scenario[]): ScenarioIndex
   for (const scenario of bundled) add(scenario, true);
   for (const scenario of own) add(scenario, false);
 
-  const bookmarks: ScenarioIndex["bookmarks"] = new Map();
-  for (const { scenario } of entries.values()) {
-    for (const { mark, stepPath } of scenario.bookmarks.values()) bookmarks.set(mark, { scenario, stepPath });
-  }
-  return { entries, bookmarks, bundled: new Map(bundled.map((scenario) => [scenario.name, scenario])) };
+  const byResumeId = new Map(
+    [...entries.values()].flatMap(({ scenario }) => scenario.resumeIds.map((id) => [id, scenario] as const)),
+  );
+  return { entries, byResumeId, bundled: new Map(bundled.map((scenario) => [scenario.name, scenario])) };
 }
 
 function createEntry(scenario: Scenario, when: Entry["when"], bundled: boolean): Entry {

@@ -1,12 +1,14 @@
 import * as z from "zod";
-import { describeIssue, fields, isRecord, type Path, show } from "../data/validation.js";
+import { isRecord } from "../data/json.js";
+import { fieldError, type Path, type Problem } from "../data/problem.js";
+import { fields, validate } from "../data/validation.js";
 import { FaultError, parseFaults } from "../faults/parse.js";
 import { ROUTE_NAMES } from "../routes/turn.js";
 import { kindOf, STEP_KINDS, STEP_LISTS } from "../steps/index.js";
 import { Steps } from "../steps/parts.js";
 import type { Step } from "../steps/types.js";
 import { Duration } from "../text/duration.js";
-import { didYouMean } from "../text/near-names.js";
+import { didYouMean, show } from "../text/messages.js";
 
 /** Case is ignored. Unicode mode is tried first, but it refuses escapes such as `\-` that people do write. */
 export function compilePattern(source: string): RegExp | undefined {
@@ -61,27 +63,10 @@ export const ScenarioFields = fields({
 /** A scenario as people write it. */
 export type ScenarioDefinition = z.output<typeof ScenarioFields>;
 
-/** Something wrong with a definition, and the field where it is. */
-export interface Flaw {
-  path: Path;
-  message: string;
-}
-
-/** The parsed value, or undefined after adding to `flaws`. */
-export function validate<T>(schema: z.ZodType<T>, value: unknown, path: Path, flaws: Flaw[]): T | undefined {
-  // Compiling a fast path costs more than it saves for a schema that runs a few times at start-up.
-  const result = schema.safeParse(value, { reportInput: true, jitless: true });
-  for (const issue of result.error?.issues ?? []) {
-    const key = issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
-    flaws.push({ path: [...path, ...issue.path, ...key], message: describeIssue(issue, path) });
-  }
-  return result.data;
-}
-
-function validateStep(value: unknown, path: Path, flaws: Flaw[]): Step | undefined {
+function validateStep(value: unknown, path: Path, errors: Problem[]): Step | undefined {
   const kind = isRecord(value) ? kindOf(value) : undefined;
   // A kind's schema is the schema of its member of Step.
-  if (kind) return validateHolder(kind.schema as z.ZodType<Step>, value, path, flaws);
+  if (kind) return validateHolder(kind.schema as z.ZodType<Step>, value, path, errors);
 
   const names = STEP_KINDS.map(({ name }) => name);
   const [first] = isRecord(value) ? Object.keys(value) : [];
@@ -89,7 +74,7 @@ function validateStep(value: unknown, path: Path, flaws: Flaw[]): Step | undefin
     first === undefined
       ? `a step must be an object such as { text: Hello }, but is ${show(value)}.`
       : `unknown step ${show(first)}.${didYouMean(first, names) || ` The steps are: ${names.join(", ")}.`}`;
-  flaws.push({ path, message });
+  errors.push(fieldError(path, message));
   return undefined;
 }
 
@@ -98,27 +83,27 @@ function validateHolder<T extends object>(
   schema: z.ZodType<T>,
   value: unknown,
   path: Path,
-  flaws: Flaw[],
+  errors: Problem[],
 ): T | undefined {
-  const holder = validate(schema, value, path, flaws);
+  const holder = validate(schema, value, path, errors);
   for (const field of STEP_LISTS) {
     const list = isRecord(value) ? value[field] : undefined;
     if (!Array.isArray(list)) continue;
-    const steps = list.map((step, index) => validateStep(step, [...path, field, index], flaws));
+    const steps = list.map((step, index) => validateStep(step, [...path, field, index], errors));
     if (holder) Object.assign(holder, { [field]: steps });
   }
   return holder;
 }
 
-/** Checks the shape of a scenario, and reports every flaw. */
-export function validateScenario(value: unknown): { definition?: ScenarioDefinition; flaws: Flaw[] } {
-  const flaws: Flaw[] = [];
-  const definition = validateHolder(ScenarioFields, value, [], flaws);
+/** Checks the shape of a scenario, and reports every error. */
+export function validateScenario(value: unknown): { definition?: ScenarioDefinition; errors: Problem[] } {
+  const errors: Problem[] = [];
+  const definition = validateHolder(ScenarioFields, value, [], errors);
   try {
     parseFaults(definition?.faults ?? []);
   } catch (error) {
     if (!(error instanceof FaultError)) throw error;
-    flaws.push({ path: ["faults"], message: `faults: ${error.message}` });
+    errors.push(fieldError(["faults"], `faults: ${error.message}`));
   }
-  return flaws.length > 0 ? { flaws } : { definition, flaws };
+  return errors.length > 0 ? { errors } : { definition, errors };
 }

@@ -1,17 +1,13 @@
 import type * as z from "zod";
-import type { Values } from "../data/templates.js";
-import type { McpCall } from "../engine/run.js";
-import type { RunEvent } from "../protocol/events.js";
 import type { Transcript } from "../protocol/transcript.js";
-import type { Services } from "../responders/services.js";
+import type { RunServices } from "../responders/services.js";
 import type { Ending, Turn } from "../routes/turn.js";
+import type { StepOutput } from "../stream/timing.js";
 import type { NewId } from "../text/ids.js";
 import type { Step } from "./types.js";
+import type { Values } from "./values.js";
 
-/** What steps produce: an event, a silence in milliseconds, or work to await once the events before it are out. */
-export type StepOutput = RunEvent | number | (() => Promise<void>);
-
-/** `await` for steps, which are plain generators because those are many times quicker than async ones. */
+/** Lets a step wait: `const value = yield* awaited(work)`. Async generators would be many times slower. */
 export function* awaited<T>(work: () => Promise<T>): Generator<StepOutput, T> {
   let outcome!: PromiseSettledResult<T>;
   yield async () => {
@@ -19,16 +15,6 @@ export function* awaited<T>(work: () => Promise<T>): Generator<StepOutput, T> {
   };
   if (outcome.status === "rejected") throw outcome.reason;
   return outcome.value;
-}
-
-/** What a real run can reach. */
-export interface RunServices extends Services {
-  /** Where this mock's own pages are, if it has any and the run may depend on that. */
-  origin: string | undefined;
-  /** Aborts when the client leaves. */
-  readonly signal: AbortSignal;
-  /** Adds a call to the run's entry in the journal. */
-  noteCall(call: McpCall): void;
 }
 
 /** What the steps of one run share. */
@@ -51,8 +37,8 @@ export interface StepContext {
   /** Set by a step that stops the run. */
   ending?: Ending;
   play(steps: Step[]): Iterable<StepOutput>;
-  /** A fresh id that also says where a later request should continue. */
-  bookmark(prefix: string, step: Step): string;
+  /** A fresh id that ends in the step's resume id, which tells a later request where to continue. */
+  resumableId(prefix: string, step: Step): string;
   deltas(text: string): Iterable<string>;
   holds(condition: Record<string, unknown>): boolean;
 }
@@ -62,7 +48,7 @@ export interface StepKind<S extends Step = Step> {
   name: string;
   description: string;
   schema: z.ZodType;
-  /** A later request may answer it, so its ids carry a bookmark. */
+  /** A later request may answer it, so it gets a resume id. */
   answerable?: true;
   play(step: S, context: StepContext): Iterable<StepOutput>;
 }

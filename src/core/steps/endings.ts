@@ -26,7 +26,7 @@ export const interrupt: StepKind<z.output<typeof InterruptStep>> = {
   schema: InterruptStep,
   answerable: true,
   play(step, context) {
-    const id = context.bookmark("int", step);
+    const id = context.resumableId("int", step);
     const interrupt = { id, ...fillStrings(step.interrupt, context.values), subagentRunId: context.owner };
     context.ending = { kind: "interrupt", interrupt };
     return [];

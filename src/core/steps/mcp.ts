@@ -1,10 +1,15 @@
 import * as z from "zod";
 import { fillJson, fillText } from "../data/templates.js";
 import { fields } from "../data/validation.js";
-import { shorten } from "../engine/journal.js";
-import type { McpOutcome, McpRequest, ToolOutcome } from "../responders/services.js";
-import { errorOutcome } from "../responders/services.js";
-import { awaited, type RunServices, type StepKind } from "./context.js";
+import {
+  errorOutcome,
+  type McpOutcome,
+  type McpRequest,
+  type RunServices,
+  type ToolOutcome,
+} from "../responders/services.js";
+import { shorten } from "../text/messages.js";
+import { awaited, type StepKind } from "./context.js";
 import { JsonObject, Name } from "./parts.js";
 import { resultOf, sendCalls } from "./tool.js";
 import { outcomeText, sendOutcome } from "./ui.js";

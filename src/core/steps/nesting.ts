@@ -1,11 +1,11 @@
 import * as z from "zod";
-import { isValueName, VALUE_NAMES } from "../data/templates.js";
 import { fields } from "../data/validation.js";
 import { isRunWide, type RunEvent } from "../protocol/events.js";
 import type { Ending } from "../routes/turn.js";
 import type { StepKind } from "./context.js";
 import { JsonObject, Name, Steps } from "./parts.js";
 import type { IfStep, NamedStep, SubagentStep } from "./types.js";
+import { isValueName, VALUE_NAMES } from "./values.js";
 
 export const step: StepKind<NamedStep> = {
   name: "step",

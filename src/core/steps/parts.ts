@@ -1,5 +1,5 @@
+import { JsonPatchSchema } from "@ag-ui/core/schemas";
 import * as z from "zod";
-import { agUiSchemas } from "../protocol/schemas.js";
 import type { Step } from "./types.js";
 
 export const Name = z.string("a name").min(1, "a name that is not empty");
@@ -9,7 +9,7 @@ export const Json = z.unknown().refine((value) => value !== undefined, "a value"
 
 export const JsonObject = z.record(z.string(), z.unknown());
 
-export const Patch = z.lazy(() => agUiSchemas().patch);
+export const Patch = JsonPatchSchema;
 
 /** Each step in the list is validated apart, by its own kind, so that an error speaks of that kind alone. */
 export const Steps = z.array(z.custom<Step>(), "a list of steps").meta({ id: "steps" });

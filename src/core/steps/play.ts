@@ -1,46 +1,82 @@
 import { PROTOCOL_VERSION } from "@ag-ui/core";
-import { fillJson, holds } from "../data/templates.js";
+import { fillJson } from "../data/templates.js";
 import { isTerminal, type RunEvent } from "../protocol/events.js";
 import { Transcript } from "../protocol/transcript.js";
+import type { Responder } from "../responders/responder.js";
+import type { RunServices } from "../responders/services.js";
 import { historyOf, type Turn } from "../routes/turn.js";
-import type { Scenario } from "../scenarios/scenario.js";
+import { type StepOutput, schedule } from "../stream/timing.js";
 import { words } from "../text/deltas.js";
 import type { NewId } from "../text/ids.js";
-import type { RunServices, StepContext, StepOutput } from "./context.js";
+import type { StepContext } from "./context.js";
 import { kindOf } from "./index.js";
 import type { Step } from "./types.js";
+import { holds } from "./values.js";
 
-/** Lets the check at load steer through every branch, and see which step sent an event. */
-export interface Rehearsal {
+/** Lets the check at load choose each branch, and see which step is playing. */
+export interface BranchGuide {
   holds(condition: Record<string, unknown>, context: StepContext): boolean;
   enter(step: Step): void;
 }
 
-export interface Performance {
-  scenario: Scenario;
+export interface RunOptions {
   turn: Turn;
   newId: NewId;
-  /** For a run that continues: the way to the step that waited. */
-  stepPath?: Step[];
   services?: RunServices;
-  rehearsal?: Rehearsal;
+  guide?: BranchGuide;
+  /** The resume id of each step that a later request may answer. */
+  resumePoints?: ReadonlyMap<Step, { resumeId: string }>;
+  needsTranscript?: boolean;
 }
 
-/** The events and silences of one whole run, made as they are needed. */
-export function* play(performance: Performance): Generator<StepOutput> {
-  const { scenario, turn, newId } = performance;
-  const { route, threadId, runId } = turn;
-  const context = createStage(performance);
+export function createContext({
+  turn,
+  newId,
+  services,
+  guide,
+  resumePoints,
+  needsTranscript,
+}: RunOptions): StepContext {
+  const { prompt, threadId, runId, params, state, body, continuation } = turn;
+  const context: StepContext = {
+    turn,
+    newId,
+    services,
+    values: { prompt, threadId, runId, params, state, body, reply: continuation?.reply, status: continuation?.status },
+    transcript: needsTranscript ? new Transcript(historyOf(turn, newId)) : undefined,
+    activities: new Map(),
+    stepPath: [],
+    resumableId: (prefix, step) => `${newId(prefix)}_${resumePoints?.get(step)?.resumeId}`,
+    deltas: guide ? (text) => [text] : words,
+    holds: (condition) => (guide ? guide.holds(condition, context) : holds(condition, context.values)),
+    *play(steps) {
+      const entered = context.stepPath.shift();
+      // The path's last step is the one that waited, and is over. Those before it are entered again.
+      const start = entered ? steps.indexOf(entered) + (context.stepPath.length === 0 ? 1 : 0) : 0;
+      for (const step of steps.slice(start)) {
+        guide?.enter(step);
+        yield* kindOf(step)?.play(step, context) ?? [];
+        if (context.ending) return;
+      }
+    },
+  };
+  return context;
+}
 
+/** Puts the route's opening and closing events around what `middle` plays. */
+export function* wholeRun(
+  context: StepContext,
+  middle: () => Iterable<StepOutput>,
+  { warmUp = true, result }: { warmUp?: boolean; result?: unknown } = {},
+): Generator<StepOutput> {
+  const { turn, newId } = context;
+  const { route, threadId, runId } = turn;
   yield { type: "RUN_STARTED", threadId, runId, protocolVersion: PROTOCOL_VERSION };
   yield* route.open(turn, newId);
-  if (!scenario.uses.has("step") && !("error" in (scenario.steps[0] ?? {}))) {
-    yield* context.play(route.warmUp.map((step) => ({ step })));
-  }
-  context.stepPath.push(...(performance.stepPath ?? []));
+  if (warmUp) yield* context.play(route.warmUp.map((step) => ({ step })));
 
   let last: RunEvent | undefined;
-  for (const output of scenario.perform?.(context) ?? context.play(scenario.steps)) {
+  for (const output of middle()) {
     if (typeof output === "object") {
       last = output;
       context.transcript?.add(output);
@@ -48,40 +84,22 @@ export function* play(performance: Performance): Generator<StepOutput> {
     yield output;
   }
 
-  const ending = context.ending ?? { kind: "done", result: fillJson(scenario.result, context.values) ?? undefined };
+  const ending = context.ending ?? { kind: "done", result: fillJson(result, context.values) ?? undefined };
   if (ending.kind === "error") yield { type: "RUN_ERROR", message: ending.message, code: ending.code };
-  // An `event` step may have ended the run in its own words.
+  // An `event` step may have sent the terminal event itself.
   else if (!isTerminal(last) || context.ending) yield route.close(turn, ending);
 }
 
-/** Some of a scenario's steps, without the run around them. */
-export function playSteps(performance: Performance, steps: Step[]): Iterable<StepOutput> {
-  return createStage(performance).play(steps);
-}
-
-function createStage({ scenario, turn, newId, services, rehearsal }: Performance): StepContext {
-  const { prompt, threadId, runId, params, state, body, continuation } = turn;
-  const context: StepContext = {
-    turn,
-    newId,
-    services,
-    values: { prompt, threadId, runId, params, state, body, reply: continuation?.reply, status: continuation?.status },
-    transcript: scenario.uses.has("messages") ? new Transcript(historyOf(turn, newId)) : undefined,
-    activities: new Map(),
-    stepPath: [],
-    bookmark: (prefix, step) => `${newId(prefix)}_${scenario.bookmarks.get(step)?.mark}`,
-    deltas: rehearsal ? (text) => [text] : words,
-    holds: (condition) => (rehearsal ? rehearsal.holds(condition, context) : holds(condition, context.values)),
-    *play(steps) {
-      const entered = context.stepPath.shift();
-      // The trail's last step is the one that waited, and is over. Those before it are entered again.
-      const start = entered ? steps.indexOf(entered) + (context.stepPath.length === 0 ? 1 : 0) : 0;
-      for (const step of steps.slice(start)) {
-        rehearsal?.enter(step);
-        yield* kindOf(step)?.play(step, context) ?? [];
-        if (context.ending) return;
-      }
-    },
+/** Makes `respond` from code that plays as a step does. Its events go out as soon as they are made. */
+export function respondInCode(
+  play: (context: StepContext, services: RunServices) => Iterable<StepOutput>,
+): Responder["respond"] {
+  return (turn, { newId, services }) => {
+    const context = createContext({ turn, newId, services });
+    return schedule(
+      wholeRun(context, () => play(context, services)),
+      0,
+      () => 0,
+    );
   };
-  return context;
 }

@@ -1,10 +1,11 @@
 import type { JsonPatch } from "@ag-ui/core";
 import type * as z from "zod";
-import { fillJson, fillText, type Values } from "../data/templates.js";
+import { fillJson, fillText } from "../data/templates.js";
 import { fields } from "../data/validation.js";
 import { patched } from "../protocol/patches.js";
 import type { StepKind } from "./context.js";
 import { Json, Patch } from "./parts.js";
+import type { Values } from "./values.js";
 
 export const StateStep = fields({ state: Json });
 export const PatchStep = fields({ patch: Patch });

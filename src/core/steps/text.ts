@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { fillText } from "../data/templates.js";
 import { fields } from "../data/validation.js";
-import type { StepContext, StepKind, StepOutput } from "./context.js";
+import type { StepOutput } from "../stream/timing.js";
+import type { StepContext, StepKind } from "./context.js";
 
 const Text = z.union([z.string(), z.array(z.string())], "text in quotes, or a list of texts");
 

@@ -1,10 +1,11 @@
 import * as z from "zod";
+import { parseOrText } from "../data/json.js";
 import { fillJson } from "../data/templates.js";
 import { fields } from "../data/validation.js";
-import { parseOrText } from "../routes/body.js";
 import { OWN_CALL } from "../routes/turn.js";
+import type { StepOutput } from "../stream/timing.js";
 import { pieces } from "../text/deltas.js";
-import type { StepContext, StepKind, StepOutput } from "./context.js";
+import type { StepContext, StepKind } from "./context.js";
 import { JsonObject, Name } from "./parts.js";
 import type { Step } from "./types.js";
 
@@ -23,7 +24,7 @@ export function* sendCalls(
   // As with a real model, whatever follows tool calls is a new message.
   context.messageId = undefined;
   const streams = calls.map(({ tool, args, result }) => ({
-    toolCallId: context.bookmark(result === undefined ? "call" : OWN_CALL, step),
+    toolCallId: context.resumableId(result === undefined ? "call" : OWN_CALL, step),
     toolCallName: tool,
     deltas: [...pieces(JSON.stringify(args), ARGUMENT_PIECE)],
   }));

@@ -1,3 +1,4 @@
+import type { HttpReply } from "../routes/http.js";
 import type { FrameStyle } from "./frames.js";
 
 /** Milliseconds before a drop: a browser throws away what its page has not yet read when a connection breaks. */
@@ -12,6 +13,7 @@ export interface Head {
 
 /** Where a reply goes: a socket, or a stream inside a browser. */
 export interface Sink {
+  /** The head goes out with the first write, even an empty one. */
   start(head: Head): void;
   /** Returns a promise when the reader is behind. Nothing more is written until it settles. */
   write(data: string | Uint8Array): Promise<void> | undefined;
@@ -22,14 +24,7 @@ export interface Sink {
   wake?(goOn: () => void): void;
 }
 
-/** A reply that is not a stream. */
-export interface HttpReply {
-  status: number;
-  headers: Record<string, string>;
-  body: string;
-}
-
-/** How a run's events become timed bytes. Faults change it. */
+/** How a run's events become timed bytes. It is settled before the first event is made. */
 export interface Delivery {
   /** Infinity sends everything at once. */
   speed: number;
@@ -40,14 +35,13 @@ export interface Delivery {
   leastGap: number;
   /** Milliseconds before the first byte. */
   wait: number;
-  /** The source may fall silent after any batch. */
+  /** The events may fall silent after any batch. */
   live?: boolean;
-  plain?: HttpReply;
+  /** Sent in place of the run. */
+  reply?: HttpReply;
   style?: FrameStyle;
   burst?: boolean;
   split?: boolean;
-  /** Hold the run once this many events are sent. */
-  pauseAt?: number;
   /** Data for one more frame, after the last event. */
   trailer?: string;
   drop?: boolean;

@@ -1,5 +1,5 @@
 import type { RunEvent } from "../protocol/events.js";
-import type { StepOutput } from "../steps/context.js";
+import type { HttpReply } from "../routes/http.js";
 
 /** An event, and the time that passes before it. */
 export interface TimedEvent {
@@ -10,13 +10,31 @@ export interface TimedEvent {
   silence: number;
   /** Sent instead of the event's JSON. */
   data?: string;
+  /** Holds the run here. The event is not sent. */
+  pause?: true;
 }
 
 /**
- * A run's cues, in batches: an `await` for every event would cost more than all the rest of a run. An empty batch says
- * that the next may be long in coming.
+ * A run's events, in batches, because an `await` for each would cost more than the rest of the run. An empty batch says
+ * that the next may be long in coming. To stop short, a stream throws ReplyInstead or ConnectionLost.
  */
 export type EventStream = AsyncIterable<TimedEvent[]>;
+
+/** Thrown before the first event, to send this reply in place of a stream. */
+export class ReplyInstead extends Error {
+  readonly reply: HttpReply;
+
+  constructor(reply: HttpReply) {
+    super(`HTTP ${reply.status}`);
+    this.reply = reply;
+  }
+}
+
+/** Thrown to break the client's connection after the events so far. */
+export class ConnectionLost extends Error {}
+
+/** What steps produce: an event, a silence in milliseconds, or work to await once the events before it are out. */
+export type StepOutput = RunEvent | number | (() => Promise<void>);
 
 /** Small, because each open stream holds a batch in memory. */
 const BATCH = 16;

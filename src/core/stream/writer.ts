@@ -1,8 +1,9 @@
 import { isTerminal, type RunEvent } from "../protocol/events.js";
+import type { HttpReply } from "../routes/http.js";
 import type { Clock } from "./clock.js";
 import type { Delivery, Sink } from "./delivery.js";
 import { frame, halves, STREAM_HEADERS, stamped } from "./frames.js";
-import type { EventStream } from "./timing.js";
+import { ConnectionLost, type EventStream, ReplyInstead } from "./timing.js";
 
 /** Seeded timestamps count from here: 2025-01-01T00:00:00Z. */
 const EPOCH = 1_735_689_600_000;
@@ -17,18 +18,27 @@ export interface Watcher {
   paused(isPaused: boolean): void;
 }
 
+/** How a reply ended. */
+export interface StreamEnd {
+  /** The client left before the end. */
+  left: boolean;
+  /** The last RUN_FINISHED or RUN_ERROR. */
+  terminal?: RunEvent;
+  /** What was sent in place of a stream. */
+  reply?: HttpReply;
+  drop?: boolean;
+}
+
 /** Sends one reply on time. It lives until the reply has ended or the client has left. */
 export class StreamWriter {
-  /** The last RUN_FINISHED or RUN_ERROR. */
-  terminal: RunEvent | undefined;
-  left = false;
-
   readonly #sink: Sink;
   readonly #delivery: Delivery;
   readonly #watcher: Watcher;
   readonly #clock: Clock;
   /** Events are due at fixed times from here, so that lateness does not add up. */
   #origin: number;
+  #terminal: RunEvent | undefined;
+  #left = false;
   #scheduled = 0;
   #started = false;
   #pending = "";
@@ -46,20 +56,23 @@ export class StreamWriter {
     this.#watcher = watcher;
   }
 
-  async play(source: EventStream): Promise<void> {
-    const { wait, trailer, style } = this.#delivery;
+  async write(events: EventStream): Promise<StreamEnd> {
+    let { reply, drop, wait } = this.#delivery;
     try {
       if (wait > 0) await this.#holdUntil(this.#advance(0, wait));
-      if (!this.#delivery.plain && !this.left) await this.#stream(source);
-      if (this.left) return;
-      // A live source may have set these.
-      const { plain, drop } = this.#delivery;
-      if (trailer !== undefined && !plain) this.#pending += frame(trailer, style);
-      if (drop) await this.#flushWithHead();
-      if (this.left) return;
-      this.#start();
-      if (drop) this.#sink.drop();
-      else this.#sink.end(plain ? plain.body : this.#take());
+      try {
+        if (!reply && !this.#left) await this.#stream(events);
+      } catch (error) {
+        if (error instanceof ReplyInstead && !this.#started) reply = error.reply;
+        else if (error instanceof ConnectionLost) drop = true;
+        else if (!this.#left) throw error;
+      }
+      if (!reply) await this.#finish(drop);
+      else if (!this.#left) {
+        this.#start(reply);
+        this.#sink.end(reply.body);
+      }
+      return { left: this.#left, terminal: this.#terminal, reply, drop };
     } finally {
       for (const resolve of this.#steps.splice(0)) resolve();
     }
@@ -67,14 +80,14 @@ export class StreamWriter {
 
   /** The client has gone: stop, and keep no timer. */
   leave(): void {
-    this.left = true;
+    this.#left = true;
     this.#cancelTimer?.();
     this.#wake?.();
   }
 
   /** Sends the next event of a paused run. */
   step(): Promise<void> {
-    if (!this.#paused || this.left) return Promise.resolve();
+    if (!this.#paused || this.#left) return Promise.resolve();
     return new Promise((resolve) => {
       if (this.#steps.push(resolve) === 1) this.#wake?.();
     });
@@ -87,19 +100,20 @@ export class StreamWriter {
     if (this.#steps.length === 0) this.#wake?.();
   }
 
-  async #stream(source: EventStream): Promise<void> {
+  async #stream(events: EventStream): Promise<void> {
     const { split, burst, style, live, seeded } = this.#delivery;
-    let count = 0;
     let waitingSince: number | undefined = this.#clock.now();
-    for await (const batch of source) {
+    for await (const batch of events) {
       // Read once for all the events that are due together.
       let now = this.#clock.now();
       let wallClock = this.#clock.date();
-      // Time spent waiting for the source is not lateness to make up.
+      // Time spent waiting for the responder is not lateness to make up.
       this.#origin += now - (waitingSince ?? now);
       for (const item of batch) {
-        // Not read ahead, because it is known only once the source has run.
-        if (count++ === this.#delivery.pauseAt) await this.#pause();
+        if (item.pause) {
+          await this.#pause();
+          continue;
+        }
         const due = this.#advance(item.gap, item.silence);
         if (this.#paused || due > now) {
           if (!burst || this.#paused) await this.#flush();
@@ -107,10 +121,10 @@ export class StreamWriter {
           now = this.#clock.now();
           wallClock = this.#clock.date();
         }
-        if (this.left) return;
+        if (this.#left) return;
         const timestamp = seeded ? EPOCH + Math.round(this.#scheduled) : wallClock;
         this.#pending += frame(item.data ?? stamped(item.event, timestamp), style);
-        if (isTerminal(item.event) && item.data === undefined) this.terminal = item.event;
+        if (isTerminal(item.event) && item.data === undefined) this.#terminal = item.event;
         if (this.#steps.length > 0 || (!burst && (split || this.#pending.length > LARGEST_WRITE))) {
           await this.#flush();
           this.#steps.shift()?.();
@@ -118,13 +132,22 @@ export class StreamWriter {
       }
       const mayWait = live || batch.length === 0;
       if (mayWait && !burst) await this.#flush();
-      if (this.left) return;
+      if (this.#left) return;
       waitingSince = mayWait ? this.#clock.now() : undefined;
     }
-    if (count === this.#delivery.pauseAt && !this.#delivery.plain) await this.#pause();
-    // A run that will break off waits for that too.
-    if (this.#paused && !this.terminal) await this.#released();
+  }
+
+  async #finish(drop: boolean | undefined): Promise<void> {
+    const { split, trailer, style } = this.#delivery;
+    // A paused run that has no ending to send must still wait to be released.
+    if (this.#paused && !this.#terminal) await this.#released();
     if (split) await this.#flush();
+    if (trailer !== undefined) this.#pending += frame(trailer, style);
+    if (drop) await this.#flushWithHead();
+    if (this.#left) return;
+    this.#start();
+    if (drop) this.#sink.drop();
+    else this.#sink.end(this.#take());
   }
 
   /** Moves the schedule on, and returns the time on the clock at which it is due. */
@@ -138,18 +161,18 @@ export class StreamWriter {
 
   async #pause(): Promise<void> {
     await this.#flushWithHead();
-    if (this.left) return;
+    if (this.#left) return;
     this.#paused = true;
     this.#watcher.paused(true);
   }
 
   async #released(): Promise<void> {
-    while (this.#paused && this.#steps.length === 0 && !this.left) await this.#sleep(undefined);
+    while (this.#paused && this.#steps.length === 0 && !this.#left) await this.#sleep(undefined);
     this.#origin = this.#clock.now() - this.#scheduled;
   }
 
   async #holdUntil(due: number): Promise<void> {
-    for (let rest = due - this.#clock.now(); rest > 0 && !this.left; rest = due - this.#clock.now()) {
+    for (let rest = due - this.#clock.now(); rest > 0 && !this.#left; rest = due - this.#clock.now()) {
       await this.#sleep(Math.min(Math.ceil(rest), LONGEST_TIMER));
     }
   }
@@ -164,11 +187,9 @@ export class StreamWriter {
     });
   }
 
-  #start(): void {
-    if (this.#started) return;
+  #start({ status, headers }: Omit<HttpReply, "body"> = { status: 200, headers: STREAM_HEADERS }): void {
+    if (!this.#started) this.#sink.start({ status, headers, cors: this.#delivery.cors });
     this.#started = true;
-    const { plain, cors } = this.#delivery;
-    this.#sink.start({ status: plain?.status ?? 200, headers: plain?.headers ?? STREAM_HEADERS, cors });
   }
 
   #take(): string {
@@ -179,14 +200,14 @@ export class StreamWriter {
   }
 
   #flush(): Promise<void> | undefined {
-    if (!this.#pending || this.left) return undefined;
+    if (!this.#pending || this.#left) return undefined;
     this.#start();
     return this.#delivery.split ? this.#writeHalves(this.#take()) : this.#sink.write(this.#take());
   }
 
   /** A sink holds the head back until its first write, which a run that stops before its first event never makes. */
   #flushWithHead(): Promise<void> | undefined {
-    if (this.#pending || this.#started || this.left) return this.#flush();
+    if (this.#pending || this.#started || this.#left) return this.#flush();
     this.#start();
     return this.#sink.write("");
   }
@@ -195,6 +216,6 @@ export class StreamWriter {
     const [first, second] = halves(frames);
     await this.#sink.write(first);
     await this.#holdUntil(this.#clock.now() + SPLIT_PAUSE);
-    if (!this.left) await this.#sink.write(second);
+    if (!this.#left) await this.#sink.write(second);
   }
 }

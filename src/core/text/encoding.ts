@@ -22,3 +22,12 @@ export function encodingOf([first, second]: Uint8Array): "utf-8" | "utf-16le" | 
 export function cleanText(text: string): string {
   return text.replace(/^\uFEFF+/, "").replace(/\r\n?/g, "\n");
 }
+
+/** Text that is not well encoded stays as it is. */
+export function percentDecoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}

@@ -1,12 +1,12 @@
 import { type Change, SEVERITIES } from "./changes.js";
-import type { Findings } from "./findings.js";
 import type { Aspect, Outline } from "./outline.js";
+import type { ProblemList } from "./problem-list.js";
 import { compareShapes } from "./shape.js";
 
 /** A stream that has been read to its end. */
 export interface Side {
   outline: Outline;
-  findings: Findings;
+  problems: ProblemList;
 }
 
 const COSMETIC: Record<Aspect, string> = {
@@ -17,8 +17,8 @@ const COSMETIC: Record<Aspect, string> = {
   timing: "The timing differs.",
 };
 
-function* illegality(label: string, { findings }: Side): Generator<Change> {
-  const [first, ...others] = findings.list.filter(({ severity }) => severity === "error");
+function* illegality(label: string, { problems }: Side): Generator<Change> {
+  const [first, ...others] = problems.list.filter(({ severity }) => severity === "error");
   if (!first) return;
   const place = first.event === undefined ? "" : ` at event ${first.event}`;
   const more = others.length > 0 ? ` "agui-mock check" lists ${others.length} more.` : "";

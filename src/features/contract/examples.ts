@@ -1,18 +1,18 @@
 import { statSync } from "node:fs";
 import { join, sep } from "node:path";
 import type { Engine } from "../../core/engine/engine.js";
-import type { McpCall } from "../../core/engine/run.js";
 import { runInProcess } from "../../core/engine/run-in-process.js";
 import { frameOf } from "../../core/protocol/frame.js";
-import { Conversation } from "../../core/routes/conversation.js";
+import type { McpCall } from "../../core/responders/services.js";
+import { Conversation, playTurn, type Question } from "../../core/routes/conversation.js";
+import { siblingUrl } from "../../core/routes/index.js";
 import type { RouteName } from "../../core/routes/turn.js";
 import type { Entry } from "../../core/scenarios/scenario-index.js";
 import { freshIds } from "../../core/text/ids.js";
-import { siblingUrl } from "../record/forward.js";
 import type { Change } from "./changes.js";
 import { compare, type Side } from "./compare.js";
 import { Inspection } from "./inspection.js";
-import { type Backend, converse, inspectLive, routeOf } from "./live.js";
+import { type Backend, inspectLive, MOST_RUNS, routeOf } from "./live.js";
 import { Outline } from "./outline.js";
 
 /** The scenarios that come from a folder or a file, by name. */
@@ -36,16 +36,17 @@ async function played(
   const outline = new Outline();
   const inspection = new Inspection(outline.see);
   const conversation = new Conversation(route, freshIds);
-  engine.setNext({ scenario: name });
-  await converse(conversation, prompt, reply, async (question) => {
+  engine.parts.next.set({ scenario: name });
+  const send = async (question: Question): Promise<boolean> => {
     const run = await runInProcess(engine, conversation, question, (data) => {
       inspection.see(frameOf(typeof data === "string" ? data : JSON.stringify(data), 1));
     });
     calls.push(...(run.mcpCalls ?? []));
     inspection.end();
-    return inspection.findings.ok;
-  });
-  return { outline, findings: inspection.findings, calls };
+    return inspection.problems.ok;
+  };
+  await playTurn(conversation, prompt, { send, reply: () => reply, mostRuns: MOST_RUNS });
+  return { outline, problems: inspection.problems, calls };
 }
 
 /** Compares a scenario with the backend's answer to its example. Resolves to a reason if it cannot be compared. */
@@ -58,14 +59,14 @@ export async function compareExample(engine: Engine, entry: Entry, backend: Back
   if (prompt === undefined) return "it has no example or keyword";
   if (route === undefined) return `it is not for the ${given} route`;
   if (route === "agent" && (when?.turn ?? 1) > 1) return `it answers turn ${when?.turn} of a thread`;
-  if (scenario.unchecked || scenario.standingFaults.length > 0) return "it is unchecked or has faults";
+  if (scenario.script?.definition.unchecked || scenario.faults?.length) return "it is unchecked or has faults";
 
   const ours = await played(engine, scenario.name, route, prompt, backend.reply);
   const failed = ours.calls.find(({ status }) => status === "failed");
   if (failed) return `its MCP call ${failed.name} failed: ${failed.reason}`;
-  if (!ours.findings.ok) return "it is not a legal stream itself";
+  if (!ours.problems.ok) return "it is not a legal stream itself";
   if (ours.outline.errorCodes.has("AGENT_ROUTE_ONLY")) return "it waits for a reply, which needs the agent route";
   const outline = new Outline();
   const url = route === given ? backend.url : siblingUrl(backend.url, route);
-  return compare(ours, { outline, findings: await inspectLive({ ...backend, url }, prompt, outline.see) });
+  return compare(ours, { outline, problems: await inspectLive({ ...backend, url }, prompt, outline.see) });
 }

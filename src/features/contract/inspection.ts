@@ -1,9 +1,8 @@
-import { createAdmission } from "../../core/protocol/admit.js";
 import type { RunEvent } from "../../core/protocol/events.js";
 import type { Frame } from "../../core/protocol/frame.js";
 import type { Report } from "../../core/protocol/rules.js";
 import { createWireCheck, type WireCheck } from "../../core/protocol/wire-check.js";
-import { Findings, type Place } from "./findings.js";
+import { type Place, ProblemList } from "./problem-list.js";
 import { createRepeatCheck } from "./repeats.js";
 
 /** The reference client's limit, in characters. */
@@ -14,10 +13,10 @@ export type Observer = (frame: Frame, event: RunEvent | undefined) => void;
 
 /** The check of one stream, wherever its frames come from. */
 export class Inspection {
-  readonly findings = new Findings();
+  readonly problems = new ProblemList();
   /** Reports at the latest frame. */
-  readonly report: Report = (rule, message) => this.findings.add(rule, message, this.#place);
-  readonly #check: WireCheck = createWireCheck(this.report, createAdmission(this.report));
+  readonly report: Report = (rule, message) => this.problems.add(rule, message, this.#place);
+  readonly #check: WireCheck = createWireCheck(this.report);
   readonly #checkRepeats = createRepeatCheck(this.report);
   readonly #observe: Observer | undefined;
   #place: Place = {};

@@ -1,17 +1,15 @@
-import { show } from "../../core/data/validation.js";
 import type { RunEvent } from "../../core/protocol/events.js";
 import type { Report } from "../../core/protocol/rules.js";
-import { Conversation, type Question } from "../../core/routes/conversation.js";
-import { routeAt } from "../../core/routes/index.js";
+import { Conversation, playTurn, type Question } from "../../core/routes/conversation.js";
+import { routeAt, siblingUrl } from "../../core/routes/index.js";
 import type { RouteName } from "../../core/routes/turn.js";
 import { freshIds } from "../../core/text/ids.js";
+import { causeOf, show } from "../../core/text/messages.js";
 import { bodyText, type Headers, isSuccess, type Outgoing, redirectOf, send } from "../../node/http-client.js";
 import { readSse } from "../../node/read-sse.js";
-import { causeOf } from "../../system/cause.js";
-import { hiding } from "../../upstream/secrets.js";
-import { siblingUrl } from "../record/forward.js";
-import type { Findings } from "./findings.js";
+import { hideCredentials } from "../../node/secrets.js";
 import { Inspection, type Observer } from "./inspection.js";
+import type { ProblemList } from "./problem-list.js";
 import { checkContentType, checkCors, checkPace } from "./transport.js";
 
 /** A real backend, and how to talk to it. */
@@ -26,24 +24,10 @@ export interface Backend {
 }
 
 /** Stops a backend that asks for ever. */
-const MOST_RUNS = 20;
+export const MOST_RUNS = 20;
 
 export function routeOf(url: URL): RouteName {
   return routeAt(url.pathname.replace(/^.*?(?=\/(orgs|api\/[^/]+\/organizations)\/)/, ""))?.name ?? "agent";
-}
-
-/** Plays a turn as a frontend would. `request` resolves to whether the turn may go on. */
-export async function converse(
-  conversation: Conversation,
-  prompt: string,
-  reply: unknown,
-  request: (question: Question) => Promise<boolean>,
-): Promise<void> {
-  let question = conversation.ask(prompt);
-  for (let runs = 1; (await request(question)) && runs < MOST_RUNS; runs++) {
-    if (reply === undefined || conversation.route !== "agent" || !conversation.waitsFor) return;
-    question = conversation.reply(reply);
-  }
 }
 
 /** Sends one request and checks its reply. Resolves to whether it was a stream that came to its end. */
@@ -55,8 +39,8 @@ async function exchange(
 ): Promise<boolean> {
   const headers = { "content-type": "application/json", accept: "text/event-stream", ...own };
   const request: Outgoing = { method: "POST", headers, body: JSON.stringify({ ...question.body, ...body }), timeout };
-  const hide = hiding(url, headers);
-  const report: Report = (rule, message) => inspection.findings.add(rule, hide(message));
+  const hide = hideCredentials(url, headers);
+  const report: Report = (rule, message) => inspection.problems.add(rule, hide(message));
   const times: number[] = [];
   const began = performance.now();
   let isStream = true;
@@ -102,14 +86,15 @@ async function openConversation(backend: Backend, prompt: string): Promise<Conve
 }
 
 /** Asks a real backend one question, and checks what comes back. CORS is checked if there is an Origin header. */
-export async function inspectLive(backend: Backend, prompt: string, observe?: Observer): Promise<Findings> {
+export async function inspectLive(backend: Backend, prompt: string, observe?: Observer): Promise<ProblemList> {
   const route = routeOf(backend.url);
   const needsOpening = route === "follow-up" && !backend.body.conversationId;
   const conversation = needsOpening ? await openConversation(backend, prompt) : new Conversation(route, freshIds);
   const inspection = new Inspection(observe);
-  await converse(conversation, prompt, backend.reply, async (question) => {
+  const send = async (question: Question): Promise<boolean> => {
     if (await exchange(backend, question, inspection, (event) => conversation.see(event))) inspection.end();
-    return inspection.findings.ok;
-  });
-  return inspection.findings;
+    return inspection.problems.ok;
+  };
+  await playTurn(conversation, prompt, { send, reply: () => backend.reply, mostRuns: MOST_RUNS });
+  return inspection.problems;
 }

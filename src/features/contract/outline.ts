@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto";
 import type { JsonPatch } from "@ag-ui/core";
-import { isRecord } from "../../core/data/validation.js";
+import { isRecord, parseOrText } from "../../core/data/json.js";
 import { createChunkExpander } from "../../core/protocol/chunks.js";
 import type { EventOf, RunEvent } from "../../core/protocol/events.js";
 import { type Frame, hasType } from "../../core/protocol/frame.js";
-import { parseOrText } from "../../core/routes/body.js";
 import { Shape } from "./shape.js";
 
 export type Aspect = "text" | "ids" | "chunking" | "timing" | "values";

@@ -1,16 +1,13 @@
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileError, type Problem } from "../../core/data/problem.js";
-import { reasonOf } from "../../core/data/validation.js";
 import { EVENT_LIST, readScenario, scenarioName } from "../../core/loading/read-file.js";
-import type { Rule } from "../../core/protocol/rules.js";
 import { decodeLoosely } from "../../core/text/encoding.js";
+import { reasonOf } from "../../core/text/messages.js";
 import { listFiles, readText } from "../../node/files.js";
 import { FixtureFolder } from "../../node/fixture-folder.js";
-import { packagePath } from "../../node/package.js";
-import { Folder } from "../../node/responses-folder.js";
-import { readPrecompiled } from "../../shelf/prepared.js";
-import type { Finding, Verdict } from "./findings.js";
+import { bundledFolder, Folder } from "../../node/responses-folder.js";
+import type { Verdict } from "./problem-list.js";
 import { inspectRecording } from "./recorded.js";
 
 /** A file with any other ending, such as `.txt` or `.log`, is taken for a capture. */
@@ -23,35 +20,35 @@ export async function isRecording(file: string): Promise<boolean> {
   return EVENT_LIST.test(decodeLoosely(start));
 }
 
-function findingOf({ severity, rule = "file", message, line, column }: Problem & { rule?: Rule }): Finding {
+function forVerdict({ severity, rule = "file", message, line, column }: Problem): Problem {
   return { severity, rule, message, line, column };
 }
 
-function verdictOf(source: string, problems: Finding[]): Verdict {
+function verdictOf(source: string, problems: Problem[]): Verdict {
   return { source, ok: problems.every(({ severity }) => severity !== "error"), problems };
 }
 
-function bundledFolder(): Folder {
-  const bundled = new Folder(packagePath("responses"), undefined, readPrecompiled());
+function scannedBundled(): Folder {
+  const bundled = bundledFolder();
   bundled.scan([]);
   return bundled;
 }
 
 /** Loads a folder as the mock would, and looks closer at its recordings. */
 async function checkFolder(path: string): Promise<Verdict[]> {
-  const bundled = bundledFolder();
+  const bundled = scannedBundled();
   const folder = new Folder(path, bundled);
   folder.scan([bundled]);
   const files = [...listFiles(path).files.keys()].filter((file) =>
     folder.ui.holds(file) ? folder.ui.fixtureOf(file) : scenarioName(file),
   );
   const verdicts: Verdict[] = [];
-  for (const file of new Set([...files, ...folder.problems.map((problem) => problem.file)])) {
-    let problems = folder.problems.filter((problem) => problem.file === file).map(findingOf);
+  for (const file of new Set([...files, ...folder.problems.flatMap((problem) => problem.file ?? [])])) {
+    let problems = folder.problems.filter((problem) => problem.file === file).map(forVerdict);
     if (files.includes(file) && !folder.ui.holds(file) && (await isRecording(file))) {
       const { list } = await inspectRecording(createReadStream(file));
       // Loading only warns of the first of these.
-      const isTold = ({ message }: Finding): boolean =>
+      const isTold = ({ message }: Problem): boolean =>
         list.some((found) => message.includes(found.message.slice(0, 100)));
       problems = [...problems.filter((problem) => !isTold(problem)), ...list];
     }
@@ -68,18 +65,18 @@ export async function checkPath(path: string): Promise<Verdict[]> {
     return [verdictOf(path, [{ severity: "error", rule: "file", message: "there is no such file. Check the path." }])];
   if (statSync(path).isDirectory()) return checkFolder(path);
   if (await isRecording(path)) return [(await inspectRecording(createReadStream(path))).verdict(path)];
-  return [verdictOf(path, scenarioProblems(path).map(findingOf))];
+  return [verdictOf(path, scenarioProblems(path).map(forVerdict))];
 }
 
 /** A scenario may use the fixtures in the nearest `ui` folder above it, and a fixture's manifest needs its folder. */
 function scenarioProblems(file: string): Problem[] {
   let root = dirname(resolve(file));
   while (!existsSync(join(root, "ui")) && dirname(root) !== root) root = dirname(root);
-  const bundled = bundledFolder();
+  const bundled = scannedBundled();
   const ui = new FixtureFolder(join(root, "ui"), bundled.ui);
   if (existsSync(join(root, "ui"))) ui.update(listFiles(join(root, "ui")).files);
   if (ui.fixtureOf(resolve(file)))
-    return ui.read().problems.filter((problem) => problem.file.startsWith(dirname(resolve(file))));
+    return ui.read().problems.filter((problem) => problem.file?.startsWith(dirname(resolve(file))));
   if (/^readme\.md$/i.test(basename(file))) return [];
   try {
     return readScenario(file, readText(file), { fixtures: new Set([...bundled.ui.names, ...ui.names]) }).problems;

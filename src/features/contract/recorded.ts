@@ -1,10 +1,10 @@
-import { reasonOf } from "../../core/data/validation.js";
-import { readHeader } from "../../core/recordings/header.js";
+import { readHeader } from "../../core/recordings/format.js";
 import { createReader } from "../../core/recordings/reader.js";
 import { encodingOf } from "../../core/text/encoding.js";
-import { codeOf, NOT_TEXT } from "../../node/files.js";
-import type { Findings } from "./findings.js";
+import { codeOf, reasonOf } from "../../core/text/messages.js";
+import { NOT_TEXT } from "../../node/files.js";
 import { Inspection, type Observer } from "./inspection.js";
+import type { ProblemList } from "./problem-list.js";
 
 /** The text of a file or a pipe, a piece at a time, with LF line ends. Half a character at the end is left out. */
 async function* decodedPieces(bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): AsyncGenerator<string> {
@@ -28,16 +28,16 @@ async function* decodedPieces(bytes: AsyncIterable<Uint8Array> | Iterable<Uint8A
 export async function inspectRecording(
   bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   observe?: Observer,
-): Promise<Findings> {
+): Promise<ProblemList> {
   const inspection = new Inspection(observe);
-  const { findings } = inspection;
+  const { problems } = inspection;
   let isReadable = true;
   const reader = createReader((frame) => {
     if (!isReadable) return;
     const header = readHeader(frame.value);
     if (header === undefined) inspection.see(frame);
     if (typeof header !== "string") return;
-    findings.add("file", header, { line: frame.line });
+    problems.add("file", header, { line: frame.line });
     isReadable = false;
   });
   try {
@@ -45,10 +45,10 @@ export async function inspectRecording(
   } catch (error) {
     if (codeOf(error) === undefined) throw error;
     const isBinary = codeOf(error) === "ERR_ENCODING_INVALID_ENCODED_DATA";
-    findings.add("file", isBinary ? NOT_TEXT : `the file cannot be read: ${reasonOf(error)}`);
-    return findings;
+    problems.add("file", isBinary ? NOT_TEXT : `the file cannot be read: ${reasonOf(error)}`);
+    return problems;
   }
   reader.end();
   if (isReadable) inspection.end();
-  return findings;
+  return problems;
 }

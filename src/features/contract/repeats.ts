@@ -1,6 +1,6 @@
-import { show } from "../../core/data/validation.js";
 import type { RunEvent } from "../../core/protocol/events.js";
 import type { Report } from "../../core/protocol/rules.js";
+import { show } from "../../core/text/messages.js";
 
 /** Reports an id that names two things: a UI merges them, or crashes on the repeated key. */
 export function createRepeatCheck(report: Report): (event: RunEvent) => void {

@@ -1,4 +1,4 @@
-import { isRecord } from "../../core/data/validation.js";
+import { isRecord } from "../../core/data/json.js";
 import type { Change } from "./changes.js";
 
 /** The types and fields of all the values that were seen in one place. */

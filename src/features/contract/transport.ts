@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
-import { show } from "../../core/data/validation.js";
 import type { Report } from "../../core/protocol/rules.js";
+import { show } from "../../core/text/messages.js";
 import { isSuccess, type Outgoing, send } from "../../node/http-client.js";
 
 /** Headers that a page may send without asking, or that the browser sets. */

@@ -1,9 +1,8 @@
 import { createParser } from "eventsource-parser";
 import * as z from "zod";
-import { isRecord } from "../../core/data/validation.js";
-import { parseOrText } from "../../core/routes/body.js";
-import { hider } from "../../node/secrets.js";
-import { causeOf } from "../../system/cause.js";
+import { isRecord, parseOrText } from "../../core/data/json.js";
+import { causeOf } from "../../core/text/messages.js";
+import { hideSettings } from "../../node/secrets.js";
 
 export interface LlmSettings {
   /** Of chat completions. */
@@ -66,7 +65,7 @@ function refusalOf({ status, headers }: Response, { keyVariable }: LlmSettings):
 /** One streamed completion. Throws a ModelError. Aborting `signal` ends the request. */
 export async function* complete(settings: LlmSettings, body: object, signal: AbortSignal): AsyncGenerator<Delta> {
   const { url, key, model, timeout } = settings;
-  const hide = hider(
+  const hide = hideSettings(
     [
       ["key", key],
       ["url", url.href],

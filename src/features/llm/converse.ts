@@ -1,8 +1,9 @@
-import type { ToolOutcome } from "../../core/responders/services.js";
-import { parseOrText } from "../../core/routes/body.js";
+import { parseOrText } from "../../core/data/json.js";
+import type { RunServices, ToolOutcome } from "../../core/responders/services.js";
 import type { Ending } from "../../core/routes/turn.js";
-import { awaited, type RunServices, type StepContext, type StepOutput } from "../../core/steps/context.js";
+import { awaited, type StepContext } from "../../core/steps/context.js";
 import { outcomeText, sendOutcome } from "../../core/steps/ui.js";
+import type { StepOutput } from "../../core/stream/timing.js";
 import { complete, type Delta, type LlmSettings, ModelError } from "./chat.js";
 import { type AnsweredCall, exchange, historyFor } from "./history.js";
 import { Reply } from "./reply.js";
@@ -33,7 +34,7 @@ function* stream(deltas: AsyncIterator<Delta>, toolbox: Toolbox, context: StepCo
     yield* reply.add(next.value);
     const { finish } = next.value;
     if (finish === "length" || finish === "content_filter") {
-      context.turn.warnings.push(`The model's answer was cut short: its finish_reason is "${finish}".`);
+      context.services?.warn(`The model's answer was cut short: its finish_reason is "${finish}".`);
     }
   }
   yield* reply.end();
@@ -83,7 +84,7 @@ export function* converse(settings: LlmSettings, context: StepContext, services:
     context.ending = yield* rounds((body) => complete(settings, body, over.signal), context, services);
   } catch (error) {
     if (!(error instanceof ModelError)) throw error;
-    if (!services.signal.aborted) context.turn.warnings.push(error.message);
+    if (!services.signal.aborted) services.warn(error.message);
     context.ending = { kind: "error", code: error.code, message: error.message };
   } finally {
     over.abort();

@@ -1,5 +1,4 @@
-import { isRecord } from "../../core/data/validation.js";
-import { parseOrText } from "../../core/routes/body.js";
+import { isRecord, parseOrText } from "../../core/data/json.js";
 import type { Turn } from "../../core/routes/turn.js";
 import { readTriggers } from "../../core/scenarios/triggers.js";
 import { KEPT_REASONING, modelsId } from "./ids.js";

@@ -1,12 +1,10 @@
 import * as z from "zod";
-import { describeIssue, isRecord, show } from "../../core/data/validation.js";
-import type { ToolOutcome } from "../../core/responders/services.js";
-import { errorOutcome } from "../../core/responders/services.js";
-import { parseOrText } from "../../core/routes/body.js";
+import { isRecord, parseOrText } from "../../core/data/json.js";
+import { describeIssue } from "../../core/data/validation.js";
+import { errorOutcome, type RunServices, type ToolOutcome } from "../../core/responders/services.js";
 import type { Turn } from "../../core/routes/turn.js";
-import type { RunServices } from "../../core/steps/context.js";
 import { callServer } from "../../core/steps/mcp.js";
-import { didYouMean } from "../../core/text/near-names.js";
+import { didYouMean, show } from "../../core/text/messages.js";
 import type { ModelCall } from "./reply.js";
 
 export interface ModelTool {

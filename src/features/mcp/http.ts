@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { toNodeHandler } from "@modelcontextprotocol/node";
 import { createMcpHandler, isLegacyRequest, type Server } from "@modelcontextprotocol/server";
-import { originOf } from "../../server/access.js";
+import { originOf } from "../../core/routes/http.js";
 import { fixtureServer, type ServerOptions } from "./server.js";
 import { type SessionLimits, Sessions } from "./sessions.js";
 

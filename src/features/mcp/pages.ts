@@ -1,10 +1,10 @@
-import { type Request, Router } from "express";
-import { show } from "../../core/data/validation.js";
+import type { Express, Request } from "express";
 import { pageOf } from "../../core/fixtures/call.js";
-import { unknownTool } from "../../core/fixtures/listing.js";
 import type { CurrentFixtures } from "../../core/fixtures/read.js";
 import { BadArguments } from "../../core/fixtures/resource.js";
+import { unknownTool } from "../../core/fixtures/tools.js";
 import { HttpError } from "../../core/routes/http.js";
+import { show } from "../../core/text/messages.js";
 
 // The sandbox gives the page an opaque origin, so it cannot reach the journal or the control routes.
 const PAGE_HEADERS = {
@@ -21,9 +21,9 @@ function argumentsOf({ query: { args } }: Request): unknown {
   }
 }
 
-/** `GET /tools`, and each fixture at `/ui/<name>`. It answers its own refusals, since stdio serves it alone. */
-export function fixturePages(fixtures: CurrentFixtures): Router {
-  return Router()
+/** Adds `GET /tools`, and each fixture at `/ui/<name>`. They answer their own errors, since stdio serves them alone. */
+export function addFixturePages(app: Express, fixtures: CurrentFixtures): Express {
+  return app
     .get("/tools", async (_request, response) => {
       response.json({
         tools: [...(await fixtures()).values()].map(({ name, description }) => ({ name, description })),
@@ -32,7 +32,8 @@ export function fixturePages(fixtures: CurrentFixtures): Router {
     .get("/ui/:name", async (request, response) => {
       const current = await fixtures();
       const fixture = current.get(request.params.name);
-      const refuse = (refusal: HttpError): void => void response.status(refusal.status).json(refusal);
+      const refuse = ({ reply }: HttpError): void =>
+        void response.status(reply.status).set(reply.headers).send(reply.body);
       if (!fixture) return refuse(new HttpError(404, "unknown_fixture", unknownTool(request.params.name, current)));
       try {
         const { type, body } = pageOf(fixture, argumentsOf(request));

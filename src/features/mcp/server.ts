@@ -1,8 +1,8 @@
 import { ProtocolError, ProtocolErrorCode, ResourceNotFoundError, Server } from "@modelcontextprotocol/server";
 import { callFixture, fixtureAt, readResource } from "../../core/fixtures/call.js";
-import { listResources, listTools, unknownTool } from "../../core/fixtures/listing.js";
 import type { CurrentFixtures, Fixture } from "../../core/fixtures/read.js";
 import { linksToPage, type Place } from "../../core/fixtures/resource.js";
+import { listResources, listTools, unknownTool } from "../../core/fixtures/tools.js";
 
 export interface ServerOptions {
   fixtures: CurrentFixtures;

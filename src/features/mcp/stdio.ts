@@ -2,7 +2,7 @@ import { once } from "node:events";
 import type { Server as HttpServer } from "node:http";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import express from "express";
-import { fixturePages } from "./pages.js";
+import { addFixturePages } from "./pages.js";
 import { fixtureServer, type ServerOptions } from "./server.js";
 
 /** Serves the fixtures on standard input and output. Resolves when the client closes the input, leaving no handle. */
@@ -13,7 +13,7 @@ export async function serveFixturesOnStdio(options: ServerOptions): Promise<void
 
   // An app's result links to its page, so the first such result opens a loopback port.
   async function servePages(): Promise<string | undefined> {
-    pages = express().use(loopbackOnly, fixturePages(options.fixtures)).listen(0, "127.0.0.1").unref();
+    pages = addFixturePages(express().use(loopbackOnly), options.fixtures).listen(0, "127.0.0.1").unref();
     // Where no port can be opened, results go without the link.
     await once(pages, "listening").catch(report);
     const address = pages.address();

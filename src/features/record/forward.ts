@@ -1,7 +1,7 @@
-import { isRecord } from "../../core/data/validation.js";
-import type { MockRequest } from "../../core/request.js";
+import { isRecord } from "../../core/data/json.js";
 import { parseBody } from "../../core/routes/body.js";
-import { routeAt } from "../../core/routes/index.js";
+import type { MockRequest } from "../../core/routes/http.js";
+import { routeAt, siblingUrl } from "../../core/routes/index.js";
 import type { RouteName } from "../../core/routes/turn.js";
 import type { ScenarioIndex } from "../../core/scenarios/scenario-index.js";
 import { readTriggers } from "../../core/scenarios/triggers.js";
@@ -10,13 +10,6 @@ import type { Headers } from "../../node/http-client.js";
 /** About this connection or this encoding of the body, or meant for the mock. */
 const NOT_FORWARDED =
   /^(host|connection|keep-alive|te|trailer|transfer-encoding|upgrade|expect|proxy-.*|content-(length|encoding)|x-mock-.*)$/;
-
-/** The URL of another of the answer routes, beside one of them. */
-export function siblingUrl(url: URL, route: RouteName): URL {
-  const other = new URL(url);
-  other.pathname = url.pathname.replace(/[^/]+\/?$/, route);
-  return other;
-}
 
 /** Only the path and the query are ever set from the request, so it cannot choose the host. */
 export function forwardedUrl(upstream: URL, { path, query }: MockRequest, route: RouteName): URL {

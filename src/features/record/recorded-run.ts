@@ -1,7 +1,5 @@
-import { isRecord } from "../../core/data/validation.js";
-import { hasType } from "../../core/protocol/frame.js";
-import { NOT_JSON } from "../../core/recordings/format.js";
-import { MAX_BYTES } from "../../core/routes/body.js";
+import { isRecord, MAX_BYTES } from "../../core/data/json.js";
+import { hasType, NOT_JSON } from "../../core/protocol/frame.js";
 import type { LiveFrame } from "../../node/read-sse.js";
 
 /** One reply of the real backend, as it will be saved. */

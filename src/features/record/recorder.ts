@@ -1,16 +1,16 @@
-import { isRecord, reasonOf, show } from "../../core/data/validation.js";
-import type { PlanSettings } from "../../core/engine/choose.js";
+import { isRecord, MAX_BYTES } from "../../core/data/json.js";
+import type { InstalledResponder } from "../../core/engine/choose.js";
 import { appRequestOf } from "../../core/fixtures/app-requests.js";
 import { formatRecording } from "../../core/recordings/format.js";
-import { MAX_BYTES } from "../../core/routes/body.js";
+import type { RunContext } from "../../core/responders/responder.js";
 import type { Turn } from "../../core/routes/turn.js";
 import type { Choice } from "../../core/scenarios/matching.js";
-import { createScenario, type RunContext, type Scenario } from "../../core/scenarios/scenario.js";
 import type { ScenarioIndex } from "../../core/scenarios/scenario-index.js";
 import type { EventStream } from "../../core/stream/timing.js";
 import { fingerprint } from "../../core/text/ids.js";
+import { reasonOf, show } from "../../core/text/messages.js";
 import type { Log } from "../../node/log.js";
-import { hiding } from "../../upstream/secrets.js";
+import { hideCredentials } from "../../node/secrets.js";
 import { forwardedBody, forwardedHeaders, forwardedUrl } from "./forward.js";
 import { RecordedRun } from "./recorded-run.js";
 import { relay } from "./relay.js";
@@ -45,7 +45,7 @@ export function createRecorder({
   ownServers,
   log,
   signal,
-}: RecorderSettings): PlanSettings["divert"] {
+}: RecorderSettings): InstalledResponder {
   /** The latest first. */
   let open: OpenTurn[] = [];
 
@@ -73,11 +73,11 @@ export function createRecorder({
     }
   }
 
-  function events(run: RunContext): EventStream {
-    const { request, turn } = run;
+  function respond(turn: Turn, context: RunContext): EventStream {
+    const { request } = context;
     const url = forwardedUrl(upstream, request, turn.route.name);
     const headers = forwardedHeaders(request);
-    const hide = hiding(url, headers, [turn.threadId, turn.runId]);
+    const hide = hideCredentials(url, headers, [turn.threadId, turn.runId]);
     const recorded = new RecordedRun();
     const done = (failure: string | undefined): void => {
       // What an MCP App asks of its server is no turn of the conversation.
@@ -90,11 +90,10 @@ export function createRecorder({
     const outgoing = { method: "POST", headers, body: forwardedBody(request, scenarios()), signal } as const;
     return relay(
       { url, request: outgoing, hide, addFrame: (frame, since) => recorded.addFrame(frame, since), done },
-      run,
+      context,
     );
   }
 
-  const scenario: Scenario = { ...createScenario("upstream", "built in", { steps: [] }), events };
   function isTheirs({ by }: Choice, turn: Turn): boolean {
     const appRequest = appRequestOf(turn);
     if (isRecord(appRequest)) return !ownServers.some((id) => fingerprint(id) === appRequest.serverHash);
@@ -102,5 +101,10 @@ export function createRecorder({
     const answersTheirs = turn.continuation?.ids.some((id) => open.some(({ runs }) => runs.at(-1)?.ids.has(id)));
     return answersTheirs || by === "words" || by === "nothing";
   }
-  return (choice, turn) => (isTheirs(choice, turn) ? { scenario, why: "record", by: "mock" } : undefined);
+  return {
+    name: "upstream",
+    live: true,
+    respond,
+    claim: (turn, choice) => (isTheirs(choice, turn) ? { why: "record" } : undefined),
+  };
 }

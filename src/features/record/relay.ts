@@ -1,15 +1,12 @@
 import { PassThrough } from "node:stream";
-import type { LiveSource } from "../../core/faults/apply.js";
-import { withLiveFaults } from "../../core/faults/live.js";
 import { timedFrame } from "../../core/recordings/replay.js";
-import { HttpError } from "../../core/routes/http.js";
-import type { RunContext } from "../../core/scenarios/scenario.js";
-import type { HttpReply } from "../../core/stream/delivery.js";
-import type { TimedEvent } from "../../core/stream/timing.js";
+import type { RunContext } from "../../core/responders/responder.js";
+import { HttpError, type HttpReply } from "../../core/routes/http.js";
+import { ConnectionLost, type EventStream, ReplyInstead } from "../../core/stream/timing.js";
+import { causeOf } from "../../core/text/messages.js";
 import { bodyText, isSuccess, type Outgoing, redirectOf, send, showUrl } from "../../node/http-client.js";
 import { type LiveFrame, readSse } from "../../node/read-sse.js";
-import { causeOf } from "../../system/cause.js";
-import type { Hide } from "../../upstream/secrets.js";
+import type { Hide } from "../../node/secrets.js";
 
 /** One request to the real backend. */
 export interface Relayed {
@@ -24,14 +21,11 @@ export interface Relayed {
 
 const PASSED_BACK = ["content-type", "retry-after", "www-authenticate"];
 
-function badGateway(code: string, message: string): HttpReply {
-  const body = JSON.stringify(new HttpError(502, code, message));
-  return { status: 502, headers: { "Content-Type": "application/json; charset=utf-8" }, body };
-}
+const badGateway = (code: string, message: string): HttpReply => new HttpError(502, code, message).reply;
 
 interface Outcome {
   failure?: string;
-  plain?: HttpReply;
+  reply?: HttpReply;
   drop?: true;
 }
 
@@ -53,15 +47,15 @@ async function readUpstream(
     if (target) {
       response.destroy();
       const failure = hide(`the upstream redirects to ${target}. Give that as --upstream`);
-      return { failure, plain: badGateway("upstream_redirect", `Not followed: ${failure}.`) };
+      return { failure, reply: badGateway("upstream_redirect", `Not followed: ${failure}.`) };
     }
     if (!isSuccess(response)) {
-      const plain = { status, headers, body: hide(await bodyText(response)) };
-      return { failure: `the upstream answered HTTP ${status}`, plain };
+      const reply = { status, headers, body: hide(await bodyText(response)) };
+      return { failure: `the upstream answered HTTP ${status}`, reply };
     }
     let outcome: Outcome = {};
     const onNoEvents = (body: string): void => {
-      outcome = { failure: "the upstream sent no events", plain: { status, headers, body } };
+      outcome = { failure: "the upstream sent no events", reply: { status, headers, body } };
     };
     for await (const frames of readSse(response, hide, onNoEvents)) {
       for (const frame of frames) addFrame(frame, frame.at - began);
@@ -74,44 +68,32 @@ async function readUpstream(
     const failure = hide(`${showUrl(url)} cannot be reached (${causeOf(error)})`);
     return {
       failure,
-      plain: badGateway("upstream_unreachable", `The upstream ${failure}. Start it, or correct --upstream.`),
+      reply: badGateway("upstream_unreachable", `The upstream ${failure}. Start it, or correct --upstream.`),
     };
   }
 }
 
-/** A run that is the real backend's. Nothing is sent until the first cue is wanted. */
-export function relay(relayed: Relayed, { delivery, services, turn }: RunContext): LiveSource {
-  let hasFaults = false;
-
-  async function* events(): AsyncGenerator<TimedEvent[]> {
-    const left = new AbortController();
-    // Stop must reach the backend. A client that a fault has driven off must not spoil the recording.
-    if (!hasFaults) services.signal.addEventListener("abort", () => left.abort());
-    const signal = AbortSignal.any([left.signal, relayed.request.signal]);
-    const queue = new PassThrough({ objectMode: true });
-    let hasWarned = false;
-    const pumped = readUpstream({ ...relayed, request: { ...relayed.request, signal } }, (frames) => {
-      if (!hasWarned && frames.some(({ crlf }) => crlf)) {
-        hasWarned = true;
-        turn.warnings.push("The upstream ends lines with CRLF, which the AG-UI client rejects. The UI got LF.");
-      }
-      if (!queue.destroyed) queue.write(frames.map((frame) => timedFrame(frame, 0)));
-    }).then((outcome) => {
-      relayed.done(outcome.failure);
-      if (!queue.destroyed) queue.end();
-      return outcome;
-    });
-    yield* queue;
-    const { plain, drop } = await pumped;
-    if (plain) delivery.plain = plain;
-    if (drop) delivery.drop = true;
-  }
-
-  return {
-    [Symbol.asyncIterator]: events,
-    withFaults(faults, context) {
-      hasFaults = faults.length > 0;
-      return withLiveFaults(events(), faults, context);
-    },
-  };
+/** A run that is the real backend's. */
+export async function* relay(relayed: Relayed, { services, hasFaults }: RunContext): EventStream {
+  const left = new AbortController();
+  // Stop must reach the backend, but a client that leaves because of a fault must not spoil the recording.
+  if (!hasFaults) services.signal.addEventListener("abort", () => left.abort());
+  const signal = AbortSignal.any([left.signal, relayed.request.signal]);
+  const queue = new PassThrough({ objectMode: true });
+  let hasWarned = false;
+  const reading = readUpstream({ ...relayed, request: { ...relayed.request, signal } }, (frames) => {
+    if (!hasWarned && frames.some(({ crlf }) => crlf)) {
+      hasWarned = true;
+      services.warn("The upstream ends lines with CRLF, which the AG-UI client rejects. The UI got LF.");
+    }
+    if (!queue.destroyed) queue.write(frames.map((frame) => timedFrame(frame, 0)));
+  }).then((outcome) => {
+    relayed.done(outcome.failure);
+    if (!queue.destroyed) queue.end();
+    return outcome;
+  });
+  yield* queue;
+  const { reply, drop } = await reading;
+  if (reply) throw new ReplyInstead(reply);
+  if (drop) throw new ConnectionLost();
 }

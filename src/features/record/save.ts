@@ -2,10 +2,12 @@ import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writ
 import { join } from "node:path";
 import { faultKind } from "../../core/faults/index.js";
 import { scenarioName } from "../../core/loading/read-file.js";
+import { slugOf } from "../../core/recordings/format.js";
 import { HELP } from "../../core/scenarios/triggers.js";
 import { freshIds } from "../../core/text/ids.js";
 import { fold } from "../../core/text/keywords.js";
-import { codeOf, listFiles } from "../../node/files.js";
+import { codeOf } from "../../core/text/messages.js";
+import { listFiles } from "../../node/files.js";
 
 /** A file as we left it. */
 export interface Saved {
@@ -13,16 +15,7 @@ export interface Saved {
   text: string;
 }
 
-const LONGEST_NAME = 48;
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/;
-
-/** Letters, digits and hyphens only, so that no prompt can name another folder. */
-export function slugOf(prompt: string): string {
-  const words = fold(prompt.slice(0, 1000)).match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? [];
-  const slug = [...words.join("-")].slice(0, LONGEST_NAME).join("").replace(/-$/, "");
-  // A file called 42 would make a trigger of "order #42".
-  return /\p{L}/u.test(slug) ? slug : `recording${slug && `-of-${slug}`}`;
-}
 
 /** Fails if the name is taken, even by another recorder at the same moment. */
 function publish(draft: string, path: string): void {

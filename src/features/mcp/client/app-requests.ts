@@ -1,5 +1,6 @@
-import { isRecord, show } from "../../../core/data/validation.js";
+import { isRecord } from "../../../core/data/json.js";
 import { FIXTURE_SERVER_ID } from "../../../core/fixtures/tools.js";
+import { show } from "../../../core/text/messages.js";
 import type { Connection } from "./connection.js";
 import { calling, isVisible, listing } from "./offers.js";
 

@@ -8,12 +8,10 @@ import {
   SdkHttpError,
   type Transport,
 } from "@modelcontextprotocol/client";
-import { show } from "../../../core/data/validation.js";
-import { codeOf } from "../../../node/files.js";
+import { causeOf, codeOf, show } from "../../../core/text/messages.js";
 import type { Log } from "../../../node/log.js";
 import { VERSION } from "../../../node/package.js";
-import { hider } from "../../../node/secrets.js";
-import { causeOf } from "../../../system/cause.js";
+import { hideSettings } from "../../../node/secrets.js";
 import { closeTransport, createTransport, type ServerSettings } from "./transport.js";
 
 const DEFAULTS = { timeout: 30_000, retries: 1 };
@@ -53,13 +51,13 @@ export class Connection {
     this.settings = settings;
     this.#log = log;
     this.#timeout = settings.timeout ?? DEFAULTS.timeout;
-    this.#hideAll = hider(settings.private, "all");
-    this.#hideSecrets = hider(settings.private, "secrets");
+    this.#hideAll = hideSettings(settings.private, "all");
+    this.#hideSecrets = hideSettings(settings.private, "secrets");
   }
 
   /** For a list, which does no harm when it is asked for twice. So this is what finds out that a server has restarted. */
   async look<T>(request: Request<T>, signal?: AbortSignal): Promise<T> {
-    // Finding an old connection dead is not yet an attempt to connect.
+    // Problem an old connection dead is not yet an attempt to connect.
     for (let attempt = this.#link?.connected ? -1 : 0; ; attempt++) {
       try {
         const result = await this.#ask(request, signal, true);

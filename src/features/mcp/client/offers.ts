@@ -6,7 +6,7 @@ import {
   type Tool,
   UriTemplate,
 } from "@modelcontextprotocol/client";
-import { isRecord } from "../../../core/data/validation.js";
+import { isRecord } from "../../../core/data/json.js";
 import type { McpRequest } from "../../../core/responders/services.js";
 import type { Request } from "./connection.js";
 

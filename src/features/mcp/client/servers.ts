@@ -1,9 +1,8 @@
 import type { Tool } from "@modelcontextprotocol/client";
-import { isRecord, reasonOf, show } from "../../../core/data/validation.js";
-import type { McpOutcome, McpRequest, McpServers } from "../../../core/responders/services.js";
-import { errorOutcome } from "../../../core/responders/services.js";
+import { isRecord } from "../../../core/data/json.js";
+import { errorOutcome, type McpOutcome, type McpRequest, type McpServers } from "../../../core/responders/services.js";
 import { fingerprint } from "../../../core/text/ids.js";
-import { didYouMean } from "../../../core/text/near-names.js";
+import { didYouMean, reasonOf, show } from "../../../core/text/messages.js";
 import type { Log } from "../../../node/log.js";
 import { forwardAppRequest, serverIdOf } from "./app-requests.js";
 import { Connection, Unavailable } from "./connection.js";

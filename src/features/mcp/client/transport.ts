@@ -3,7 +3,7 @@ import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { show } from "../../../core/data/validation.js";
+import { show } from "../../../core/text/messages.js";
 import type { Address, Named } from "../../../node/secrets.js";
 
 export interface Program {

@@ -1,38 +1,25 @@
+import type { Problem } from "../../core/data/problem.js";
 import { type Rule, severityOf } from "../../core/protocol/rules.js";
 
-export interface Place {
-  /** Counted from 1. */
-  event?: number;
-  line?: number;
-  column?: number;
-}
-
-/** A broken rule. Its message says what is wrong and how to fix it. */
-export interface Finding extends Place {
-  severity: "error" | "warning";
-  rule: Rule;
-  message: string;
-  /** How often it was met, if more than once. Its place is the first. */
-  count?: number;
-}
+export type Place = Pick<Problem, "event" | "line" | "column">;
 
 /** What `check` says of one file or URL. */
 export interface Verdict {
   source: string;
   ok: boolean;
-  problems: Finding[];
+  problems: Problem[];
 }
 
 /** Of each severity. It bounds the memory for a huge recording that is wrong throughout. */
 const MOST_LISTED = 1000;
 const LONGEST_MESSAGE = 500;
 
-/** Gathers findings. Warnings of one kind are grouped, and so is an error that comes again at once. */
-export class Findings {
-  readonly list: Finding[] = [];
-  readonly #groups = new Map<string, Finding>();
+/** Gathers problems. Warnings of one kind are grouped, and so is an error that comes again at once. */
+export class ProblemList {
+  readonly list: Problem[] = [];
+  readonly #groups = new Map<string, Problem>();
   readonly #listed = { error: 0, warning: 0 };
-  #lastError: Finding | undefined;
+  #lastError: Problem | undefined;
 
   get ok(): boolean {
     return this.#listed.error === 0;
@@ -54,11 +41,11 @@ export class Findings {
       group.count = (group.count ?? 1) + 1;
       return;
     }
-    const finding = { severity, rule, message, ...place };
-    this.list.push(finding);
+    const problem = { severity, rule, message, ...place };
+    this.list.push(problem);
     this.#listed[severity]++;
-    if (key) this.#groups.set(key, finding);
-    else this.#lastError = finding;
+    if (key) this.#groups.set(key, problem);
+    else this.#lastError = problem;
   }
 
   verdict(source: string): Verdict {

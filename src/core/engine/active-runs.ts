@@ -1,0 +1,136 @@
+import type { RunServices, Services } from "../responders/services.js";
+import type { MockRequest } from "../routes/http.js";
+import type { Clock } from "../stream/clock.js";
+import type { Delivery, Sink } from "../stream/delivery.js";
+import type { EventStream } from "../stream/timing.js";
+import { type StreamEnd, StreamWriter } from "../stream/writer.js";
+import { freshIds } from "../text/ids.js";
+import { shorten } from "../text/messages.js";
+import type { Plan } from "./choose.js";
+import type { Journal } from "./journal.js";
+import type { RunSummary } from "./run.js";
+
+type Outcome = Pick<RunSummary, "status" | "ending">;
+
+export interface RunSettings {
+  seed: number | undefined;
+  services: Services;
+  clock: Clock;
+  /** Gets an error of the mock's own that has broken off a run. */
+  onError(error: unknown): void;
+}
+
+/** A run that has sent nothing yet. */
+export interface OpenRun {
+  services: RunServices;
+  /** Starts writing. Call the result when the client leaves. */
+  send(events: EventStream, delivery: Delivery, sink: Sink): () => void;
+}
+
+/** The runs that are going. It keeps their entries in the journal up to date. */
+export class ActiveRuns {
+  /** Called when a run starts, pauses, goes on or ends. */
+  readonly listeners = new Set<(run: RunSummary) => void>();
+  readonly #going = new Map<string, { writer: StreamWriter; sink: Sink; leave(): void }>();
+  readonly #journal: Journal;
+  readonly #settings: RunSettings;
+
+  constructor(journal: Journal, settings: RunSettings) {
+    this.#journal = journal;
+    this.#settings = settings;
+  }
+
+  open(plan: Plan, request: MockRequest): OpenRun {
+    const { clock, seed, onError } = this.#settings;
+    const run = summaryOf(plan, clock);
+    const began = clock.now();
+    const aborter = new AbortController();
+    const update = (change: Partial<RunSummary>): void => {
+      Object.assign(run, change);
+      for (const listener of this.listeners) listener(run);
+    };
+    const end = (outcome: Outcome): void => {
+      this.#going.delete(run.id);
+      this.#journal.close(run.id);
+      update({ ...outcome, durationMs: Math.round(clock.now() - began) });
+    };
+    const services: RunServices = {
+      ...this.#settings.services,
+      // The port must not get into seeded bytes.
+      origin: seed === undefined ? request.origin : undefined,
+      signal: aborter.signal,
+      warn: (message) => void run.warnings.push(message),
+      noteCall(call) {
+        run.mcpCalls = [...(run.mcpCalls ?? []), call];
+        if (call.status !== "ok") run.warnings.push(`MCP ${call.kind} ${call.name}: ${call.status}. ${call.reason}`);
+      },
+    };
+
+    const send: OpenRun["send"] = (events, delivery, sink) => {
+      const writer = new StreamWriter(sink, delivery, clock, {
+        sent: (frames) => this.#journal.record(run.id, frames),
+        paused: (isPaused) => update({ status: isPaused ? "paused" : "streaming" }),
+      });
+      const leave = (): void => {
+        if (!this.#going.has(run.id)) return;
+        writer.leave();
+        aborter.abort();
+      };
+      this.#journal.open(run, request);
+      this.#going.set(run.id, { writer, sink, leave });
+      update({});
+      writer.write(events).then(
+        (ended) => end(outcomeOf(ended)),
+        (error: unknown) => {
+          onError(error);
+          sink.drop();
+          end({ status: "failed", ending: `the mock failed: ${error}` });
+        },
+      );
+      return leave;
+    };
+    return { services, send };
+  }
+
+  /** The controls of a run that is still going. */
+  writerOf(id: string): Pick<StreamWriter, "step" | "resume"> | undefined {
+    return this.#going.get(id)?.writer;
+  }
+
+  /** Breaks off every run. */
+  close(): void {
+    for (const { leave, sink } of this.#going.values()) {
+      leave();
+      sink.drop();
+    }
+  }
+}
+
+function summaryOf({ turn, responder, why, warning, faults }: Plan, clock: Clock): RunSummary {
+  return {
+    id: freshIds("req"),
+    threadId: shorten(turn.threadId),
+    runId: shorten(turn.runId),
+    route: turn.route.name,
+    prompt: shorten(turn.prompt),
+    scenario: responder.name,
+    why,
+    faults: faults.map(({ text }) => text),
+    status: "streaming",
+    warnings: turn.warnings.concat(warning ?? []),
+    startedAt: new Date(clock.date()).toISOString(),
+  };
+}
+
+function outcomeOf({ left, reply, terminal, drop }: StreamEnd): Outcome {
+  if (left) return { status: "aborted", ending: "the client left" };
+  if (reply) return { status: "failed", ending: `HTTP ${reply.status}` };
+  if (terminal?.type === "RUN_ERROR")
+    return { status: "failed", ending: shorten(`RUN_ERROR ${terminal.code ?? ""}`.trim()) };
+  if (terminal?.type !== "RUN_FINISHED")
+    return { status: "failed", ending: drop ? "connection dropped" : "no terminal event" };
+  const { outcome } = terminal;
+  if (outcome?.type === "success" && outcome.pendingToolCallIds)
+    return { status: "finished", ending: "waits for a tool" };
+  return { status: "finished", ending: outcome?.type ?? "success" };
+}

@@ -1,0 +1,62 @@
+import { appRequestOf } from "../fixtures/app-requests.js";
+import type { Turn } from "../routes/turn.js";
+import type { ScenarioIndex } from "../scenarios/scenario-index.js";
+import { fingerprint } from "../text/ids.js";
+import { fold } from "../text/keywords.js";
+import { byName, type Override, type Plan, requiredFaults } from "./choose.js";
+
+// Besides the journal, these two are all that outlasts a run.
+
+/** The override that a tester has set for the next run. */
+export class NextRun {
+  #override: Override = {};
+  readonly #scenarios: () => ScenarioIndex;
+
+  constructor(scenarios: () => ScenarioIndex) {
+    this.#scenarios = scenarios;
+  }
+
+  get override(): Override {
+    return this.#override;
+  }
+
+  /** Throws an HttpError for an unknown scenario or a bad fault. */
+  set(override: Override): void {
+    if (override.scenario !== undefined) byName(this.#scenarios(), override.scenario, '"scenario"');
+    requiredFaults(override.faults ?? [], '"faults"');
+    this.#override = override;
+  }
+
+  /** Plans a turn with the override, which is then used up. A refused request or an MCP App's leaves it in place. */
+  applyTo(turn: Turn, plan: (override: Override) => Plan): Plan {
+    if (appRequestOf(turn) !== undefined) return plan({});
+    const override = this.#override;
+    // An override whose scenario has since been deleted must not refuse every run.
+    if (override.scenario && !this.#scenarios().entries.has(fold(override.scenario))) this.#override = {};
+    const planned = plan(override);
+    this.#override = {};
+    return planned;
+  }
+}
+
+const MOST_PROMPTS = 1000;
+
+/** How often each prompt has been tried, for `#flaky`. */
+export class Attempts {
+  readonly #counts = new Map<string, number>();
+
+  /** Counts the requests for a turn's route and prompt from 1, and starts over after `period`. */
+  count({ route, prompt }: Turn, period: number): number {
+    const key = `${route.name} ${period} ${fingerprint(prompt)}`;
+    const number = (this.#counts.get(key) ?? 0) + 1;
+    this.#counts.delete(key);
+    if (number < period) this.#counts.set(key, number);
+    const [oldest] = this.#counts.keys();
+    if (oldest && this.#counts.size > MOST_PROMPTS) this.#counts.delete(oldest);
+    return number;
+  }
+
+  clear(): void {
+    this.#counts.clear();
+  }
+}
