@@ -1,7 +1,6 @@
 import { MAX_BYTES } from "../core/data/json.js";
 import type { Engine } from "../core/engine/engine.js";
-import { tooLarge } from "../core/routes/body.js";
-import { HttpError, type MockRequest } from "../core/routes/http.js";
+import { HttpError, type MockRequest, tooLarge } from "../core/routes/http.js";
 import { TIME_TO_READ } from "../core/stream/delivery.js";
 import { decodeLoosely } from "../core/text/encoding.js";
 
@@ -11,17 +10,14 @@ export function fetchFrom(engine: Engine): (input: string | URL | Request, init?
   return async (input, init) => {
     const isRequest = typeof input === "object" && "method" in input;
     const signal = init?.signal ?? (isRequest ? input.signal : undefined);
-    // Without the signal, because under jsdom Request refuses the page's own kind.
+    // The signal is left out, because under jsdom Request refuses the page's AbortSignal.
     const request = new Request(isRequest ? input : new URL(input, "http://localhost"), { ...init, signal: null });
     const { pathname: path, searchParams: query } = new URL(request.url);
     const bytes = new Uint8Array(await request.arrayBuffer());
     signal?.throwIfAborted();
     try {
       if (bytes.length > MAX_BYTES) throw tooLarge();
-      const headers: Record<string, string> = {};
-      request.headers.forEach((value, name) => {
-        headers[name] = value;
-      });
+      const headers = Object.fromEntries(request.headers);
       return await respond(
         engine,
         { method: request.method, path, query, headers, body: decodeLoosely(bytes) },
@@ -34,7 +30,7 @@ export function fetchFrom(engine: Engine): (input: string | URL | Request, init?
   };
 }
 
-/** Settles as `fetch` does: when the head has come. */
+/** Resolves when the status and headers are ready, as `fetch` does. */
 function respond(engine: Engine, request: MockRequest, signal: AbortSignal | undefined): Promise<Response> {
   return new Promise((resolve, reject) => {
     const encoder = new TextEncoder();
@@ -74,7 +70,7 @@ function respond(engine: Engine, request: MockRequest, signal: AbortSignal | und
     );
     const leave = engine.handle(request, {
       start({ status, headers, cors }) {
-        // What a browser makes of a reply without CORS headers.
+        // A browser reports a reply without CORS headers as this error.
         if (cors) resolve(new Response(body, { status, headers }));
         else queueMicrotask(() => fail(new TypeError("Failed to fetch")));
       },

@@ -4,7 +4,7 @@ import { type Controls, createControls } from "../core/engine/controls.js";
 import { createEngine } from "../core/engine/engine.js";
 import { checkOptions, MOCK_OPTIONS, type MockOptions, settingsOf } from "../core/engine/options.js";
 import { readInline } from "../core/loading/inline.js";
-import type { FixtureTools } from "../core/responders/services.js";
+import type { FixtureTools } from "../core/responders/responder.js";
 import { createScenario } from "../core/scenarios/scenario.js";
 import { createIndex } from "../core/scenarios/scenario-index.js";
 import { pageClock } from "../core/stream/clock.js";

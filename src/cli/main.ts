@@ -1,12 +1,32 @@
 import { codeOf, didYouMean, show } from "../core/text/messages.js";
+import { VERSION } from "../node/files.js";
 import { oneLine } from "../node/log.js";
-import { VERSION } from "../node/package.js";
 import { LoadError } from "../node/scenario-store.js";
-import { readArgs } from "./command-line/args.js";
-import { Failure, UsageError } from "./command-line/command.js";
-import { print } from "./command-line/terminal.js";
+import { type Command, Failure, readArgs, UsageError } from "./command-line/command.js";
+import { columns, print } from "./command-line/terminal.js";
 import { COMMANDS, SERVE } from "./commands/index.js";
-import { helpFor } from "./help.js";
+
+export function helpFor(command: Command): string {
+  const flags = Object.entries(command.flags).map(([name, { value, variable, repeatable, description }]) => {
+    const notes = [repeatable && " Repeatable.", variable && ` Variable: ${variable}.`].filter(Boolean).join("");
+    return [`--${name} ${value ?? ""}`, description + notes] as const;
+  });
+  const options = `Flags:\n${columns([...flags, ["--help", "Show this help."], ["--version", "Show the version."]])}`;
+  if (command !== SERVE) {
+    return [
+      `Usage: agui-mock ${command.name} [flags] ${command.operands}`.trimEnd(),
+      command.description,
+      options,
+    ].join("\n\n");
+  }
+  return [
+    "Usage: agui-mock [command] [flags]",
+    "A mock AG-UI backend for frontend work.",
+    `Commands:\n${columns(COMMANDS.map(({ name, operands, description }) => [`${name} ${operands}`, description]))}`,
+    options,
+    "Every command has its own --help.",
+  ].join("\n\n");
+}
 
 /** Runs a command and sets the exit code. `envFile` is read if it exists. */
 export async function main(args: string[], envFile?: string): Promise<void> {
@@ -23,12 +43,8 @@ export async function main(args: string[], envFile?: string): Promise<void> {
     if (flags.includes("--help") || flags.includes("-h") || first === "help") return print(helpFor(named ?? SERVE));
     if (flags.includes("--version") || flags.includes("-v")) return print(VERSION);
     if (!named && !first.startsWith("-")) {
-      throw new UsageError(
-        `Unknown command ${show(first)}.${didYouMean(
-          first,
-          COMMANDS.map(({ name }) => name),
-        )}`,
-      );
+      const names = COMMANDS.map(({ name }) => name);
+      throw new UsageError(`Unknown command ${show(first)}.${didYouMean(first, names)}`);
     }
     const command = named ?? SERVE;
     process.exitCode = await command.run(readArgs(command, args.slice(named ? 1 : 0), envFile));

@@ -19,6 +19,9 @@ export interface MockMiddleware extends Controls {
   close(): Promise<void>;
 }
 
+/** Under a mount point, `url` lacks the prefix and `originalUrl` has it. */
+type MountedRequest = IncomingMessage & { originalUrl?: string };
+
 const Options = fields({
   ...NODE_OPTIONS,
   paths: z.array(z.string().regex(/^\/[^?#]*$/, 'a path such as "/api/chat"')).optional(),
@@ -29,23 +32,14 @@ export function mockMiddleware(options: MiddlewareOptions = {}): MockMiddleware 
   checkOptions(Options, options);
   const { engine, log, runs, paused, close } = load(options);
 
-  const handle = (
-    request: IncomingMessage & { originalUrl?: string },
-    response: ServerResponse,
-    next: () => void,
-  ): void => {
-    // Under a mount point, `url` lacks the prefix and `originalUrl` has it.
-    const { method, url = "/", originalUrl = url } = request;
-    const asked =
-      method === "OPTIONS" ? String(request.headers["access-control-request-method"] ?? "POST") : String(method);
-    const path = [url, originalUrl]
-      .map((one) => splitUrl(one).path)
-      .find((path) => engine.parts.router.claims({ method: asked, path }));
+  const handle = (request: MountedRequest, response: ServerResponse, next: () => void): void => {
+    const { method = "GET", url = "/", originalUrl = url, headers } = request;
+    const asked = method === "OPTIONS" ? (headers["access-control-request-method"] ?? "POST") : method;
+    const paths = [splitUrl(url).path, splitUrl(originalUrl).path];
+    const path = paths.find((path) => engine.parts.router.claims({ method: asked, path }));
+    const answer = () => stream(engine, request, response, { path }).catch((error) => refuse(error, response, log));
     if (path === undefined) next();
-    else
-      anyOrigin(request, response, () =>
-        stream(engine, request, response, { path }).catch((error) => refuse(error, response, log)),
-      );
+    else anyOrigin(request, response, answer);
   };
   return Object.assign(handle, { runs, paused, close });
 }

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { parseEnv } from "node:util";
 import { MAX_BYTES } from "../core/data/json.js";
 import { isIgnored, RECORDING_FILE } from "../core/loading/read-file.js";
@@ -31,7 +32,7 @@ export function listFiles(root: string): Listing {
       listing.folders.push(path);
       for (const name of readdirSync(path).sort()) if (!isIgnored(name)) visit(join(path, name));
     } catch (error) {
-      // A file may go between the listing and the look, as when an editor saves by renaming.
+      // A file may vanish after it is listed, as when an editor saves by renaming.
       if (codeOf(error) !== "ENOENT") listing.failures.set(path, reasonOf(error));
     }
   };
@@ -63,3 +64,13 @@ export function readText(path: string, size: number = statSync(path).size): stri
 export function readEnvFile(path: string): NodeJS.Dict<string> {
   return { ...parseEnv(cleanText(readText(path))) };
 }
+
+// The package's root is two folders up, both from src/node/ and from a bundle in dist/.
+const ROOT = new URL("../../", import.meta.url);
+
+/** A file or folder that ships in the package. */
+export function packagePath(relative: string): string {
+  return fileURLToPath(new URL(relative, ROOT));
+}
+
+export const VERSION: string = JSON.parse(readFileSync(packagePath("package.json"), "utf8")).version;

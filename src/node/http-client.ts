@@ -14,10 +14,10 @@ export interface Outgoing {
   timeout?: number;
 }
 
-/** Not `fetch`, which refuses some ports and gives up on a slow backend by itself. A redirect is never followed. */
+/** This avoids `fetch`, which refuses some ports and gives up on a slow backend. Redirects are never followed. */
 export function send(url: URL, { method, headers, body, signal, timeout }: Outgoing): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
-    // A connection of its own: a kept one may be closed by the backend just as it is used again.
+    // Each request has its own connection, because a backend may close a kept one just as it is reused.
     const options = { method, headers: { ...headers, "accept-encoding": "identity" }, signal, timeout, agent: false };
     let response: IncomingMessage | undefined;
     const request = (url.protocol === "https:" ? httpsRequest : httpRequest)(url, options, (incoming) => {

@@ -1,6 +1,6 @@
 import { createEngine, type Engine, type EngineSettings } from "../core/engine/engine.js";
 import { fixtureTools, listTools } from "../core/fixtures/tools.js";
-import type { McpServers, Services } from "../core/responders/services.js";
+import type { McpServers, Services } from "../core/responders/responder.js";
 import { reasonOf, stackOf } from "../core/text/messages.js";
 import { realClock } from "./clock.js";
 import { type Log, logRuns } from "./log.js";

@@ -1,6 +1,6 @@
 import { createParser } from "eventsource-parser";
 import { MAX_BYTES } from "../core/data/json.js";
-import { type Frame, frameOf } from "../core/protocol/frame.js";
+import { type Frame, frameOf } from "../core/protocol/events.js";
 import type { Hide } from "./secrets.js";
 
 export interface LiveFrame extends Frame {
@@ -10,7 +10,7 @@ export interface LiveFrame extends Frame {
   crlf: boolean;
 }
 
-/** The frames in each read of a live stream. `stray` gets the whole body if it has no frame at all. */
+/** The frames in each read of a live stream. `onNoEvents` gets the whole body if it has no frame at all. */
 export async function* readSse(
   body: AsyncIterable<Uint8Array>,
   hide: Hide,

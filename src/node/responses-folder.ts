@@ -1,17 +1,15 @@
 import { existsSync, readFileSync, type Stats } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { fileError, type Problem } from "../core/data/problem.js";
-import { MANIFEST } from "../core/fixtures/manifest.js";
-import { readFixtureScenarios } from "../core/fixtures/scenarios.js";
+import { MANIFEST, readFixtureScenarios } from "../core/fixtures/manifest.js";
 import { keyOf, PRECOMPILED_FILE, type PrecompiledFiles } from "../core/loading/precompiled.js";
 import { type Known, readScenario, scenarioName } from "../core/loading/read-file.js";
-import { unreachableScenarios } from "../core/loading/unreachable.js";
+import { unreachableScenarios } from "../core/scenarios/matching.js";
 import { createScenario, type Scenario } from "../core/scenarios/scenario.js";
 import { fold } from "../core/text/keywords.js";
 import { reasonOf } from "../core/text/messages.js";
-import { listFiles, readText, stampOf } from "./files.js";
+import { listFiles, packagePath, readText, stampOf } from "./files.js";
 import { FixtureFolder } from "./fixture-folder.js";
-import { packagePath } from "./package.js";
 
 interface FileState {
   stamp: string;
@@ -35,7 +33,7 @@ export class Folder {
   /** The files that went most recently. Some editors move a file away before they write it again. */
   #gone = new Map<string, FileState>();
 
-  /** `beneath` is the bundled folder, for one of the user's. */
+  /** For a user's folder, `beneath` is the bundled folder that it overrides. */
   constructor(path: string, beneath?: Folder, precompiled: PrecompiledFiles = {}) {
     this.path = path;
     this.ui = new FixtureFolder(join(path, "ui"), beneath?.ui);
@@ -49,7 +47,7 @@ export class Folder {
     this.ui.distrust(file);
   }
 
-  /** Reads what has changed, and returns those files. `earlier` are the folders that this one lies over. */
+  /** Reads what has changed, and returns those files. `earlier` are the folders that this one overrides. */
   scan(earlier: Folder[]): string[] {
     const { folders, files, failures } = listFiles(this.path);
     const before = this.#files;

@@ -6,8 +6,8 @@ import { readInline } from "../core/loading/inline.js";
 import type { Scenario } from "../core/scenarios/scenario.js";
 import { createIndex, type ScenarioIndex } from "../core/scenarios/scenario-index.js";
 import { clearTimeout, realClock, setTimeout } from "./clock.js";
+import { packagePath } from "./files.js";
 import type { Log } from "./log.js";
-import { packagePath } from "./package.js";
 import { bundledFolder, Folder } from "./responses-folder.js";
 
 /** Scenario files with errors. Its message has a line for each. */
@@ -31,7 +31,7 @@ function realPath(path: string): string {
 /** The bundled scenarios with the user's folders over them, kept up to date. */
 export class ScenarioStore {
   readonly #bundled: Folder;
-  /** The bundled folder is among them in a checkout, where it is also ./responses. */
+  /** In a checkout this includes the bundled folder, because there it is also ./responses. */
   readonly #watched: Folder[] = [];
   readonly #inline: Scenario[];
   readonly #inlineFixtures: Fixtures;
@@ -46,12 +46,8 @@ export class ScenarioStore {
   constructor(folders: string[] | undefined, log: Log, inline: Record<string, unknown> = {}) {
     const missing = folders?.filter((path) => !statSync(path, { throwIfNoEntry: false })?.isDirectory()) ?? [];
     if (missing.length > 0) {
-      throw new LoadError(
-        missing.map(
-          (path) =>
-            `The responses folder "${path}" is not a folder that exists. Check the path, or make one with: agui-mock init`,
-        ),
-      );
+      const fix = "Check the path, or make one with: agui-mock init";
+      throw new LoadError(missing.map((path) => `The responses folder "${path}" is not a folder that exists. ${fix}`));
     }
     const paths = new Map((folders ?? [DEFAULT_FOLDER]).map((path) => [realPath(path), path]));
     const bundledPath = realPath(packagePath("responses"));
@@ -166,7 +162,7 @@ export class ScenarioStore {
           watch(path, { persistent: false }, (_, name) => changed(name)).on("error", () => changed(null)),
         );
       } catch {
-        // Out of watches, or the folder has just gone. Requests still look for themselves.
+        // The system has no watches left, or the folder has just gone. Each request still scans for changes.
       }
     }
   }

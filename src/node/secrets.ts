@@ -15,7 +15,7 @@ export const HIDDEN = "[hidden]";
 const SECRET_NAME = /key|token|secret|pass|pwd|auth|credential|cookie|session|sid\b|signature|jwt/i;
 /** Long, with letters and digits, and not a sentence, a path or a file's name. Or else a JSON Web Token. */
 export const SECRET_VALUE = /^((?=.*\d)(?=.*[a-z])[\w+=-]{20,}|eyJ[\w-]+\.[\w.-]+)$/i;
-/** Hiding these would shred ordinary text: MAX_TOKENS=4096 is no secret. */
+/** These values are never hidden, or MAX_TOKENS=4096 would blank every 4096 in a text. */
 const ORDINARY = /^(.{0,3}|\d{0,5}|true|false|none|null)$/is;
 
 /** Undefined for anything but an http or https URL. A user and password become a Basic header. */

@@ -14,17 +14,13 @@ export const anyOrigin = cors({ origin: true, credentials: true, exposedHeaders:
 
 const corsHeadersOnly = cors({ origin: true, credentials: true, preflightContinue: true });
 
-export function parseUrl(text: string): URL | undefined {
-  return URL.canParse(text) ? new URL(text) : undefined;
-}
-
 function isLoopback({ protocol, hostname }: URL): boolean {
   return /^https?:$/.test(protocol) && /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 }
 
 function refusalFor(origin: string | undefined, host: string, allowed: Allowed): HttpError | undefined {
-  // A page that has pointed its own DNS name at this machine is same-origin, and only the Host gives it away.
-  const own = isHost(host) ? parseUrl(`http://${host}`) : undefined;
+  // The Host is checked too, because a page that points its own DNS name at this machine counts as same-origin.
+  const own = isHost(host) ? URL.parse(`http://${host}`) : undefined;
   const name = own?.hostname ?? "";
   if (name !== "localhost" && !isIP(name.replace(/^\[|\]$/g, "")) && !allowed.hosts.includes(name)) {
     return new HttpError(
@@ -34,7 +30,7 @@ function refusalFor(origin: string | undefined, host: string, allowed: Allowed):
     );
   }
   if (origin === undefined || allowed.origins.includes(origin)) return undefined;
-  const page = parseUrl(origin);
+  const page = URL.parse(origin);
   if (page && (page.host === host.toLowerCase() || isLoopback(page))) return undefined;
   return new HttpError(
     403,

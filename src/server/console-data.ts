@@ -3,7 +3,7 @@ import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { Problem } from "../core/data/problem.js";
 import type { Override } from "../core/engine/choose.js";
 import type { RunSummary } from "../core/engine/run.js";
-import { FAULT_GROUPS, type FaultListing, listFaults } from "../core/faults/index.js";
+import { type FaultListing, listFaultGroups } from "../core/faults/index.js";
 import { callFixture } from "../core/fixtures/call.js";
 import type { Resource } from "../core/fixtures/manifest.js";
 import type { Fixture, Fixtures } from "../core/fixtures/read.js";
@@ -58,16 +58,12 @@ export function catalogueOf(scenarios: ScenarioIndex, fixtures: Fixtures, isLive
   const names = new Set(
     [...scenarios.entries.values()].flatMap(({ scenario }) => (showsFixture(scenario) ? scenario.name : [])),
   );
-  const faults = listFaults();
   return {
     routes: ROUTES.map(({ name, path }) => ({ name, path })),
     scenarios: listScenarios(scenarios).map((listing) => ({ ...listing, showsFixture: names.has(listing.name) })),
     isLive,
     noFollowUpKeyword: NO_FOLLOW_UP_KEYWORD,
-    faults: Object.entries(FAULT_GROUPS).map(([key, title]) => ({
-      title,
-      faults: faults.filter(({ group }) => group === key),
-    })),
+    faults: listFaultGroups(),
     fixtures: [...fixtures.values()].map(({ name, resource }) => ({ name, type: resource?.type })),
   };
 }
@@ -75,5 +71,5 @@ export function catalogueOf(scenarios: ScenarioIndex, fixtures: Fixtures, isLive
 export function previewOf(fixture: Fixture, origin: string | undefined): FixturePreview {
   const { name, description, resource, source, scenarios } = fixture;
   const args = scenarios[0]?.args ?? {};
-  return { name, description, type: resource?.type, source, args, result: callFixture(fixture, args, { origin }) };
+  return { name, description, type: resource?.type, source, args, result: callFixture(fixture, args, origin) };
 }

@@ -12,7 +12,7 @@ const NO_IPV6 = ["EADDRNOTAVAIL", "EAFNOSUPPORT", "EPROTONOSUPPORT", "EINVAL"];
 const TRIES_FOR_A_FREE_PORT = 10;
 
 function open(app: Express, port: number, host: string): Promise<Server> {
-  // Node's five seconds would often close a kept connection just as a client uses it again.
+  // Node's default of five seconds often closes a kept connection just as a client reuses it.
   const server = createServer({ keepAliveTimeout: 65_000 }, app);
   return new Promise((resolve, reject) => {
     server.on("error", reject).listen({ port, host, backlog: 4096 }, () => resolve(server));

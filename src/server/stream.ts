@@ -2,15 +2,13 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import express from "express";
 import { MAX_BYTES } from "../core/data/json.js";
 import type { Engine } from "../core/engine/engine.js";
-import { tooLarge } from "../core/routes/body.js";
-import { HttpError, type MockRequest } from "../core/routes/http.js";
+import { HttpError, type MockRequest, tooLarge } from "../core/routes/http.js";
 import { type Sink, TIME_TO_READ } from "../core/stream/delivery.js";
 import { decodeLoosely } from "../core/text/encoding.js";
 import { reasonOf } from "../core/text/messages.js";
-import { nextRound, realClock } from "../node/clock.js";
-import { wakeInOrder } from "./wake.js";
+import { nextRound, realClock, setImmediate } from "../node/clock.js";
 
-/** Every content type is read, because curl's default is a form's. */
+/** Every content type is read, because curl labels JSON as a form by default. */
 const readBytes = express.raw({ type: () => true, limit: MAX_BYTES });
 
 /** The body as text, also when a parser before us has taken it. */
@@ -89,4 +87,20 @@ function sinkFor(response: ServerResponse): Sink {
       response.once("close", realClock.after(TIME_TO_READ, hangUp));
     },
   };
+}
+
+const RUNS_A_ROUND = 4;
+const waiting: (() => void)[] = [];
+
+function serveRound(): void {
+  for (const wake of waiting.splice(0, RUNS_A_ROUND)) wake();
+  if (waiting.length > 0) setImmediate(serveRound);
+}
+
+/**
+ * Wakes runs a few at a time. Node accepts one connection in each round of its event loop, so a round in which thousands
+ * of streams wrote would keep new requests waiting for seconds. A run that wakes late sends all that is due in one write.
+ */
+export function wakeInOrder(wake: () => void): void {
+  if (waiting.push(wake) === 1) setImmediate(serveRound);
 }

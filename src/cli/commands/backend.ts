@@ -1,21 +1,20 @@
 import { validateHeaderName, validateHeaderValue } from "node:http";
 import { isRecord } from "../../core/data/json.js";
-import { frameOf } from "../../core/protocol/frame.js";
+import { frameOf } from "../../core/protocol/events.js";
 import { Duration, milliseconds } from "../../core/text/duration.js";
 import type { Backend } from "../../features/contract/live.js";
 import type { Headers } from "../../node/http-client.js";
-import { parseUrl } from "../../server/access.js";
 import { type CliArgs, UsageError } from "../command-line/command.js";
 import { setting } from "../settings/index.js";
 
-/** Also one that lacks its scheme, so that the error can say so. */
+/** This also matches a URL that lacks its scheme, so that the error can name that mistake. */
 export function looksLikeUrl(text: string): boolean {
   return /^[a-z]+:\/\/|^(localhost|[\d.]+):\d+/i.test(text);
 }
 
 /** Errors here never quote the value, which may hold a credential. */
 export function urlOf(text: string, what: string): URL {
-  const url = parseUrl(text);
+  const url = URL.parse(text);
   if (url && /^https?:$/.test(url.protocol)) return url;
   throw new UsageError(`${what} must be an http or https URL, such as http://localhost:8000/agent.`);
 }
@@ -26,7 +25,7 @@ function headersOf(cli: CliArgs): Headers {
     const [name = "", value] = text.split(/:(.*)/s).map((part) => part.trim());
     try {
       validateHeaderName(name);
-      // It throws for the undefined of a text with no colon.
+      // A text with no colon has no value, and this call throws for that too.
       validateHeaderValue(name, value as string);
     } catch {
       throw new UsageError(`--header number ${index + 1} must be one line such as "Authorization: Bearer TOKEN".`);

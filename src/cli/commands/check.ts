@@ -10,7 +10,7 @@ import { type CliArgs, UsageError } from "../command-line/command.js";
 import { print, styled } from "../command-line/terminal.js";
 import { backendOf, looksLikeUrl } from "./backend.js";
 
-/** Vite's, as the likeliest place of a frontend in development. */
+/** This is Vite's address, the likeliest one for a frontend in development. */
 const USUAL_ORIGIN = "http://localhost:5173";
 
 async function* verdictsOn(operand: string | Backend, prompts: string[]): AsyncGenerator<Verdict> {

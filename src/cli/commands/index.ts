@@ -4,7 +4,6 @@ import { CHECK, DIFF, FOLDERS, LIST, LOG, RECORD, RUN, RUNS, SERVER } from "../c
 export const SERVE: Command = {
   name: "serve",
   operands: "",
-  mostOperands: 0,
   description: "Serve the mock. This is the default command.",
   flags: { ...SERVER, ...FOLDERS, ...RUNS },
   run: async (cli) => (await import("./serve.js")).serve(cli),
@@ -15,7 +14,6 @@ export const COMMANDS: readonly Command[] = [
   {
     name: "init",
     operands: "[DIR]",
-    mostOperands: 1,
     description: "Write starter scenarios into DIR, or ./responses. Never overwrites.",
     flags: {},
     run: async (cli) => (await import("./init.js")).init(cli),
@@ -23,15 +21,13 @@ export const COMMANDS: readonly Command[] = [
   {
     name: "list",
     operands: "",
-    mostOperands: 0,
     description: "List the scenarios, keywords and triggers.",
     flags: LIST,
     run: async (cli) => (await import("./list.js")).list(cli),
   },
   {
     name: "run",
-    operands: "[PROMPT]",
-    mostOperands: Number.POSITIVE_INFINITY,
+    operands: "[PROMPT…]",
     description: "Play a turn in the terminal. With no prompt, show a menu.",
     flags: RUN,
     run: async (cli) => (await import("./run.js")).run(cli),
@@ -39,7 +35,6 @@ export const COMMANDS: readonly Command[] = [
   {
     name: "check",
     operands: "PATH… | URL",
-    mostOperands: Number.POSITIVE_INFINITY,
     description: "Check scenario files, recordings, standard input (-) or a live backend against the protocol.",
     flags: CHECK,
     run: async (cli) => (await import("./check.js")).check(cli),
@@ -47,7 +42,6 @@ export const COMMANDS: readonly Command[] = [
   {
     name: "record",
     operands: "",
-    mostOperands: 0,
     description: "Stand between the UI and a real backend, and save each turn as a recording.",
     flags: RECORD,
     run: async (cli) => (await import("./record.js")).record(cli),
@@ -55,7 +49,6 @@ export const COMMANDS: readonly Command[] = [
   {
     name: "diff",
     operands: "A B",
-    mostOperands: 2,
     description: "Show what a frontend built on A would meet on B: two recordings, or scenarios and a live URL.",
     flags: DIFF,
     run: async (cli) => (await import("./diff.js")).diff(cli),
@@ -63,7 +56,6 @@ export const COMMANDS: readonly Command[] = [
   {
     name: "mcp",
     operands: "",
-    mostOperands: 0,
     description: "Serve the fixture library to an MCP client, over stdio.",
     flags: { ...FOLDERS, ...LOG },
     run: async (cli) => (await import("./mcp.js")).mcp(cli),

@@ -3,9 +3,8 @@ import { join } from "node:path";
 import { scenarioName } from "../../core/loading/read-file.js";
 import { fold } from "../../core/text/keywords.js";
 import { codeOf, reasonOf } from "../../core/text/messages.js";
-import { listFiles } from "../../node/files.js";
+import { listFiles, packagePath } from "../../node/files.js";
 import { oneLine } from "../../node/log.js";
-import { packagePath } from "../../node/package.js";
 import { type CliArgs, Failure } from "../command-line/command.js";
 import { print } from "../command-line/terminal.js";
 

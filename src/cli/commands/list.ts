@@ -1,5 +1,5 @@
 import { describePicks } from "../../core/engine/notices.js";
-import { FAULT_GROUPS, listFaults } from "../../core/faults/index.js";
+import { listFaultGroups } from "../../core/faults/index.js";
 import { NO_FOLLOW_UP_KEYWORD } from "../../core/routes/answer.js";
 import { listScenarios } from "../../core/scenarios/scenario-index.js";
 import { loadMock } from "../../node/load-mock.js";
@@ -52,8 +52,7 @@ export async function list(cli: CliArgs): Promise<number> {
     ...listings.filter(describePicks).map((listing): [string, string] => [listing.name, describePicks(listing)]),
     ["(no follow-ups)", `"${NO_FOLLOW_UP_KEYWORD}" (answer route)`],
   ]);
-  for (const [group, title] of Object.entries(FAULT_GROUPS)) {
-    const faults = listFaults().filter((fault) => fault.group === group);
+  for (const { title, faults } of listFaultGroups()) {
     section(
       `Faults: ${title}`,
       faults.map(({ usage, description }) => [usage, description.replaceAll("`", "")]),

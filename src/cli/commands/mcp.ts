@@ -1,6 +1,6 @@
 import { serveFixturesOnStdio } from "../../features/mcp/stdio.js";
+import { VERSION } from "../../node/files.js";
 import { createLog } from "../../node/log.js";
-import { VERSION } from "../../node/package.js";
 import { ScenarioStore } from "../../node/scenario-store.js";
 import type { CliArgs } from "../command-line/command.js";
 import { foldersOf, logSettings } from "../settings/index.js";

@@ -1,13 +1,13 @@
-import { eventOf } from "../../core/engine/run-in-process.js";
+import type { Show } from "../../core/engine/run-in-process.js";
 import { createChunkExpander } from "../../core/protocol/chunks.js";
 import type { RunEvent } from "../../core/protocol/events.js";
-import type { McpCall } from "../../core/responders/services.js";
+import type { McpCall } from "../../core/responders/responder.js";
 import { show } from "../../core/text/messages.js";
 import { oneLine } from "../../node/log.js";
 import { styled } from "../command-line/terminal.js";
 
 /** Shows a run as a person would want to read it: the text as it streams, and a line for everything else. */
-export function createRenderer(): (data: unknown) => void {
+export function createRenderer(): Show {
   const expand = createChunkExpander();
   const calls = new Map<string, string>();
   let midLine = false;
@@ -23,8 +23,7 @@ export function createRenderer(): (data: unknown) => void {
     if (text) write(`· ${oneLine(text)}\n`, true);
   };
 
-  return (data) => {
-    const known = eventOf(data);
+  return (data, known) => {
     if (!known) return note(`not an AG-UI event: ${show(data)}`);
     for (const event of expand(known)) {
       if (event.type === "TEXT_MESSAGE_CONTENT") write(event.delta, false);

@@ -1,7 +1,7 @@
 import type { Engine } from "../../core/engine/engine.js";
-import { eventOf, runInProcess } from "../../core/engine/run-in-process.js";
-import { createStreamCheck } from "../../core/protocol/checker.js";
-import type { McpCall } from "../../core/responders/services.js";
+import { runInProcess, type Show } from "../../core/engine/run-in-process.js";
+import { createStreamCheck } from "../../core/protocol/check.js";
+import type { McpCall } from "../../core/responders/responder.js";
 import { Conversation, playTurn, type Question } from "../../core/routes/conversation.js";
 import { type Listing, listScenarios } from "../../core/scenarios/scenario-index.js";
 import type { NewId } from "../../core/text/ids.js";
@@ -9,8 +9,6 @@ import { fold } from "../../core/text/keywords.js";
 import { show } from "../../core/text/messages.js";
 import { oneLine } from "../../node/log.js";
 import { describeCall } from "./render.js";
-
-type Show = (data: unknown) => void;
 
 /** Plays an example through all its turns, approving whatever it asks. Adds to `calls`; returns what went wrong. */
 async function playExample(
@@ -32,9 +30,8 @@ async function playExample(
   const check = createStreamCheck((_, message) => broken.push(message));
   let count = 0;
   const send = async (question: Question): Promise<boolean> => {
-    const run = await runInProcess(engine, conversation, question, (data) => {
-      print(data);
-      const event = eventOf(data);
+    const run = await runInProcess(engine, conversation, question, (data, event) => {
+      print(data, event);
       if (event) check(event);
       else broken.push(`${show(data)} is not a legal event.`);
     });
@@ -46,7 +43,7 @@ async function playExample(
       );
       return false;
     }
-    // What a scenario or its faults do on purpose is no failure, and an illegal recording is evidence.
+    // An illegal stream is no failure when a fault, `unchecked` or a recording makes it on purpose.
     if (entry?.scenario.script?.definition.unchecked || isRecording || run.faults.length > 0) broken.length = 0;
     else if (run.status === "failed" && !run.ending?.startsWith("RUN_ERROR")) problems.push(String(run.ending));
     if (run.ending === "RUN_ERROR AGENT_ROUTE_ONLY")

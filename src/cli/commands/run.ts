@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import { parseOrText } from "../../core/data/json.js";
 import type { Engine } from "../../core/engine/engine.js";
-import { runInProcess } from "../../core/engine/run-in-process.js";
+import { runInProcess, type Show } from "../../core/engine/run-in-process.js";
 import { Conversation, playTurn } from "../../core/routes/conversation.js";
 import { HttpError } from "../../core/routes/http.js";
 import { ROUTE_NAMES } from "../../core/routes/turn.js";
@@ -15,7 +15,7 @@ import { choice, mockSettings } from "../settings/index.js";
 import { createRenderer, describeCall } from "./render.js";
 import { runAll } from "./run-all.js";
 
-/** Talk goes to standard error, so that standard output is only the run. */
+/** Messages go to standard error, so that standard output holds only the run. */
 function tell(text: string): void {
   process.stderr.write(`${text}\n`);
 }
@@ -44,7 +44,7 @@ async function playPrompt(
   engine: Engine,
   conversation: Conversation,
   prompt: string,
-  show: (data: unknown) => void,
+  show: Show,
   report: (line: string) => void,
 ): Promise<number> {
   let exitCode = 0;

@@ -1,7 +1,7 @@
 import { codeOf, reasonOf, show } from "../../core/text/messages.js";
 import { type LoadedMock, loadMock } from "../../node/load-mock.js";
 import { createLog, reaches } from "../../node/log.js";
-import { type Allowed, parseUrl } from "../../server/access.js";
+import type { Allowed } from "../../server/access.js";
 import { serveMock } from "../../server/app.js";
 import { type CliArgs, Failure, UsageError } from "../command-line/command.js";
 import { print } from "../command-line/terminal.js";
@@ -10,12 +10,12 @@ import { banner } from "./banner.js";
 
 function allowedOf(cli: CliArgs): Allowed {
   const origins = cli.all("allow-origin").map((text) => {
-    const url = parseUrl(text);
+    const url = URL.parse(text);
     if (url?.host && !text.includes("*")) return `${url.protocol}//${url.host}`;
     throw new UsageError(`--allow-origin must be an origin such as https://app.example.com, but is ${show(text)}.`);
   });
   const hosts = cli.all("allow-host").map((text) => {
-    const url = /[/*]/.test(text) ? undefined : parseUrl(`http://${text}`);
+    const url = /[/*]/.test(text) ? undefined : URL.parse(`http://${text}`);
     if (url) return url.hostname;
     throw new UsageError(`--allow-host must be a name such as mock.example.com, but is ${show(text)}.`);
   });

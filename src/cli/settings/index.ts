@@ -1,4 +1,4 @@
-import { type Fault, FaultError, parseFaults } from "../../core/faults/parse.js";
+import { requireFaults } from "../../core/faults/parse.js";
 import { show } from "../../core/text/messages.js";
 import { modelResponder } from "../../features/llm/responder.js";
 import type { Servers } from "../../features/mcp/client/servers.js";
@@ -37,14 +37,6 @@ export function foldersOf(cli: CliArgs): string[] | undefined {
   return cli.has("responses") ? cli.all("responses") : undefined;
 }
 
-function faultsOf(cli: CliArgs): Fault[] {
-  try {
-    return parseFaults(cli.all("faults"));
-  } catch (error) {
-    throw error instanceof FaultError ? new UsageError(`--faults: ${error.message}`) : error;
-  }
-}
-
 export function mockSettings(
   cli: CliArgs,
 ): Omit<MockSettings, "loadServers"> & { loadServers?(log: Log): Promise<Servers> } {
@@ -59,7 +51,7 @@ export function mockSettings(
     responses: foldersOf(cli),
     speed: speed ?? 1,
     seed: setting(cli, "seed", "a whole number", (text) => (/^-?\d{1,15}$/.test(text) ? Number(text) : undefined)),
-    faults: faultsOf(cli),
+    faults: requireFaults(cli.all("faults"), (message) => new UsageError(`--faults: ${message}`)),
     responders: llm && [modelResponder(llm)],
     loadServers:
       servers && (async (log) => new (await import("../../features/mcp/client/servers.js")).Servers(servers, log)),

@@ -27,7 +27,7 @@ export function readMcpConfig(file: string, variable: EntryContext["variable"]):
   const failure = (message: string, { line, column }: Problem): UsageError =>
     new UsageError(`--mcp-config ${file}:${line}:${column}  ${message}`);
   const at = (path: Path, message: string): UsageError => failure(message, locate(fieldError(path, message)));
-  // The parser's own message quotes the text around the mistake.
+  // The parser's own message is not used, because it could quote a secret near the mistake.
   if (problems[0]) throw failure("not valid JSON. Look for a missing or extra comma, quote or bracket.", problems[0]);
 
   const keys = ["mcpServers", "servers"].filter((key) => isRecord(value) && key in value);

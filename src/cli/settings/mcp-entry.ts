@@ -9,7 +9,7 @@ import { addressOf, fitsHeader, type Named, SECRET_VALUE } from "../../node/secr
 
 export const EXAMPLE = '{"mcpServers": {"shop": {"url": "http://localhost:8000/mcp"}}}';
 
-/** Made only when there is a file. Other fields are let through, because every editor adds some of its own. */
+/** The schema of one server. It allows unknown fields, because every editor adds some of its own. */
 export function entrySchema() {
   const Text = z.union([z.string(), z.number(), z.boolean()], "a string").transform(String);
   const TYPE = "stdio or http (Streamable HTTP; the older sse is not supported)";
@@ -45,7 +45,7 @@ export interface EntryContext {
   refuse(field: string | undefined, problem: string): never;
 }
 
-/** Each argument under the flag before it, or its own, so that the one after `--token` counts as a secret. */
+/** Pairs each argument with the flag that it belongs to, so that the one after `--token` counts as a secret. */
 export function namedArguments(args: string[]): Named[] {
   return args.flatMap((arg, index): Named[] => {
     const [, name, value] = /^([\w-]+)[=:] *(.*)$/s.exec(arg) ?? [];

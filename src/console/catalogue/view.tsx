@@ -3,7 +3,7 @@ import { useMemo, useState } from "preact/hooks";
 import type { Override } from "../../core/engine/choose.js";
 import type { Catalogue } from "../../server/console-data.js";
 import { linkTo } from "../client/address.js";
-import { Copyable, Empty, found, Search, Switch } from "../widgets/parts.js";
+import { Copyable, Empty, Endpoints, found, Search, Switch } from "../widgets/parts.js";
 import { copy } from "../widgets/toast.js";
 import { type Entry, sectionsOf } from "./entries.js";
 import { isApplied, toggle } from "./next.js";
@@ -52,18 +52,6 @@ function Card({ entry, next }: { entry: Entry; next: Override }): JSX.Element {
         </a>
       </div>
     </article>
-  );
-}
-
-export function Endpoints({ routes }: Pick<Catalogue, "routes">): JSX.Element {
-  return (
-    <ul class="endpoints" aria-label="Routes">
-      {routes.map(({ name, path }) => (
-        <li key={name}>
-          <Copyable text={location.origin + path}>POST {path}</Copyable>
-        </li>
-      ))}
-    </ul>
   );
 }
 

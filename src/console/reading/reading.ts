@@ -1,7 +1,6 @@
 import { isRecord } from "../../core/data/json.js";
-import { type EventOf, isTerminal, ownerOf, type RunEvent } from "../../core/protocol/events.js";
-import { NOT_JSON } from "../../core/protocol/frame.js";
-import { createWireCheck } from "../../core/protocol/wire-check.js";
+import { createWireCheck } from "../../core/protocol/check.js";
+import { type EventOf, isTerminal, NOT_JSON, ownerOf, type RunEvent } from "../../core/protocol/events.js";
 import { Conversation } from "../../core/routes/conversation.js";
 import { freshIds } from "../../core/text/ids.js";
 

@@ -1,26 +1,12 @@
 import type { JSX } from "preact";
 import { Chat } from "../reading/chat.js";
 import { Timeline } from "../reading/timeline.js";
-import { Code, Empty, Switch, Tags } from "../widgets/parts.js";
+import { Code, Empty, Release, Switch, Tags } from "../widgets/parts.js";
 import { Scroll } from "../widgets/scroll.js";
-import { act } from "../widgets/toast.js";
 import { isGoing, runPath, useRun } from "./follow.js";
 
 const TABS = ["Events", "Conversation", "Request"] as const;
 export type Tab = (typeof TABS)[number];
-
-export function Release({ id }: { id: string }): JSX.Element {
-  return (
-    <>
-      <button type="button" onClick={() => act("POST", `/__mock/runs/${id}/step`)}>
-        Step
-      </button>
-      <button type="button" class="primary" onClick={() => act("POST", `/__mock/runs/${id}/resume`)}>
-        Resume
-      </button>
-    </>
-  );
-}
 
 export function Detail({ id, tab, onTab }: { id: string; tab: Tab; onTab(tab: Tab): void }): JSX.Element {
   const { run, reading, gone } = useRun(id);

@@ -1,9 +1,8 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Catalogue, Overview, RunLine } from "../../server/console-data.js";
-import { Endpoints } from "../catalogue/view.js";
 import { linkTo } from "../client/address.js";
-import { Empty, found, Search } from "../widgets/parts.js";
+import { Empty, Endpoints, found, Search } from "../widgets/parts.js";
 import { List } from "../widgets/scroll.js";
 import { act } from "../widgets/toast.js";
 import { Detail, type Tab } from "./detail.js";

@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useId } from "preact/hooks";
-import { copy } from "./toast.js";
+import type { Catalogue } from "../../server/console-data.js";
+import { act, copy } from "./toast.js";
 
 /** In characters. A browser takes seconds to lay out a few megabytes. */
 const MOST_SHOWN = 100_000;
@@ -90,4 +91,29 @@ export function found<T>(items: T[], query: string, textOf: (item: T) => string)
     const text = textOf(item).toLowerCase();
     return words.every((word) => text.includes(word));
   });
+}
+
+export function Release({ id }: { id: string }): JSX.Element {
+  return (
+    <>
+      <button type="button" onClick={() => act("POST", `/__mock/runs/${id}/step`)}>
+        Step
+      </button>
+      <button type="button" class="primary" onClick={() => act("POST", `/__mock/runs/${id}/resume`)}>
+        Resume
+      </button>
+    </>
+  );
+}
+
+export function Endpoints({ routes }: Pick<Catalogue, "routes">): JSX.Element {
+  return (
+    <ul class="endpoints" aria-label="Routes">
+      {routes.map(({ name, path }) => (
+        <li key={name}>
+          <Copyable text={location.origin + path}>POST {path}</Copyable>
+        </li>
+      ))}
+    </ul>
+  );
 }

@@ -1,17 +1,5 @@
 import { type ParseError, parse, printParseErrorCode, stripComments } from "jsonc-parser";
-import {
-  CST,
-  type Document,
-  isAlias,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  Lexer,
-  LineCounter,
-  parseDocument,
-  visit,
-} from "yaml";
+import * as YAML from "yaml";
 import { reasonOf } from "../text/messages.js";
 import { MAX_DEPTH, nestsTooDeep } from "./json.js";
 import { errorAt, type Path, type Problem } from "./problem.js";
@@ -29,20 +17,20 @@ export interface Located {
 const ALIAS_ALLOWANCE = 1_000_000;
 
 export function readYaml(file: string, text: string, isTrigger?: (name: string) => boolean): Located {
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
+  const lineCounter = new YAML.LineCounter();
+  const document = YAML.parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
   const at = (offset: number, message: string): Problem => {
     const { line, col } = lineCounter.linePos(offset);
     return { severity: "error", file, line: line || 1, column: col, message };
   };
   const problems = document.errors.map(({ pos, message, code }) => at(pos[0], `${message}. ${FIXES[code] ?? QUOTE}`));
-  visit(document, {
+  YAML.visit(document, {
     Pair(_, { key, value }) {
-      if (isMap(key)) problems.push(at(key.range?.[0] ?? 0, "YAML reads {{…}} as an object. Put it in quotes."));
+      if (YAML.isMap(key)) problems.push(at(key.range?.[0] ?? 0, "YAML reads {{…}} as an object. Put it in quotes."));
       if (String(key) !== "keywords" || value !== document.getIn(["when", "keywords"], true)) return;
       // As written: 3.10 is not 3.1.
-      for (const word of isSeq(value) ? value.items : [value])
-        if (isScalar(word) && typeof word.value === "number") word.value = word.source;
+      for (const word of YAML.isSeq(value) ? value.items : [value])
+        if (YAML.isScalar(word) && typeof word.value === "number") word.value = word.source;
     },
   });
   let value: unknown;
@@ -72,18 +60,18 @@ function* tagComments(text: string, isTrigger: (name: string) => boolean): Gener
   let offset = 0;
   let inScalar = false;
   let afterText = false;
-  for (const token of new Lexer().lex(text)) {
+  for (const token of new YAML.Lexer().lex(text)) {
     const name = inScalar ? undefined : /^#([\p{L}\p{N}_-]+)/u.exec(token)?.[1];
     if (name && (afterText || isTrigger(name))) yield { offset, name };
     afterText = inScalar ? !token.includes("\n") : afterText && /^[ \t]+$/.test(token);
-    inScalar = token === CST.SCALAR;
-    if (!inScalar && token !== CST.DOCUMENT && token !== CST.FLOW_END) offset += token.length;
+    inScalar = token === YAML.CST.SCALAR;
+    if (!inScalar && token !== YAML.CST.DOCUMENT && token !== YAML.CST.FLOW_END) offset += token.length;
   }
 }
 
 /** Reads JSON. With `asEditorsDo`, comments and trailing commas are allowed. */
 export function readJson(file: string, text: string, asEditorsDo = false): Located {
-  // The native parser is far quicker, so the other two are asked only where something is.
+  // JSON.parse is far quicker, so the other two parsers run only when a position is needed.
   let located: Located | undefined;
   const locate = (problem: Problem): Problem => {
     located ??= readYaml(file, stripComments(text, " "));
@@ -124,17 +112,17 @@ function checkSize(root: unknown, allowed: number): void {
   walk(root, 0);
 }
 
-/** The start of a field's key or a list's item; of the nearest thing around it, if it is missing. */
-function offsetOf(document: Document, path: Path): number {
+/** Where a field's key or a list's item starts. For a missing one, it is where its nearest parent starts. */
+function offsetOf(document: YAML.Document, path: Path): number {
   let node: unknown = document.contents;
   let offset = document.contents?.range?.[0] ?? 0;
   for (const key of path) {
-    if (isAlias(node)) node = node.resolve(document);
-    const pair = isMap(node)
-      ? node.items.find((item) => isScalar(item.key) && String(item.key.value) === key)
+    if (YAML.isAlias(node)) node = node.resolve(document);
+    const pair = YAML.isMap(node)
+      ? node.items.find((item) => YAML.isScalar(item.key) && String(item.key.value) === key)
       : undefined;
-    const marker = isSeq(node) && typeof key === "number" ? node.items[key] : pair?.key;
-    if (!isNode(marker)) break;
+    const marker = YAML.isSeq(node) && typeof key === "number" ? node.items[key] : pair?.key;
+    if (!YAML.isNode(marker)) break;
     offset = marker.range?.[0] ?? offset;
     node = pair ? pair.value : marker;
   }

@@ -6,7 +6,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** Looks at the text, because whatever walks a parsed value that deep overflows the stack. */
+/** This scans the text, because walking a parsed value of that depth would overflow the stack. */
 export function nestsTooDeep(json: string): boolean {
   let depth = 0;
   for (let index = 0; index < json.length; index++) {

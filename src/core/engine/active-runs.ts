@@ -1,5 +1,4 @@
-import type { RunServices, Services } from "../responders/services.js";
-import type { MockRequest } from "../routes/http.js";
+import type { RunServices, Services } from "../responders/responder.js";
 import type { Clock } from "../stream/clock.js";
 import type { Delivery, Sink } from "../stream/delivery.js";
 import type { EventStream } from "../stream/timing.js";
@@ -40,7 +39,8 @@ export class ActiveRuns {
     this.#settings = settings;
   }
 
-  open(plan: Plan, request: MockRequest): OpenRun {
+  open(plan: Plan): OpenRun {
+    const { request } = plan.turn;
     const { clock, seed, onError } = this.#settings;
     const run = summaryOf(plan, clock);
     const began = clock.now();

@@ -1,7 +1,7 @@
-import { type Fault, FaultError, parseFaults, withDefaults } from "../faults/parse.js";
+import { type Fault, FaultError, parseFaults, requireFaults, withDefaults } from "../faults/parse.js";
 import { APP_RESPONDER, appRequestOf } from "../fixtures/app-requests.js";
 import type { Responder } from "../responders/responder.js";
-import { HttpError, type MockRequest } from "../routes/http.js";
+import { HttpError } from "../routes/http.js";
 import type { Turn } from "../routes/turn.js";
 import { type Choice, continued, matched, named } from "../scenarios/matching.js";
 import type { ScenarioIndex } from "../scenarios/scenario-index.js";
@@ -37,12 +37,8 @@ export interface Plan extends Omit<Choice, "by"> {
 }
 
 /** Faults that were not typed in the chat. A mistake in them is a 400. */
-export function requiredFaults(written: string | string[], where: string, earlier: Fault[] = []): Fault[] {
-  try {
-    return parseFaults(written, "", earlier);
-  } catch (error) {
-    throw error instanceof FaultError ? new HttpError(400, "invalid_fault", `${where}: ${error.message}`) : error;
-  }
+export function requestFaults(written: string | string[], where: string, earlier: Fault[] = []): Fault[] {
+  return requireFaults(written, (message) => new HttpError(400, "invalid_fault", `${where}: ${message}`), earlier);
 }
 
 export function byName(scenarios: ScenarioIndex, name: string, where: string): Choice {
@@ -57,15 +53,10 @@ function decodeHeader(value: string): string {
 }
 
 /** The scenario that a turn continues, names or matches. `typedName` is the one that its prompt names. */
-function chooseScenario(
-  scenarios: ScenarioIndex,
-  turn: Turn,
-  { headers, query }: MockRequest,
-  next: Override,
-  typedName?: string,
-): Choice {
+function chooseScenario(scenarios: ScenarioIndex, turn: Turn, next: Override, typedName?: string): Choice {
   if (appRequestOf(turn) !== undefined) return { responder: APP_RESPONDER, why: "__proxiedMCPRequest", by: "mock" };
   if (turn.continuation) return continued(scenarios, turn.continuation.ids);
+  const { headers, query } = turn.request;
   const [where, name] =
     Object.entries({
       "/__mock/next": next.scenario,
@@ -85,19 +76,13 @@ function offerTo(responders: InstalledResponder[], turn: Turn, choice: Choice): 
 }
 
 /** Chooses who answers a turn, and with which faults. Throws an HttpError for a wrong header, query or override. */
-export function chooseResponder(
-  scenarios: ScenarioIndex,
-  asked: Turn,
-  request: MockRequest,
-  next: Override,
-  settings: ChoiceSettings,
-): Plan {
+export function chooseResponder(scenarios: ScenarioIndex, asked: Turn, next: Override, settings: ChoiceSettings): Plan {
   const triggers = readTriggers(asked.prompt, scenarios);
   const turn = { ...asked, prompt: triggers.prompt };
-  let faults = requiredFaults(request.headers["x-mock-faults"] ?? [], "X-Mock-Faults");
-  faults = requiredFaults(request.query.getAll("faults"), "?faults", faults);
-  faults = withDefaults(requiredFaults(next.faults ?? [], "/__mock/next"), faults);
-  const scenarioChoice = chooseScenario(scenarios, turn, request, next, triggers.name);
+  let faults = requestFaults(turn.request.headers["x-mock-faults"] ?? [], "X-Mock-Faults");
+  faults = requestFaults(turn.request.query.getAll("faults"), "?faults", faults);
+  faults = withDefaults(requestFaults(next.faults ?? [], "/__mock/next"), faults);
+  const scenarioChoice = chooseScenario(scenarios, turn, next, triggers.name);
   try {
     // Later requests of a turn still carry its prompt, but the faults typed there were for the first.
     if (!turn.continuation && appRequestOf(turn) === undefined) faults = parseFaults(triggers.faults, "#", faults);
@@ -106,9 +91,6 @@ export function chooseResponder(
     return { turn, responder: mistakeNotice(error.message), why: error.message, faults: [] };
   }
   const choice = offerTo(settings.responders ?? [], turn, scenarioChoice);
-  return {
-    ...choice,
-    turn,
-    faults: withDefaults(withDefaults(faults, choice.responder.faults ?? []), settings.faults),
-  };
+  faults = withDefaults(withDefaults(faults, choice.responder.faults ?? []), settings.faults);
+  return { ...choice, turn, faults };
 }

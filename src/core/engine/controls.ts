@@ -18,7 +18,7 @@ export interface Controls {
   paused(options?: { timeout?: number }): Promise<PausedRun>;
 }
 
-/** Under the five seconds after which test runners give up with a less helpful message. */
+/** Test runners give up after five seconds with a less helpful message, so this is shorter. */
 const TIMEOUT = 4000;
 const MOST_LISTED = 20;
 
@@ -32,19 +32,15 @@ function describeRuns(runs: RunSummary[]): string {
 
 /** `close` fails whoever is still waiting, so that no timer outlives the mock. */
 export function createControls(engine: Engine): Controls & { close(): void } {
+  const { journal, runs } = engine.parts;
   const unclaimed = new Set<string>();
-  const waiting = new Map<(id: string | Error) => void, () => void>();
+  /** Those who wait for a run to pause, the earliest first. Each is given the run's id, or why there is none. */
+  const waiting = new Set<(outcome: string | Error) => void>();
 
-  function settle(waiter: (id: string | Error) => void, outcome: string | Error): void {
-    waiting.get(waiter)?.();
-    waiting.delete(waiter);
-    waiter(outcome);
-  }
-
-  engine.parts.runs.listeners.add(({ id, status }) => {
-    const [waiter] = waiting.keys();
+  runs.listeners.add(({ id, status }) => {
+    const [waiter] = waiting;
     if (status !== "paused") unclaimed.delete(id);
-    else if (waiter) settle(waiter, id);
+    else if (waiter) waiter(id);
     else unclaimed.add(id);
   });
 
@@ -52,32 +48,34 @@ export function createControls(engine: Engine): Controls & { close(): void } {
     const [id] = unclaimed;
     if (id && unclaimed.delete(id)) return Promise.resolve(id);
     return new Promise((resolve) => {
-      const late = (): Error =>
-        new Error(`agui-mock: no run paused within ${timeout} ms. ${describeRuns(engine.parts.journal.summaries())}`);
-      waiting.set(
-        resolve,
-        engine.settings.clock.after(timeout, () => settle(resolve, late())),
+      const cancel = engine.settings.clock.after(timeout, () =>
+        waiter(new Error(`agui-mock: no run paused within ${timeout} ms. ${describeRuns(journal.summaries())}`)),
       );
+      const waiter = (outcome: string | Error): void => {
+        cancel();
+        waiting.delete(waiter);
+        resolve(outcome);
+      };
+      waiting.add(waiter);
     });
   }
 
   return {
-    runs: () => engine.parts.journal.list(),
+    runs: () => journal.list(),
     async paused({ timeout = TIMEOUT } = {}) {
       if (!(timeout >= 0 && timeout < 2 ** 31))
         throw optionError([`timeout must be a number of milliseconds, but is ${show(timeout)}.`]);
       const id = await nextPaused(timeout);
-      const run = typeof id === "string" ? engine.parts.journal.find(id) : undefined;
+      const run = typeof id === "string" ? journal.find(id) : undefined;
       if (!run) throw id;
       return {
         ...run,
-        step: async () => engine.parts.runs.writerOf(run.id)?.step(),
-        resume: async () => engine.parts.runs.writerOf(run.id)?.resume(),
+        step: async () => runs.writerOf(run.id)?.step(),
+        resume: async () => runs.writerOf(run.id)?.resume(),
       };
     },
     close() {
-      for (const waiter of waiting.keys())
-        settle(waiter, new Error("agui-mock: the mock was closed before a run paused."));
+      for (const waiter of waiting) waiter(new Error("agui-mock: the mock was closed before a run paused."));
     },
   };
 }

@@ -1,6 +1,5 @@
 import { applyFaults } from "../faults/apply.js";
-import { parseBody } from "../routes/body.js";
-import type { MockRequest } from "../routes/http.js";
+import { type MockRequest, parseBody } from "../routes/http.js";
 import { noSuchRoute } from "../routes/index.js";
 import { sampleEvents } from "../scenarios/scenario.js";
 import type { ScenarioIndex } from "../scenarios/scenario-index.js";
@@ -58,11 +57,11 @@ export class Engine {
     const scenarios = settings.scenarios();
     const newId = seed === undefined ? freshIds : seededIds(`${seed} ${request.path} ${request.body}`);
 
-    const asked = route.read(body ?? parseBody(request.body), params, newId);
-    const plan = next.applyTo(asked, (override) => chooseResponder(scenarios, asked, request, override, settings));
+    const asked = { ...route.read(body ?? parseBody(request.body), params, newId), request };
+    const plan = next.applyTo(asked, (override) => chooseResponder(scenarios, asked, override, settings));
     const { turn, responder, faults } = plan;
-    const { services, send } = runs.open(plan, request);
-    const answer = responder.respond(turn, { request, newId, seed, services, hasFaults: faults.length > 0 });
+    const { services, send } = runs.open(plan);
+    const answer = responder.respond(turn, { newId, seed, services, hasFaults: faults.length > 0 });
     const usual = { speed, seeded: seed !== undefined, live: responder.live, cors: true, leastGap: 0, wait: 0 };
     const { events, delivery } = applyFaults(answer, usual, faults, {
       turn,

@@ -1,4 +1,4 @@
-import { NOT_JSON } from "../protocol/frame.js";
+import { NOT_JSON } from "../protocol/events.js";
 import type { MockRequest } from "../routes/http.js";
 import { unframe } from "../stream/frames.js";
 import type { Run, RunSummary } from "./run.js";
@@ -13,15 +13,15 @@ interface Entry {
   path: string;
   headers: Record<string, string>;
   body: string | undefined;
-  /** As written to the client. They are parsed only when someone looks, which keeps a run cheap. */
+  /** The frames as they were written. They are parsed only when someone reads the journal. */
   frames: string[];
   eventSize: number;
   eventsCut: boolean;
 }
 
-/** The recent runs. Runs that are over make room, oldest first; one that is going stays, so it can be steered. */
+/** The recent runs. When it is full, the oldest finished run is dropped. A run that is still going is never dropped. */
 export class Journal {
-  /** How many runs have made room since the journal was cleared. */
+  /** How many runs have been dropped since the journal was cleared. */
   dropped = 0;
   readonly #entries = new Map<string, Entry>();
   readonly #over = new Set<Entry>();

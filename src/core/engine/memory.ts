@@ -3,7 +3,7 @@ import type { Turn } from "../routes/turn.js";
 import type { ScenarioIndex } from "../scenarios/scenario-index.js";
 import { fingerprint } from "../text/ids.js";
 import { fold } from "../text/keywords.js";
-import { byName, type Override, type Plan, requiredFaults } from "./choose.js";
+import { byName, type Override, type Plan, requestFaults } from "./choose.js";
 
 // Besides the journal, these two are all that outlasts a run.
 
@@ -23,7 +23,7 @@ export class NextRun {
   /** Throws an HttpError for an unknown scenario or a bad fault. */
   set(override: Override): void {
     if (override.scenario !== undefined) byName(this.#scenarios(), override.scenario, '"scenario"');
-    requiredFaults(override.faults ?? [], '"faults"');
+    requestFaults(override.faults ?? [], '"faults"');
     this.#override = override;
   }
 

@@ -1,4 +1,4 @@
-import { FAULT_GROUPS, listFaults } from "../faults/index.js";
+import { listFaultGroups } from "../faults/index.js";
 import { NO_FOLLOW_UP_KEYWORD } from "../routes/answer.js";
 import { ROUTE_NAMES } from "../routes/turn.js";
 import { createScenario, type Scenario } from "../scenarios/scenario.js";
@@ -7,7 +7,7 @@ import { HELP } from "../scenarios/triggers.js";
 
 /** The mock's own words, as an answer in the chat. */
 function notice(name: string, lines: string[]): Scenario {
-  // Cut between two braces too, so that nothing in the text is taken for a placeholder.
+  // The text is also cut between two braces, so that nothing in it is read as a placeholder.
   const text = lines.join("\n").split(/(?<=\n)|(?<=\{)(?=\{)/);
   return createScenario(name, "built in", { delay: 5, steps: [{ text }] });
 }
@@ -28,11 +28,9 @@ export function helpNotice(scenarios: ScenarioIndex): Scenario {
     const picks = describePicks(listing);
     return `- **#${plain(listing.name)}**${picks && ` or ${plain(picks)}`}${listing.description && `: ${plain(listing.description)}`}`;
   });
-  const faults = Object.entries(FAULT_GROUPS).flatMap(([group, title]) => [
-    `\n### ${title}\n`,
-    ...listFaults()
-      .filter((fault) => fault.group === group)
-      .map(({ usage, description }) => `- \`${usage}\`: ${description}`),
+  const faults = listFaultGroups().flatMap((group) => [
+    `\n### ${group.title}\n`,
+    ...group.faults.map(({ usage, description }) => `- \`${usage}\`: ${description}`),
   ]);
   return notice(HELP, [
     "## Scenarios\n\nType a name with its #, or a keyword, anywhere in your message.\n",
@@ -43,7 +41,7 @@ export function helpNotice(scenarios: ScenarioIndex): Scenario {
   ]);
 }
 
-/** For a mistyped fault: a 400 would look like the fault itself. */
+/** A mistyped fault is explained in the chat, because a 400 would look like the fault itself. */
 export function mistakeNotice(explanation: string): Scenario {
   return notice("bad-trigger", [plain(explanation), "", "No fault was applied. Type `#help` for every trigger."]);
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { describeIssue, optionError } from "../data/validation.js";
-import { FaultError, parseFaults } from "../faults/parse.js";
+import { requireFaults } from "../faults/parse.js";
 import type { ScenarioDefinition } from "../scenarios/schema.js";
 import type { EngineSettings } from "./engine.js";
 
@@ -34,14 +34,8 @@ export function checkOptions(schema: z.ZodType, options: unknown): void {
   if (issues) throw optionError(issues.map((issue) => describeIssue(issue, ["options"])));
 }
 
-export function settingsOf({
-  speed = 1,
-  seed,
-  faults = [],
-}: MockOptions): Pick<EngineSettings, "speed" | "seed" | "faults"> {
-  try {
-    return { speed: speed === "instant" ? Number.POSITIVE_INFINITY : speed, seed, faults: parseFaults(faults) };
-  } catch (error) {
-    throw error instanceof FaultError ? optionError([`options.faults: ${error.message}`]) : error;
-  }
+export function settingsOf(options: MockOptions): Pick<EngineSettings, "speed" | "seed" | "faults"> {
+  const { speed = 1, seed } = options;
+  const faults = requireFaults(options.faults ?? [], (message) => optionError([`options.faults: ${message}`]));
+  return { speed: speed === "instant" ? Number.POSITIVE_INFINITY : speed, seed, faults };
 }

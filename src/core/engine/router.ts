@@ -1,7 +1,6 @@
 import { isRecord, parseOrText } from "../data/json.js";
 import { agentRoute } from "../routes/agent.js";
-import { parseBody } from "../routes/body.js";
-import type { MockRequest } from "../routes/http.js";
+import { type MockRequest, parseBody } from "../routes/http.js";
 import { paramsOf, routeAt } from "../routes/index.js";
 import type { Route } from "../routes/turn.js";
 

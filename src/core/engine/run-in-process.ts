@@ -1,27 +1,28 @@
-import { checkShape } from "../protocol/checker.js";
+import { createWireCheck } from "../protocol/check.js";
 import type { RunEvent } from "../protocol/events.js";
-import { createForgiver } from "../protocol/forgiven.js";
-import { hasType } from "../protocol/frame.js";
 import type { Conversation, Question } from "../routes/conversation.js";
 import { unframe } from "../stream/frames.js";
 import type { Engine } from "./engine.js";
 import type { RunSummary } from "./run.js";
 
-/** Plays one run with no socket, and resolves when it is over. `show` gets every frame's data, legal or not. */
+export type Show = (data: unknown, event: RunEvent | undefined) => void;
+
+/** Plays one run with no socket. `show` gets every frame's data, and the event that a client makes of it, if any. */
 export function runInProcess(
   engine: Engine,
   conversation: Conversation,
   { path, body }: Question,
-  show: (data: unknown) => void,
+  show: Show,
 ): Promise<RunSummary> {
   const decoder = new TextDecoder();
+  const check = createWireCheck(() => {});
   let held = "";
   const write = (data: string | Uint8Array): undefined => {
     held += typeof data === "string" ? data : decoder.decode(data, { stream: true });
     if (!/\n\r?\n$/.test(held)) return;
     for (const frame of unframe(held)) {
-      show(frame);
-      const event = eventOf(frame);
+      const event = check.frame({ text: "", value: frame });
+      show(frame, event);
       if (event) conversation.see(event);
     }
     held = "";
@@ -38,13 +39,4 @@ export function runInProcess(
     const request = { method: "POST", path, query: new URLSearchParams(), headers: {}, body: JSON.stringify(body) };
     engine.handle(request, { start() {}, write, end: write, drop() {} });
   });
-}
-
-const forgive = createForgiver(() => {});
-
-/** The event that a client would make of a frame's data, if any. */
-export function eventOf(data: unknown): RunEvent | undefined {
-  // checkShape is what proves the cast.
-  const event = hasType(data) ? (forgive(data) as RunEvent | undefined) : undefined;
-  return event && checkShape(event, () => {}) ? event : undefined;
 }

@@ -1,4 +1,4 @@
-import type { McpCall } from "../responders/services.js";
+import type { McpCall } from "../responders/responder.js";
 import type { RouteName } from "../routes/turn.js";
 
 export type RunStatus = "streaming" | "paused" | "finished" | "failed" | "aborted";

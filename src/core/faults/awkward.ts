@@ -1,10 +1,13 @@
+import type { Message } from "@ag-ui/core";
 import { createChunkExpander } from "../protocol/chunks.js";
 import type { EventOf, RunEvent } from "../protocol/events.js";
+import { Transcript } from "../protocol/transcript.js";
+import { historyOf } from "../routes/turn.js";
 import type { TimedEvent } from "../stream/timing.js";
 import { characters } from "../text/deltas.js";
-import type { FaultKind } from "./fault.js";
+import type { FaultContext, FaultKind } from "./fault.js";
 import { UNCHANGED } from "./framing.js";
-import { afterOpening, insert, isText, replaceEach, TEXT, TOOL_CALL } from "./places.js";
+import { afterOpening, beforeEnd, insert, isText, replaceEach, TEXT, TOOL_CALL } from "./places.js";
 
 const STYLE = "the style of events";
 
@@ -104,7 +107,7 @@ export const noArgs: FaultKind = {
     const bare = new Set(
       calls.filter(([, parts]) => /^(\{\})?$/.test(parts.map(({ delta }) => delta).join(""))).map(([id]) => id),
     );
-    // Taking real arguments away would change what the run means, and a legal fault does not.
+    // A legal fault must not change what the run means, so it adds a call instead of removing real arguments.
     if (bare.size === 0) {
       return insert(
         run,
@@ -117,4 +120,40 @@ export const noArgs: FaultKind = {
       return event.type === "TOOL_CALL_ARGS" && bare.has(event.toolCallId) ? [] : [event];
     });
   },
+};
+
+/** Ends the run with a snapshot of the conversation, in which the run's last text message is replaced. */
+function withSnapshot(
+  run: TimedEvent[],
+  { turn, newId }: FaultContext,
+  replace: (message: Message) => Message[],
+): TimedEvent[] {
+  const transcript = new Transcript(historyOf(turn, newId));
+  let streamed: string | undefined;
+  for (const { event } of run) {
+    transcript.add(event);
+    if (isText(event)) streamed = event.messageId ?? streamed;
+  }
+  const all = transcript.messages;
+  const target = all.find(({ id }) => id === streamed) ?? all.findLast(({ role }) => role === "assistant");
+  const messages = all.flatMap((message) => (message === target ? replace(message) : [message]));
+  return insert(run, beforeEnd(run), [{ type: "MESSAGES_SNAPSHOT", messages }]);
+}
+
+export const renamedMessage: FaultKind = {
+  name: "renamed-message",
+  group: "awkward",
+  description: "A closing snapshot gives the streamed message another id.",
+  goodUi: "Shows the answer once, without a flicker.",
+  needs: () => TEXT,
+  rewrite: (run, _, context) => withSnapshot(run, context, (message) => [{ ...message, id: context.newId("msg") }]),
+};
+
+export const duplicateIds: FaultKind = {
+  name: "duplicate-ids",
+  group: "tolerated",
+  description: "A closing snapshot holds the streamed message twice, with one id.",
+  goodUi: "Shows the answer once, and does not crash on a repeated key.",
+  needs: () => TEXT,
+  rewrite: (run, _, context) => withSnapshot(run, context, (message) => [message, message]),
 };

@@ -4,9 +4,9 @@ import { AT, type At, type FaultKind } from "./fault.js";
 import { closingEvents, countAt, insert, typeAt } from "./places.js";
 
 const ENDING = "how the run ends";
-/** `after-end` needs a terminal event to come after. */
+/** Faults that remove the terminal event claim this, because `after-end` needs that event. */
 export const TERMINAL = "whether there is a terminal event";
-/** `mixed-chunks` needs a message to be wrong in. */
+/** `empty` claims this, because `mixed-chunks` needs a message to change. */
 export const MESSAGE = "whether there is a message";
 
 function finish(run: TimedEvent[], terminal: RunEvent): TimedEvent[] {

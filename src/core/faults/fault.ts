@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { EVENT_TYPES } from "../protocol/checker.js";
-import type { RunEvent } from "../protocol/events.js";
+import { EVENT_TYPES, type RunEvent } from "../protocol/events.js";
 import type { Turn } from "../routes/turn.js";
 import type { Delivery } from "../stream/delivery.js";
 import type { TimedEvent } from "../stream/timing.js";

@@ -1,10 +1,9 @@
-import { chunks, emptyDelta, noArgs, tiny, triads } from "./awkward.js";
+import { chunks, duplicateIds, emptyDelta, noArgs, renamedMessage, tiny, triads } from "./awkward.js";
 import { cancel, cut, drop, empty, fail } from "./endings.js";
 import type { FaultGroup, FaultKind } from "./fault.js";
 import { badJson, comments, crlf, done, multiline, named, split } from "./framing.js";
 import { flaky, gateway, http, noCors } from "./http.js";
 import { burst, instant, pause, slow, stall, wait } from "./pace.js";
-import { duplicateIds, renamedMessage } from "./snapshots.js";
 import { afterEnd, badPatch, mixedChunks, noStart, nullFields, openStep, unknownEvent } from "./wrong.js";
 
 /** Every fault, in the order in which they are applied, so that the order of typing makes no difference. */
@@ -54,4 +53,12 @@ export function listFaults(): FaultListing[] {
       return { name, group, usage: isPlace ? `#${name}[=AT]` : example, example, description, goodUi };
     },
   );
+}
+
+export function listFaultGroups(): { title: string; faults: FaultListing[] }[] {
+  const all = listFaults();
+  return Object.entries(FAULT_GROUPS).map(([key, title]) => ({
+    title,
+    faults: all.filter(({ group }) => group === key),
+  }));
 }

@@ -65,6 +65,19 @@ export function parseFaults(written: string | readonly string[], mark = "", earl
   return faults;
 }
 
+/** For faults from a setting or a header: `toError` makes the error that fits where they were given. */
+export function requireFaults(
+  written: string | string[],
+  toError: (message: string) => Error,
+  earlier?: Fault[],
+): Fault[] {
+  try {
+    return parseFaults(written, "", earlier);
+  } catch (error) {
+    throw error instanceof FaultError ? toError(error.message) : error;
+  }
+}
+
 /** Adds the faults of the server or a scenario, except those that conflict with what a request asks for. */
 export function withDefaults(asked: readonly Fault[], standing: readonly Fault[]): Fault[] {
   return [

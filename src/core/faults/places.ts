@@ -39,7 +39,7 @@ export function afterOpening(run: TimedEvent[]): number {
   return index === -1 ? run.length : index;
 }
 
-/** How many events are sent before a fault strikes. It is never all of a run, for then the fault would not show. */
+/** How many events are sent before a fault applies. The terminal event never is, or the fault would not show. */
 export function countAt(run: TimedEvent[], at: At): number {
   let count = typeof at === "number" ? at : undefined;
   if (typeof at === "string") count = run.findIndex(({ event }) => matchesType(event, at)) + 1 || undefined;

@@ -1,8 +1,7 @@
 import { isRecord } from "../data/json.js";
 import { formatProblem, isError, type Problem } from "../data/problem.js";
 import { optionError, showPath } from "../data/validation.js";
-import { fixtureNameOf, MANIFEST } from "../fixtures/manifest.js";
-import { readFixtureScenarios } from "../fixtures/scenarios.js";
+import { fixtureNameOf, MANIFEST, readFixtureScenarios } from "../fixtures/manifest.js";
 import type { Scenario } from "../scenarios/scenario.js";
 import type { ScenarioDefinition } from "../scenarios/schema.js";
 import { fold } from "../text/keywords.js";
@@ -16,7 +15,7 @@ export interface Inline {
   fixtureFiles: Map<string, string>;
 }
 
-/** As a file would hold it: a date becomes its text, and what could never be sent is refused now. */
+/** Makes a definition plain JSON, as a file would hold it. A value that JSON cannot hold is refused here. */
 function asJson(source: string, value: unknown): unknown {
   try {
     return JSON.parse(JSON.stringify(value ?? null));

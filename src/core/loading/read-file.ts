@@ -12,7 +12,7 @@ import { cleanText } from "../text/encoding.js";
 import { fold } from "../text/keywords.js";
 import { didYouMean, show } from "../text/messages.js";
 
-/** What else is loaded. What is not given is not checked. */
+/** The names that are loaded already. A list that is left out is not checked against. */
 export interface Known {
   /** Folded names. They are triggers too. */
   scenarios?: ReadonlySet<string>;
@@ -32,10 +32,8 @@ const fromData =
     return { scenario, problems: [...problems, ...errors.map(locate)] };
   };
 
-const readJsonFile = (file: string, text: string): Located => readJson(file, text);
-
 export const RECORDING_FILE = /\.(jsonl|sse)$/i;
-/** A `.json` file that begins so is a recording. */
+/** A `.json` file that begins like this is a recording. */
 export const EVENT_LIST = /^\s*\[\s*\{[^[]*?"(type|aguiMockRecording)"/;
 
 /** How each file extension is read. */
@@ -43,11 +41,7 @@ const FORMATS = new Map<string, Format>([
   ["md", fromData(readMarkdown)],
   ["yaml", fromData(readYaml)],
   ["yml", fromData(readYaml)],
-  [
-    "json",
-    (name, file, text, known) =>
-      (EVENT_LIST.test(text) ? readRecording : fromData(readJsonFile))(name, file, text, known),
-  ],
+  ["json", fromData((file, text) => readJson(file, text))],
   ["jsonl", readRecording],
   ["sse", readRecording],
 ]);
@@ -81,7 +75,8 @@ export function readScenario(file: string, text: string, known: Known = {}): Sce
   if (clean.trim() === "")
     return { problems: [fileError(file, "the file is empty. Write the answer in it, or delete it.")] };
   if (clean.includes("\0")) return { problems: [fileError(file, "the file is not text. Save it as UTF-8.")] };
-  const reading = format(name, file, clean, known);
+  const isEventList = /\.json$/i.test(file) && EVENT_LIST.test(clean);
+  const reading = (isEventList ? readRecording : format)(name, file, clean, known);
   if (faultKind(name)) {
     const message = `#${name} now picks this scenario, and not the fault of that name. Rename the file to have both.`;
     reading.problems.push({ ...fileError(file, message), severity: "warning" });

@@ -1,4 +1,5 @@
-import type { AGUIEvent } from "@ag-ui/core";
+import { type AGUIEvent, EventType } from "@ag-ui/core";
+import { isRecord, MAX_BYTES, nestsTooDeep } from "../data/json.js";
 
 type WithLiteralType<E> = E extends { type: infer T extends string } ? Omit<E, "type"> & { type: `${T}` } : never;
 
@@ -20,3 +21,33 @@ export function ownerOf(event: RunEvent): string | undefined {
 export function isRunWide(event: RunEvent): boolean {
   return event.type === "RUN_STARTED" || event.type === "MESSAGES_SNAPSHOT" || isTerminal(event);
 }
+
+/** What a backend sent as one event, legal or not. */
+export interface Frame {
+  text: string;
+  /** Undefined if the text is not JSON. */
+  value: unknown;
+  line: number;
+  /** The next frame follows with no blank line between. */
+  unended?: boolean;
+}
+
+export type RawEvent = Record<string, unknown> & { type: string };
+
+export function frameOf(text: string, line: number): Frame {
+  try {
+    const isSafe = text.length < 400 || (text.length < MAX_BYTES && !nestsTooDeep(text));
+    return { text, line, value: isSafe ? JSON.parse(text) : undefined };
+  } catch {
+    return { text, line, value: undefined };
+  }
+}
+
+export function hasType(value: unknown): value is RawEvent {
+  return isRecord(value) && typeof value.type === "string" && value.type !== "";
+}
+
+/** The type under which a frame that is not JSON is listed, in the journal and in recordings: `{type, data}`. */
+export const NOT_JSON = "(not JSON)";
+
+export const EVENT_TYPES: readonly string[] = Object.values(EventType);

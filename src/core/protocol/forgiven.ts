@@ -3,8 +3,7 @@ import { EventSchema } from "@ag-ui/core/schemas";
 import type * as z from "zod";
 import { isRecord } from "../data/json.js";
 import { didYouMean, show } from "../text/messages.js";
-import { EVENT_TYPES } from "./checker.js";
-import type { RawEvent } from "./frame.js";
+import { EVENT_TYPES, type RawEvent } from "./events.js";
 import type { Report } from "./rules.js";
 
 /** The optional fields whose null the reference client forgives. Any other null makes it reject the stream. */
@@ -18,7 +17,7 @@ const UNKNOWN = Symbol();
  * member of a kind that a later protocol may have added. `path` begins with the event's type.
  */
 function tolerated(value: unknown, schema: z.core.$ZodType, path: string, report: Report): unknown {
-  // zod's own union of its kinds of schema, which `def.type` tells apart.
+  // The cast is to zod's union of all kinds of schema, so that `def.type` can tell them apart.
   const { def } = (schema as z.core.$ZodTypes)._zod;
   if ("innerType" in def) return tolerated(value, def.innerType, path, report);
   if (def.type === "array" && Array.isArray(value)) {
@@ -81,7 +80,7 @@ export function createForgiver(report: Report): (event: RawEvent) => RawEvent | 
   return (sent) => {
     const event = THINKING.test(sent.type) ? asReasoning(sent) : sent;
     const { type } = event;
-    // An event of a known type is an object before and after.
+    // The cast holds, because an event of a known type is still an object after it is cleaned.
     if (EVENT_TYPES.includes(type)) return tolerated(event, EventSchema, type, report) as RawEvent;
     // Looking for near names is slow, and a stream may repeat a type a million times.
     if (!hints.has(type) && hints.size < 100) hints.set(type, didYouMean(type, EVENT_TYPES));

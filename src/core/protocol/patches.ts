@@ -15,14 +15,14 @@ export function patched(document: unknown, patch: JsonPatch, inPlace = false): {
   }
 }
 
-/** Checks patches against the snapshots before them. State with no snapshot is the client's, and unknown here. */
+/** Checks each patch against the snapshot before it. Without a snapshot, only the client knows the state. */
 export function createPatchCheck(report: Report): (event: RunEvent) => void {
   const documents = new Map<string, unknown>();
 
   function apply(name: string, patch: JsonPatch): void {
     if (!documents.has(name)) return;
     for (const [index, operation] of patch.entries()) {
-      // In place: a copy for every patch would make a long stream cost the square of its length.
+      // This patches in place, because a copy for every patch would make a long stream take quadratic time.
       const outcome = patched(documents.get(name), [operation], true);
       if ("value" in outcome) {
         documents.set(name, outcome.value);

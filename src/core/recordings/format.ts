@@ -51,6 +51,6 @@ const LONGEST_NAME = 48;
 export function slugOf(prompt: string): string {
   const words = fold(prompt.slice(0, 1000)).match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? [];
   const slug = [...words.join("-")].slice(0, LONGEST_NAME).join("").replace(/-$/, "");
-  // A file called 42 would make a trigger of "order #42".
+  // The name needs a letter, because a scenario called 42 would turn "order #42" into a trigger.
   return /\p{L}/u.test(slug) ? slug : `recording${slug && `-of-${slug}`}`;
 }

@@ -10,7 +10,7 @@ const DISTINCT = 16;
 /** Each recorded id, with its number and the first part that has it. */
 export type RecordedIds = Map<string, { number: number; first: number }>;
 
-/** Whether a field holds an id of the protocol's. The `id` of a message, call or interrupt is known by its neighbours. */
+/** Whether a field holds a protocol id. A plain `id` counts when its object looks like a message, call or interrupt. */
 function isId(holder: object, key: string): boolean {
   return key === "id" ? "role" in holder || "function" in holder || "reason" in holder : REFERENCE.test(key);
 }
@@ -18,7 +18,7 @@ function isId(holder: object, key: string): boolean {
 export function findIds(parts: Part[]): RecordedIds {
   const ids: RecordedIds = new Map();
   for (const [first, { frames }] of parts.entries()) {
-    // The replacer is only a way to visit every field. What is inside users' own data makes no id.
+    // The replacer is only a way to visit every field. It skips the fields that hold users' own data.
     JSON.stringify(
       frames.map(({ value }) => value),
       function (this: object, key, value: unknown) {
@@ -51,7 +51,7 @@ export function renamer(
     const recorded = typeof value === "string" && ids.get(value);
     if (!recorded) return value;
     if (!fresh.has(value)) {
-      // Some backends use one id for every call, and each wait must lead on from its own place.
+      // Some backends use one id for every call, so the new id names the latest part that waits for it.
       const home = Math.max(
         recorded.first,
         parts.findLastIndex(({ awaits }, index) => index <= current && awaits.has(value)),

@@ -1,6 +1,6 @@
 import { fileError, type Problem } from "../data/problem.js";
-import type { Frame } from "../protocol/frame.js";
-import { createWireCheck } from "../protocol/wire-check.js";
+import { createWireCheck } from "../protocol/check.js";
+import type { Frame } from "../protocol/events.js";
 import type { Scenario, ScenarioReading } from "../scenarios/scenario.js";
 import { fold } from "../text/keywords.js";
 import { show } from "../text/messages.js";

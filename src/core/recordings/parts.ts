@@ -1,5 +1,5 @@
 import { isRecord } from "../data/json.js";
-import { type Frame, hasType } from "../protocol/frame.js";
+import { type Frame, hasType } from "../protocol/events.js";
 
 /** The frames that answer one request of a turn. */
 export interface Part {

@@ -1,5 +1,5 @@
 import { MAX_BYTES } from "../data/json.js";
-import { type Frame, frameOf, hasType, NOT_JSON } from "../protocol/frame.js";
+import { type Frame, frameOf, hasType, NOT_JSON } from "../protocol/events.js";
 
 export interface Reader {
   /** Takes the next piece of the text, with LF line ends. */

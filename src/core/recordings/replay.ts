@@ -1,6 +1,5 @@
 import { isRecord } from "../data/json.js";
-import type { RunEvent } from "../protocol/events.js";
-import { type Frame, hasType, type RawEvent } from "../protocol/frame.js";
+import { type Frame, hasType, type RawEvent, type RunEvent } from "../protocol/events.js";
 import { historyOf, type Turn } from "../routes/turn.js";
 import type { Scenario } from "../scenarios/scenario.js";
 import { type TimedEvent, timed } from "../stream/timing.js";
@@ -31,7 +30,7 @@ function joinThread(messages: unknown[], turn: Turn, newId: NewId, isOurs: boole
   const isQuestion = (message: unknown): boolean => roleOf(message) === "user";
   const history = historyOf(turn, newId);
   const [theirs, ours] = [messages.findLastIndex(isQuestion), history.findLastIndex(isQuestion)];
-  // In a thread with no past, what stands above the question in someone's capture is part of the evidence.
+  // In a new thread, a capture's earlier messages are kept as they are, because they may be the bug that it shows.
   if (theirs < 0 || ours < 0 || (!isOurs && ours === 0 && theirs > 0)) return messages;
   const question = Object.assign({}, messages[theirs], { id: history[ours]?.id });
   const isSystem = (message: unknown): boolean => roleOf(message) === "system";
@@ -40,7 +39,7 @@ function joinThread(messages: unknown[], turn: Turn, newId: NewId, isOurs: boole
 }
 
 export function timedFrame({ text, value }: Pick<Frame, "text" | "value">, gap: number): TimedEvent {
-  // An illegal event goes out as it is: it is evidence.
+  // An illegal event is sent unchanged, because reproducing it may be why it was recorded.
   if (hasType(value)) return timed(value as RunEvent, gap);
   return { ...timed({ type: "RAW", event: {} }, gap), data: text.replaceAll("\n", "\ndata: ") };
 }

@@ -1,7 +1,7 @@
 import type { Message, RunFinishedOutcome } from "@ag-ui/core";
 import * as z from "zod";
 import { isRecord, parseOrText } from "../data/json.js";
-import { listOf, readFields } from "./body.js";
+import { listOf, readFields } from "./http.js";
 import { type Continuation, type Ending, OWN_CALL, type Route, resumeIdOf } from "./turn.js";
 
 const EXAMPLE = '{"threadId": "t1", "runId": "r1", "messages": [{"id": "m1", "role": "user", "content": "Hello"}]}';
@@ -50,7 +50,7 @@ function continuationOf({ resume, messages }: z.output<typeof Body>, asked: numb
     .map(({ content, toolCallId, tool_call_id: snake }) => ({ content, id: toolCallId ?? String(snake ?? "") }));
   const last = results.at(-1);
   if (!last) return undefined;
-  // Of calls made at once, the reply is the frontend's, wherever it stands.
+  // When several tools were called at once, the reply is the result of the frontend's tool, in any position.
   const { content, id } =
     results.findLast(({ id }) => resumeIdOf(id) === resumeIdOf(last.id) && !id.startsWith(OWN_CALL)) ?? last;
   return { ids: [id], reply: isRecord(content) ? content : parseOrText(contentText(content)) };
@@ -85,7 +85,7 @@ export const agentRoute: Route = {
       number: body.messages.filter((message) => message.role === "user").length,
       params,
       body,
-      // They only ever go back to the client that sent them, in a snapshot.
+      // The cast is safe, because these messages only go back to the client that sent them.
       messages: body.messages as Message[],
       state: body.state ?? undefined,
       legacy: body.protocolVersion == null,

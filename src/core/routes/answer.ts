@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { fold, hasKeyword } from "../text/keywords.js";
-import { readFields } from "./body.js";
+import { readFields } from "./http.js";
 import type { Route, Turn } from "./turn.js";
 
 /** In a question on the answer route, this word switches follow-ups off. */

@@ -1,6 +1,7 @@
 import type { Interrupt, Message } from "@ag-ui/core";
 import type { RunEvent } from "../protocol/events.js";
 import type { NewId } from "../text/ids.js";
+import type { MockRequest } from "./http.js";
 
 export const ROUTE_NAMES = ["answer", "follow-up", "agent"] as const;
 export type RouteName = (typeof ROUTE_NAMES)[number];
@@ -23,6 +24,7 @@ export interface Continuation {
 
 /** A request made uniform. */
 export interface Turn {
+  request: MockRequest;
   route: Route;
   /** A responder gets it without its triggers. */
   prompt: string;
@@ -61,8 +63,8 @@ export interface Route {
   warmUp: string[];
   /** The scenario for a prompt that picks none. */
   fallback: string;
-  /** Throws a HttpError for a body that is not this route's. */
-  read(body: unknown, params: Record<string, string>, newId: NewId): Turn;
+  /** Throws an HttpError for a body that is not this route's. */
+  read(body: unknown, params: Record<string, string>, newId: NewId): Omit<Turn, "request">;
   /** The events after RUN_STARTED. */
   open(turn: Turn, newId: NewId): RunEvent[];
   close(turn: Turn, ending: Exclude<Ending, { kind: "error" }>): RunEvent;

@@ -1,6 +1,6 @@
 import { fieldError, type Problem } from "../data/problem.js";
 import { lookUp } from "../data/templates.js";
-import { checkShape, createStreamCheck } from "../protocol/checker.js";
+import { checkShape, createStreamCheck } from "../protocol/check.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { Rule } from "../protocol/rules.js";
 import { agentRoute } from "../routes/agent.js";
@@ -9,26 +9,17 @@ import { allSteps } from "../steps/index.js";
 import type { RunOptions } from "../steps/play.js";
 import type { Step } from "../steps/types.js";
 import type { StepOutput } from "../stream/timing.js";
+import { freshIds } from "../text/ids.js";
 import { runScenario, type Script } from "./scenario.js";
 
 /** Paths double with every `if`. Past this many, only those that reach an unseen branch are played. */
 const MOST_PATHS = 256;
 
-const TURN: Turn = {
-  route: agentRoute,
-  prompt: "prompt",
-  threadId: "thread",
-  runId: "run",
-  number: 1,
-  params: {},
-  body: {},
-  messages: [],
-  state: undefined,
-  legacy: false,
-  warnings: [],
-};
+const BODY = { threadId: "thread", runId: "run", protocolVersion: "1.0", messages: [] };
+const REQUEST = { method: "POST", path: agentRoute.path, query: new URLSearchParams(), headers: {}, body: "" };
+const TURN: Turn = { ...agentRoute.read(BODY, {}, freshIds), request: REQUEST, prompt: "prompt", number: 1, body: {} };
 
-/** Kinds whose events are right by construction, in any order and nesting. */
+/** These kinds of step always send legal events, in any order and nesting. */
 const SAFE = new Set([
   "text",
   "reasoning",
@@ -115,7 +106,7 @@ function playConversation(script: Script, plan: boolean[], complain: Complain): 
           current = step;
         },
         holds(condition, { values }) {
-          // One condition on the same values has one answer: two steps under it are played together or not at all.
+          // The same condition on the same values must always go the same way, or impossible paths would be checked.
           const key = JSON.stringify([condition, Object.keys(condition).map((name) => lookUp(name, values))]);
           const taken = decided.get(key) ?? plan[choices.length] ?? true;
           if (!decided.has(key)) choices.push({ condition, taken });

@@ -1,5 +1,7 @@
+import { fileError, type Problem } from "../data/problem.js";
 import type { Responder } from "../responders/responder.js";
 import { HttpError } from "../routes/http.js";
+import { ROUTES } from "../routes/index.js";
 import { resumeIdOf, type Turn } from "../routes/turn.js";
 import { fold, hasKeyword } from "../text/keywords.js";
 import { didYouMean, show } from "../text/messages.js";
@@ -19,7 +21,7 @@ export interface Choice {
 /** Answers a tool result or a resume that no scenario is waiting for. */
 export const ACKNOWLEDGEMENT = "acknowledge";
 
-/** The scenario of a name that `where` gave. Throws a HttpError that lists near names. */
+/** Finds a scenario by name, or throws an HttpError with near names. `where` says who gave the name. */
 export function named(scenarios: ScenarioIndex, name: string, where: string): Choice {
   const entry = scenarios.entries.get(fold(name)) ?? scenarios.entries.get(fold(name.replace(/^#/, "")));
   if (entry) return { responder: entry.scenario, why: where, by: "name" };
@@ -32,7 +34,7 @@ export function named(scenarios: ScenarioIndex, name: string, where: string): Ch
   );
 }
 
-/** The place where a turn that answers tool calls or an interrupt goes on. */
+/** Finds the scenario that waits for one of these tool calls or interrupts. */
 export function continued(scenarios: ScenarioIndex, ids: string[]): Choice {
   for (const id of ids) {
     const responder = scenarios.byResumeId.get(resumeIdOf(id));
@@ -78,4 +80,22 @@ function byRank(a: Match, b: Match): number {
     b.length - a.length ||
     (fold(a.entry.scenario.name) < fold(b.entry.scenario.name) ? -1 : 1)
   );
+}
+
+/** These answer when nothing else does, and need no keyword. */
+const FALLBACKS = [...ROUTES.map(({ fallback }) => fallback), ACKNOWLEDGEMENT];
+
+/** Warns of a file such as plan.md, whose name is no keyword because it happens to be a bundled scenario's. */
+export function unreachableScenarios(own: Scenario[], bundled: Scenario[]): Problem[] {
+  const byNameOnly = new Set(
+    bundled
+      .filter(({ name, when }) => String(when?.keywords) === "" && !when?.pattern && !FALLBACKS.includes(name))
+      .map(({ name }) => fold(name)),
+  );
+  return own
+    .filter(({ name, when }) => !when && byNameOnly.has(fold(name)))
+    .map(({ name, source }) => {
+      const message = `this replaces the bundled "${name}", which only #${name} picks. For a keyword, add "when: { keywords: [${name}] }".`;
+      return { ...fileError(source, message), severity: "warning" };
+    });
 }

@@ -65,7 +65,7 @@ export type ScenarioDefinition = z.output<typeof ScenarioFields>;
 
 function validateStep(value: unknown, path: Path, errors: Problem[]): Step | undefined {
   const kind = isRecord(value) ? kindOf(value) : undefined;
-  // A kind's schema is the schema of its member of Step.
+  // The cast holds, because each kind's schema parses to its own member of Step.
   if (kind) return validateHolder(kind.schema as z.ZodType<Step>, value, path, errors);
 
   const names = STEP_KINDS.map(({ name }) => name);

@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import type { Transcript } from "../protocol/transcript.js";
-import type { RunServices } from "../responders/services.js";
+import type { RunServices } from "../responders/responder.js";
 import type { Ending, Turn } from "../routes/turn.js";
 import type { StepOutput } from "../stream/timing.js";
 import type { NewId } from "../text/ids.js";

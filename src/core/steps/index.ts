@@ -1,10 +1,9 @@
-import { activity } from "./activity.js";
 import type { StepKind } from "./context.js";
 import { error, interrupt } from "./endings.js";
 import { mcp } from "./mcp.js";
 import { branch, step, subagent } from "./nesting.js";
 import { custom, event, messages, wait } from "./plain.js";
-import { patch, state } from "./state.js";
+import { activity, patch, state } from "./state.js";
 import { reasoning, text } from "./text.js";
 import { tool, tools } from "./tool.js";
 import type { Step } from "./types.js";

@@ -7,7 +7,7 @@ import {
   type McpRequest,
   type RunServices,
   type ToolOutcome,
-} from "../responders/services.js";
+} from "../responders/responder.js";
 import { shorten } from "../text/messages.js";
 import { awaited, type StepKind } from "./context.js";
 import { JsonObject, Name } from "./parts.js";
@@ -41,7 +41,7 @@ export async function callServer(
     ...errorOutcome("No MCP server is configured."),
     unavailable: true,
   };
-  // The server is not to blame for a call that the client walked away from.
+  // A call that the client aborted is not noted as the server's failure.
   if (services.signal.aborted) return outcome;
   const status = outcome.unavailable && hasFallback ? "simulated" : outcome.result.isError ? "failed" : "ok";
   services.noteCall({
@@ -68,7 +68,7 @@ export const mcp: StepKind<z.output<typeof McpStep>> = {
     const kind = tool ? "tool" : resource ? "resource" : "prompt";
     const name = fillText(step.mcp[kind] ?? "", values);
     const args = fillJson(step.mcp.args ?? {}, values);
-    // AG-UI has only tool calls, so the other two go under names of their own.
+    // AG-UI has only tool calls, so a resource or a prompt is shown as a call of a made-up tool.
     const shown = {
       tool: { tool: name, args },
       resource: { tool: "read_resource", args: { uri: name } },

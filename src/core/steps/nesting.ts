@@ -30,7 +30,7 @@ export const branch: StepKind<IfStep> = {
   description: "Plays `then` if every named value is equal, and otherwise `else`.",
   schema: fields({ if: Condition, then: Steps.optional(), else: Steps.optional() }),
   play({ if: condition, then = [], else: otherwise = [] }, context) {
-    // A run that continues goes back into the branch that it left: the values that chose it are gone.
+    // A continuing run re-enters the branch that it left, because the values that chose it may have changed.
     const [next] = context.stepPath;
     return context.play((next ? then.includes(next) : context.holds(condition)) ? then : otherwise);
   },

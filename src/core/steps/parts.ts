@@ -11,5 +11,5 @@ export const JsonObject = z.record(z.string(), z.unknown());
 
 export const Patch = JsonPatchSchema;
 
-/** Each step in the list is validated apart, by its own kind, so that an error speaks of that kind alone. */
+/** Each step is validated later by its own kind's schema, so that an error names that kind alone. */
 export const Steps = z.array(z.custom<Step>(), "a list of steps").meta({ id: "steps" });

@@ -9,7 +9,7 @@ import { Name } from "./parts.js";
 
 export const CustomStep = fields({ custom: Name, value: z.unknown().optional() });
 export const WaitStep = fields({ wait: Duration });
-// The rest of these two shapes is AG-UI's to judge, in the protocol check, which `unchecked` switches off.
+// These two schemas are loose, because the protocol check judges the rest, unless `unchecked` is set.
 export const EventStep = fields({ event: z.looseObject({ type: z.string() }) });
 export const MessagesStep = fields({
   messages: z.array(z.looseObject({ id: z.string().optional(), role: z.string() })),

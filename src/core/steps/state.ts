@@ -4,7 +4,7 @@ import { fillJson, fillText } from "../data/templates.js";
 import { fields } from "../data/validation.js";
 import { patched } from "../protocol/patches.js";
 import type { StepKind } from "./context.js";
-import { Json, Patch } from "./parts.js";
+import { Json, JsonObject, Name, Patch } from "./parts.js";
 import type { Values } from "./values.js";
 
 export const StateStep = fields({ state: Json });
@@ -38,5 +38,30 @@ export const patch: StepKind<z.output<typeof PatchStep>> = {
     const outcome = patched(values.state ?? {}, delta);
     if ("value" in outcome) values.state = outcome.value;
     yield { type: "STATE_DELTA", delta };
+  },
+};
+
+export const ActivityStep = fields({ activity: Name, content: JsonObject.optional(), patch: Patch.optional() }).refine(
+  (step) => (step.content === undefined) !== (step.patch === undefined),
+  'an activity with either "content" or "patch"',
+);
+
+export const activity: StepKind<z.output<typeof ActivityStep>> = {
+  name: "activity",
+  description:
+    "With `content`, an `ACTIVITY_SNAPSHOT` of that type. With `patch`, an `ACTIVITY_DELTA` to this run's latest activity of that type.",
+  schema: ActivityStep,
+  *play({ activity: activityType, content = {}, patch }, context) {
+    if (patch) {
+      // With no such activity the id stays empty, which the check at load reports.
+      const { messageId = "", owner } = context.activities.get(activityType) ?? {};
+      const filled = fillPatch(patch, context.values);
+      yield { type: "ACTIVITY_DELTA", messageId, activityType, patch: filled, subagentRunId: owner };
+      return;
+    }
+    const messageId = context.newId("msg");
+    context.activities.set(activityType, { messageId, owner: context.owner });
+    context.messageId = undefined;
+    yield { type: "ACTIVITY_SNAPSHOT", messageId, activityType, content: fillJson(content, context.values) };
   },
 };

@@ -1,9 +1,8 @@
 import type * as z from "zod";
-import type { ActivityStep } from "./activity.js";
 import type { ErrorStep, InterruptStep } from "./endings.js";
 import type { McpStep } from "./mcp.js";
 import type { CustomStep, EventStep, MessagesStep, WaitStep } from "./plain.js";
-import type { PatchStep, StateStep } from "./state.js";
+import type { ActivityStep, PatchStep, StateStep } from "./state.js";
 import type { ReasoningStep, TextStep } from "./text.js";
 import type { ToolStep, ToolsStep } from "./tool.js";
 import type { UiStep } from "./ui.js";

@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import { fillJson } from "../data/templates.js";
 import { fields } from "../data/validation.js";
-import type { ToolOutcome } from "../responders/services.js";
+import type { ToolOutcome } from "../responders/responder.js";
 import type { StepOutput } from "../stream/timing.js";
 import { fingerprint } from "../text/ids.js";
 import { awaited, type StepContext, type StepKind } from "./context.js";

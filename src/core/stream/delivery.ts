@@ -1,7 +1,7 @@
 import type { HttpReply } from "../routes/http.js";
 import type { FrameStyle } from "./frames.js";
 
-/** Milliseconds before a drop: a browser throws away what its page has not yet read when a connection breaks. */
+/** Milliseconds to wait before a drop, because a browser discards unread bytes when a connection breaks. */
 export const TIME_TO_READ = 150;
 
 export interface Head {

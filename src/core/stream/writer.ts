@@ -107,7 +107,7 @@ export class StreamWriter {
       // Read once for all the events that are due together.
       let now = this.#clock.now();
       let wallClock = this.#clock.date();
-      // Time spent waiting for the responder is not lateness to make up.
+      // Time spent waiting for the responder shifts the schedule, so later events are not rushed.
       this.#origin += now - (waitingSince ?? now);
       for (const item of batch) {
         if (item.pause) {

@@ -10,7 +10,7 @@ let segmenter: Intl.Segmenter | undefined;
 /** The characters of a text as a reader counts them: a flag, or a letter with its accents, is one. */
 export function* characters(text: string): Generator<string> {
   segmenter ??= new Intl.Segmenter();
-  // In windows, because Node 20 copies the whole input for every segment.
+  // The text is segmented a window at a time, because Node 20 copies the whole input for every segment.
   for (let start = 0, size = WINDOW; start < text.length; ) {
     const found = Array.from(segmenter.segment(text.slice(start, start + size)), ({ segment }) => segment);
     // The window may end inside a character, or inside a surrogate pair that belongs to the one before.
@@ -21,7 +21,7 @@ export function* characters(text: string): Generator<string> {
   }
 }
 
-/** Word-sized pieces that join back to the text and never split a character. As with an LLM, spaces lead. */
+/** Word-sized pieces that join back to the text and never split a character. Each starts with its space, as an LLM's do. */
 export function* words(text: string): Generator<string> {
   const pattern = /\s+\S*|\S+/g;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {

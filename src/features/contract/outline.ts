@@ -2,16 +2,15 @@ import { createHash } from "node:crypto";
 import type { JsonPatch } from "@ag-ui/core";
 import { isRecord, parseOrText } from "../../core/data/json.js";
 import { createChunkExpander } from "../../core/protocol/chunks.js";
-import type { EventOf, RunEvent } from "../../core/protocol/events.js";
-import { type Frame, hasType } from "../../core/protocol/frame.js";
+import { type EventOf, type Frame, hasType, type RunEvent } from "../../core/protocol/events.js";
 import { Shape } from "./shape.js";
 
 export type Aspect = "text" | "ids" | "chunking" | "timing" | "values";
 
-/** Fields that a style of streaming brings with it, or that have their own place in an outline. */
+/** Fields that depend only on the style of streaming, or that the outline records elsewhere. */
 const STRUCTURAL = /^(type|timestamp|delta|role|toolCallName|outcome|result|code|.*Id)$/;
 
-/** What a frontend can depend on in a stream, without the stream. */
+/** A summary of what a frontend can depend on in a stream. */
 export class Outline {
   /** What there is to show, such as `tool.search` or `state`, with the data in it. */
   readonly features = new Map<string, Shape>();
@@ -53,7 +52,7 @@ export class Outline {
     );
   }
 
-  /** Once, so that cutting a message differently does not change its ids. */
+  /** Each id is noted once, so that splitting a message into more events does not count as other ids. */
   #noteId(id: unknown): void {
     if (!this.#ids.has(id)) this.#note("ids", id);
     this.#ids.add(id);

@@ -47,7 +47,7 @@ async function checkFolder(path: string): Promise<Verdict[]> {
     let problems = folder.problems.filter((problem) => problem.file === file).map(forVerdict);
     if (files.includes(file) && !folder.ui.holds(file) && (await isRecording(file))) {
       const { list } = await inspectRecording(createReadStream(file));
-      // Loading only warns of the first of these.
+      // Loading has already warned of the first of these problems, so that warning is left out.
       const isTold = ({ message }: Problem): boolean =>
         list.some((found) => message.includes(found.message.slice(0, 100)));
       problems = [...problems.filter((problem) => !isTold(problem)), ...list];

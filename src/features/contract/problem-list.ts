@@ -10,7 +10,7 @@ export interface Verdict {
   problems: Problem[];
 }
 
-/** Of each severity. It bounds the memory for a huge recording that is wrong throughout. */
+/** The limit for each severity. It bounds the memory for a huge recording that is wrong throughout. */
 const MOST_LISTED = 1000;
 const LONGEST_MESSAGE = 500;
 
@@ -27,7 +27,7 @@ export class ProblemList {
 
   add(rule: Rule, whole: string, place: Place = {}): void {
     const severity = severityOf(rule);
-    // An id may be as long as its event. The fix is at the end.
+    // A long message is cut in the middle, because an id in it may be huge and the fix is at its end.
     const half = LONGEST_MESSAGE / 2;
     let message =
       whole.length > LONGEST_MESSAGE ? [...whole.slice(0, half), "…", ...whole.slice(-half)].join("") : whole;

@@ -54,7 +54,7 @@ function kindOf(value: unknown): string {
   return Number.isInteger(value) ? "an integer" : `a ${typeof value}`;
 }
 
-/** JSON has one kind of number: a price of 20 is one of 19.9. */
+/** Integers and fractions count as one type, since a price may be 20 in one run and 19.9 in the next. */
 function accepts(shape: Shape, kind: string): boolean {
   const isNumber = (other: string): boolean => other === "an integer" || other === "a number";
   return [...shape.kinds].some((own) => own === kind || (isNumber(own) && isNumber(kind)));

@@ -5,7 +5,7 @@ import { isSuccess, type Outgoing, send } from "../../node/http-client.js";
 
 /** Headers that a page may send without asking, or that the browser sets. */
 const UNASKED = /^(accept|origin|cookie|host|referer|user-agent)$/;
-/** Fewer events may well be made at one moment. */
+/** With fewer events than this, arriving at once is no sign of buffering. */
 const ENOUGH_EVENTS = 5;
 /** A reply that is over sooner than this is too quick to tell from a stream. In milliseconds. */
 const NOTICEABLE = 300;
@@ -60,7 +60,7 @@ export async function checkCors(url: URL, request: Outgoing, reply: IncomingMess
 export function checkPace({ headers }: IncomingMessage, times: number[], report: Report): void {
   const [first = 0, last = 0] = [times[0], times.at(-1)];
   const isHeld = first >= NOTICEABLE && last - first <= Math.max(30, first / 20);
-  // A length can be known only once the whole stream is.
+  // A Content-Length proves buffering, because it can be known only when the stream is over.
   if (times.length < ENOUGH_EVENTS || !(isHeld || headers["content-length"])) return;
   const fix = "Flush after each event, and switch off compression and proxy buffering (X-Accel-Buffering: no).";
   report("buffered", `All ${times.length} events arrived at once, after ${Math.round(first)} ms. ${fix}`);

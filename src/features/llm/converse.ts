@@ -1,5 +1,5 @@
 import { parseOrText } from "../../core/data/json.js";
-import type { RunServices, ToolOutcome } from "../../core/responders/services.js";
+import type { RunServices, ToolOutcome } from "../../core/responders/responder.js";
 import type { Ending } from "../../core/routes/turn.js";
 import { awaited, type StepContext } from "../../core/steps/context.js";
 import { outcomeText, sendOutcome } from "../../core/steps/ui.js";

@@ -1,6 +1,6 @@
 import type { NewId } from "../../core/text/ids.js";
 
-/** Some models use one id again and again, and some need theirs back. So ours is fresh, and carries theirs. */
+/** A call gets a fresh id with the model's id inside it, because some models repeat ids and others need theirs back. */
 export function callId(newId: NewId, fromModel: string): string {
   return `${newId("llm")}_${fromModel}`;
 }

@@ -3,7 +3,7 @@ import type { Turn } from "../../core/routes/turn.js";
 import type { Choice } from "../../core/scenarios/matching.js";
 import { awaited } from "../../core/steps/context.js";
 import { respondInCode } from "../../core/steps/play.js";
-import { packagePath } from "../../node/package.js";
+import { packagePath } from "../../node/files.js";
 import type { LlmSettings } from "./chat.js";
 import { modelsId } from "./ids.js";
 
@@ -17,7 +17,7 @@ function isResume({ continuation }: Turn): boolean {
   return continuation?.status !== undefined;
 }
 
-/** Nothing but triggers, and no attachment. Endpoints refuse an empty question. */
+/** Whether the prompt has only triggers and no attachment. Endpoints refuse such an empty question. */
 function isBlank({ prompt, messages, continuation }: Turn): boolean {
   return !prompt && !continuation && !Array.isArray(messages.findLast(({ role }) => role === "user")?.content);
 }

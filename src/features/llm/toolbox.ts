@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { isRecord, parseOrText } from "../../core/data/json.js";
 import { describeIssue } from "../../core/data/validation.js";
-import { errorOutcome, type RunServices, type ToolOutcome } from "../../core/responders/services.js";
+import { errorOutcome, type RunServices, type ToolOutcome } from "../../core/responders/responder.js";
 import type { Turn } from "../../core/routes/turn.js";
 import { callServer } from "../../core/steps/mcp.js";
 import { didYouMean, show } from "../../core/text/messages.js";

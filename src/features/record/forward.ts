@@ -1,13 +1,12 @@
 import { isRecord } from "../../core/data/json.js";
-import { parseBody } from "../../core/routes/body.js";
-import type { MockRequest } from "../../core/routes/http.js";
+import { type MockRequest, parseBody } from "../../core/routes/http.js";
 import { routeAt, siblingUrl } from "../../core/routes/index.js";
 import type { RouteName } from "../../core/routes/turn.js";
 import type { ScenarioIndex } from "../../core/scenarios/scenario-index.js";
 import { readTriggers } from "../../core/scenarios/triggers.js";
 import type { Headers } from "../../node/http-client.js";
 
-/** About this connection or this encoding of the body, or meant for the mock. */
+/** These headers describe this connection or its encoding, or are meant for the mock. */
 const NOT_FORWARDED =
   /^(host|connection|keep-alive|te|trailer|transfer-encoding|upgrade|expect|proxy-.*|content-(length|encoding)|x-mock-.*)$/;
 
@@ -27,7 +26,7 @@ export function forwardedUrl(upstream: URL, { path, query }: MockRequest, route:
 export function forwardedHeaders({ headers }: MockRequest): Headers {
   const kept: Headers = {};
   for (const [name, value] of Object.entries(headers)) if (value && !NOT_FORWARDED.test(name)) kept[name] = value;
-  // Asked for `*/*`, as by curl, the stock encoder answers in protobuf.
+  // The stock AG-UI encoder answers curl's default Accept header in protobuf.
   if (!String(kept.accept).includes("text/event-stream")) kept.accept = "text/event-stream";
   if (!String(kept["content-type"]).includes("json")) kept["content-type"] = "application/json";
   return kept;

@@ -1,5 +1,5 @@
 import { isRecord, MAX_BYTES } from "../../core/data/json.js";
-import { hasType, NOT_JSON } from "../../core/protocol/frame.js";
+import { hasType, NOT_JSON } from "../../core/protocol/events.js";
 import type { LiveFrame } from "../../node/read-sse.js";
 
 /** One reply of the real backend, as it will be saved. */
@@ -22,7 +22,7 @@ export class RecordedRun {
       return;
     }
     const { type, timestamp = 0, toolCallId, outcome } = value;
-    // The time of arrival is the pace that the UI saw. An illegal timestamp stays, as evidence.
+    // Events get their time of arrival, which is the pace that the UI saw. An illegal timestamp is kept as it is.
     const arrived = Math.round(performance.timeOrigin + at);
     this.events.push(Number.isSafeInteger(timestamp) ? { ...value, timestamp: arrived } : value);
     if (/^RUN_(STARTED|FINISHED|ERROR)$/.test(type)) this.isEnded = type !== "RUN_STARTED";

@@ -51,7 +51,7 @@ export function createRecorder({
 
   /** Returns why it was not saved, if it was not. */
   function keep(turn: Turn, prompt: string, recorded: RecordedRun): string | undefined {
-    // Not `turn.threadId`, which is made up anew for a body that has none.
+    // `turn.threadId` would not do, because a body without one gets a new id in every request.
     const threadId = turn.body.threadId ?? turn.body.thread_id;
     const answered = turn.continuation?.ids ?? [];
     const earlier = open.find(
@@ -74,7 +74,7 @@ export function createRecorder({
   }
 
   function respond(turn: Turn, context: RunContext): EventStream {
-    const { request } = context;
+    const { request } = turn;
     const url = forwardedUrl(upstream, request, turn.route.name);
     const headers = forwardedHeaders(request);
     const hide = hideCredentials(url, headers, [turn.threadId, turn.runId]);

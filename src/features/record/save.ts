@@ -31,11 +31,11 @@ function publish(draft: string, path: string): void {
 
 /**
  * Writes a recording whole or not at all. It replaces `earlier`, the same turn with fewer runs, if that is untouched.
- * Otherwise it gets a name that no file, scenario or trigger has, and a higher number than other takes.
+ * Otherwise it gets a name that no file, scenario or trigger has, and a higher number than earlier recordings of the prompt.
  */
 export function save(folder: string, prompt: string, text: string, inUse: Iterable<string>, earlier?: Saved): Saved {
   mkdirSync(folder, { recursive: true });
-  // Hidden, so that a mock that watches the folder passes over it.
+  // The draft's name is hidden, so that a mock which watches the folder ignores it.
   const draft = join(folder, `.${freshIds("draft")}`);
   try {
     writeFileSync(draft, text, { flag: "wx", flush: true });

@@ -9,8 +9,8 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { causeOf, codeOf, show } from "../../../core/text/messages.js";
+import { VERSION } from "../../../node/files.js";
 import type { Log } from "../../../node/log.js";
-import { VERSION } from "../../../node/package.js";
 import { hideSettings } from "../../../node/secrets.js";
 import { closeTransport, createTransport, type ServerSettings } from "./transport.js";
 
@@ -55,9 +55,9 @@ export class Connection {
     this.#hideSecrets = hideSettings(settings.private, "secrets");
   }
 
-  /** For a list, which does no harm when it is asked for twice. So this is what finds out that a server has restarted. */
+  /** Sends a request that is safe to repeat, such as a list, and reconnects if the server has restarted. */
   async look<T>(request: Request<T>, signal?: AbortSignal): Promise<T> {
-    // Problem an old connection dead is not yet an attempt to connect.
+    // Finding an old connection dead does not count as an attempt to connect.
     for (let attempt = this.#link?.connected ? -1 : 0; ; attempt++) {
       try {
         const result = await this.#ask(request, signal, true);
@@ -75,7 +75,7 @@ export class Connection {
     }
   }
 
-  /** For a call, which is never sent again: it may have reached the server. */
+  /** Sends a call once only, because a failed one may still have reached the server. */
   send<T>(request: Request<T>, signal: AbortSignal): Promise<T> {
     return this.#ask(request, signal, false);
   }

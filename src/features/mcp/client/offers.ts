@@ -7,7 +7,7 @@ import {
   UriTemplate,
 } from "@modelcontextprotocol/client";
 import { isRecord } from "../../../core/data/json.js";
-import type { McpRequest } from "../../../core/responders/services.js";
+import type { McpRequest } from "../../../core/responders/responder.js";
 import type { Request } from "./connection.js";
 
 /** A tool, resource or prompt that a server lists. */

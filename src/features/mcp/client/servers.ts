@@ -1,10 +1,10 @@
 import type { Tool } from "@modelcontextprotocol/client";
 import { isRecord } from "../../../core/data/json.js";
-import { errorOutcome, type McpOutcome, type McpRequest, type McpServers } from "../../../core/responders/services.js";
+import { FIXTURE_SERVER_ID } from "../../../core/fixtures/tools.js";
+import { errorOutcome, type McpOutcome, type McpRequest, type McpServers } from "../../../core/responders/responder.js";
 import { fingerprint } from "../../../core/text/ids.js";
 import { didYouMean, reasonOf, show } from "../../../core/text/messages.js";
 import type { Log } from "../../../node/log.js";
-import { forwardAppRequest, serverIdOf } from "./app-requests.js";
 import { Connection, Unavailable } from "./connection.js";
 import { appOf, calling, covers, isVisible, listing, type Offer } from "./offers.js";
 import type { ServerSettings } from "./transport.js";
@@ -108,4 +108,34 @@ export class Servers implements McpServers {
     const hint = didYouMean(name, others) || ' If one has it without listing it, name that one in "server".';
     throw failures[0] ?? new Error(`No MCP server lists the ${kind} ${show(name)}.${hint}`);
   }
+}
+
+/** What a frontend calls the server when it passes on an app's request. It must not be the fixtures' id. */
+export function serverIdOf({ name }: Connection): string {
+  return name === FIXTURE_SERVER_ID ? `${name} (outside)` : name;
+}
+
+/** Passes an MCP App's request to its server. Throws what went wrong. */
+export async function forwardAppRequest(
+  server: Connection,
+  { method, params }: Record<string, unknown>,
+  signal: AbortSignal,
+): Promise<unknown> {
+  const { name, uri, arguments: args } = isRecord(params) ? params : {};
+  if (method === "notifications/message") return { success: true };
+  if (method !== "ping" && method !== "resources/read" && method !== "tools/call") {
+    throw new Error(`Unknown method ${show(method)}. Use tools/call, resources/read, notifications/message or ping.`);
+  }
+  // Listing the tools also serves as the ping, which the current revision of MCP no longer has.
+  const offers = await server.look(listing("tool"), signal);
+  if (method === "ping") return {};
+  if (method === "resources/read") {
+    if (typeof uri !== "string") throw new Error(`params.uri must be a resource's URI, but is ${show(uri)}.`);
+    return server.send((client, options) => client.readResource({ uri }, options), signal);
+  }
+  if (typeof name !== "string") throw new Error(`params.name must be a tool's name, but is ${show(name)}.`);
+  if (!isVisible(offers.find((offer) => offer.name === name)?.tool, "app")) {
+    throw new Error(`The tool ${show(name)} is not for apps: its _meta.ui.visibility lacks "app".`);
+  }
+  return server.send(calling({ kind: "tool", name, args: isRecord(args) ? args : {} }), signal);
 }

@@ -14,7 +14,7 @@ export interface Program {
 }
 
 export interface ServerSettings {
-  /** The server that variables give has no name, and answers to any. */
+  /** A server set by environment variables has no name, and matches any that a step gives. */
   name?: string;
   place: Address | Program;
   /** In milliseconds, for each request. */
@@ -28,7 +28,7 @@ export interface ServerSettings {
 /** `said` gets each line of a program's standard error. */
 export function createTransport(place: Address | Program, said: (line: string) => void): Transport {
   if ("url" in place) return new StreamableHTTPClientTransport(place.url, { requestInit: { headers: place.headers } });
-  // Node would blame the command.
+  // Without this check, Node would report a missing folder as a missing command.
   if (place.cwd && !statSync(place.cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Error(`its "cwd", ${show(place.cwd)}, is not a folder`);
   }

@@ -1,9 +1,37 @@
-import { show } from "../text/messages.js";
-import { checkShape, createStreamCheck } from "./checker.js";
-import { isTerminal, type RunEvent } from "./events.js";
+import { EventSchema } from "@ag-ui/core/schemas";
+import { describeIssue } from "../data/validation.js";
+import { didYouMean, show } from "../text/messages.js";
+import { createChunkExpander } from "./chunks.js";
+import { EVENT_TYPES, type Frame, hasType, isTerminal, type RunEvent } from "./events.js";
 import { createForgiver } from "./forgiven.js";
-import { type Frame, hasType } from "./frame.js";
+import { createOrderCheck } from "./order.js";
+import { createPatchCheck } from "./patches.js";
 import type { Report } from "./rules.js";
+
+/** Whether an event has the fields that its type requires. */
+export function checkShape(event: RunEvent, report: Report): boolean {
+  if (!EVENT_TYPES.includes(event.type)) {
+    report("event-shape", `Unknown event type ${JSON.stringify(event.type)}.${didYouMean(event.type, EVENT_TYPES)}`);
+    return false;
+  }
+  const issues = EventSchema.safeParse(event, { reportInput: true }).error?.issues ?? [];
+  for (const issue of issues) {
+    const problem = describeIssue(issue).replace(/ is undefined\..*/, " is missing. Add it.");
+    report("event-shape", `${event.type}: ${problem}`);
+  }
+  return issues.length === 0;
+}
+
+/** Checks a stream of well-shaped events, one at a time, and reports every broken rule. */
+export function createStreamCheck(report: Report): (event: RunEvent) => void {
+  const expand = createChunkExpander(report);
+  const checkOrder = createOrderCheck(report);
+  const checkPatch = createPatchCheck(report);
+  return (event) => {
+    for (const expanded of expand(event)) checkOrder(expanded);
+    checkPatch(event);
+  };
+}
 
 export interface WireCheck {
   /** Returns the event as a client sees it, if it is well shaped. */
