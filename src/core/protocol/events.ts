@@ -51,3 +51,8 @@ export function hasType(value: unknown): value is RawEvent {
 export const NOT_JSON = "(not JSON)";
 
 export const EVENT_TYPES: readonly string[] = Object.values(EventType);
+
+/** Whether a value has one of AG-UI's event types. Its other fields may be wrong. */
+export function isKnownEvent(value: unknown): value is RawEvent {
+  return hasType(value) && EVENT_TYPES.includes(value.type);
+}

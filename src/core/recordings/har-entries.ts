@@ -1,0 +1,76 @@
+// The parts of a HAR file that hold a request and its reply, as Chrome, Firefox and Safari write them.
+import * as z from "zod";
+import { isRecord, parseOrText } from "../data/json.js";
+import { agentRoute } from "../routes/agent.js";
+import type { RouteName } from "../routes/turn.js";
+import { freshIds } from "../text/ids.js";
+
+// Each browser leaves out other fields, so a missing or odd one gets a plain value.
+const Text = z.string().catch("");
+const Amount = z.number().catch(0);
+const Pairs = z.array(z.object({ name: Text, value: Text })).catch([]);
+const Body = z
+  .object({ text: Text, encoding: Text, mimeType: Text, size: Amount })
+  .catch({ text: "", encoding: "", mimeType: "", size: 0 });
+
+export const HarEntry = z.object({
+  startedDateTime: Text,
+  request: z.object({ method: Text, url: Text, headers: Pairs, cookies: Pairs, postData: Body }),
+  response: z.object({ status: Amount, headers: Pairs, cookies: Pairs, content: Body }),
+  timings: z.object({ wait: Amount }).catch({ wait: 0 }),
+  /** Chrome lists a stream's frames here, each with its time in seconds. */
+  _eventSourceMessages: z.array(z.object({ time: Amount, data: Text })).catch([]),
+});
+
+export type HarEntry = z.output<typeof HarEntry>;
+
+/** Empty if the browser kept no body, or one that cannot be decoded. */
+export function textOf({ text, encoding }: z.output<typeof Body>): string {
+  if (encoding !== "base64") return text;
+  try {
+    const binary = atob(text);
+    return new TextDecoder().decode(new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index)));
+  } catch {
+    return "";
+  }
+}
+
+/** The address without the parts that may hold a credential. */
+function pathOf({ request }: HarEntry): string {
+  return request.url.replace(/^\w+:\/\/[^/]*|[?#].*/gs, "");
+}
+
+/** What a request asked of an agent. */
+export interface Asked {
+  route: RouteName;
+  prompt: string;
+  /** Which user message of its thread this is, from 1. */
+  turn?: number;
+  /** The tool calls or interrupts that it answers, if it continues a turn. */
+  answers?: string[];
+  body: Record<string, unknown>;
+  /** Whether the request alone shows that a run must come back. */
+  isRun: boolean;
+}
+
+export function askedIn(entry: HarEntry): Asked {
+  const sent = parseOrText(textOf(entry.request.postData));
+  const outer = isRecord(sent) ? sent : {};
+  // CopilotKit's runtime names its method in the path, or else in an envelope around the body.
+  const [method, body] =
+    typeof outer.method === "string" && isRecord(outer.body) ? [outer.method, outer.body] : [pathOf(entry), outer];
+  const ending = /([^/]*)\/?$/.exec(method.slice(-40))?.[1];
+  if (typeof body.q === "string" && (ending === "answer" || ending === "follow-up"))
+    return { route: ending, prompt: body.q, body, isRun: true };
+  const unknown: Asked = { route: "agent", prompt: "", body, isRun: false };
+  // The reply to `connect` is the thread's history, which answers no prompt and may be empty.
+  if (ending === "connect" || !Array.isArray(body.messages)) return unknown;
+  const isRun = "runId" in body || "run_id" in body;
+  try {
+    const { prompt, number, continuation } = agentRoute.read(body, {}, freshIds);
+    return { ...unknown, isRun, prompt, turn: number || undefined, answers: continuation?.ids };
+  } catch {
+    // The reply to a body that the mock would refuse can still be checked, and played by name.
+    return { ...unknown, isRun };
+  }
+}
