@@ -56,8 +56,9 @@ const LIVE: Record<string, Flag> = {
   header: { value: '"NAME: VALUE"', repeatable: true, description: "A header for the backend, such as a credential." },
   body: { value: "JSON", description: "Fields to add to each request, such as tools or forwardedProps." },
   reply: { value: "JSON", description: "Answer tool calls and interrupts with this. Default: stop at the first." },
-  timeout: { value: "DURATION", description: "Give up on a backend that is silent this long. Default: 60s." },
+  timeout: { value: "DURATION", description: "Give up on a backend that sends no event this long. Default: 60s." },
   json: { description: "Print the result as JSON." },
+  junit: { value: "FILE", description: "Also write the result to this file as JUnit XML." },
 };
 
 export const CHECK: Record<string, Flag> = {

@@ -3,7 +3,7 @@ import { describeIssue } from "../data/validation.js";
 import { didYouMean, show } from "../text/messages.js";
 import { createChunkExpander } from "./chunks.js";
 import { EVENT_TYPES, type Frame, hasType, isTerminal, type RunEvent } from "./events.js";
-import { createForgiver } from "./forgiven.js";
+import { createForgiver, successorOf } from "./forgiven.js";
 import { createOrderCheck } from "./order.js";
 import { createPatchCheck } from "./patches.js";
 import type { Report } from "./rules.js";
@@ -11,7 +11,11 @@ import type { Report } from "./rules.js";
 /** Whether an event has the fields that its type requires. */
 export function checkShape(event: RunEvent, report: Report): boolean {
   if (!EVENT_TYPES.includes(event.type)) {
-    report("event-shape", `Unknown event type ${JSON.stringify(event.type)}.${didYouMean(event.type, EVENT_TYPES)}`);
+    const successor = successorOf(event.type);
+    const hint = successor
+      ? ` AG-UI 1.0 has REASONING events in its place: send ${successor}, with a messageId.`
+      : didYouMean(event.type, EVENT_TYPES);
+    report("event-shape", `Unknown event type ${JSON.stringify(event.type)}.${hint}`);
     return false;
   }
   const issues = EventSchema.safeParse(event, { reportInput: true }).error?.issues ?? [];

@@ -30,6 +30,8 @@ export interface Frame {
   line: number;
   /** The next frame follows with no blank line between. */
   unended?: boolean;
+  /** It is the first of a list in a wrapper. Each such list was a reply of its own. */
+  startsStream?: boolean;
 }
 
 export type RawEvent = Record<string, unknown> & { type: string };

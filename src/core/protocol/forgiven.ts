@@ -12,13 +12,33 @@ const FORGIVEN =
 
 const UNKNOWN = Symbol();
 
+/** A schema that `zod` made, as those of AG-UI are. Its `def.type` tells its kind. */
+type Schema =
+  | z.ZodObject
+  | z.ZodArray
+  | z.ZodUnion
+  | z.ZodDiscriminatedUnion
+  | z.ZodLiteral
+  | z.ZodOptional
+  | z.ZodDefault
+  | z.ZodString;
+
+// The cast is needed because zod types the parts of a schema as those of its core, which have no public `def`.
+const defOf = (schema: z.core.SomeType): Schema["def"] => (schema as Schema).def;
+
+/** Whether an option of a union is the object that has this value in the field that tells them apart. */
+function isTagged(option: z.core.SomeType, key: string, tag: unknown): boolean {
+  const def = defOf(option);
+  const field = def.type === "object" && def.shape[key] && defOf(def.shape[key]);
+  return field?.type === "literal" && field.values.includes(tag);
+}
+
 /**
  * What the reference client keeps of a value before it validates it: no unknown field, no forgiven null, and no
  * member of a kind that a later protocol may have added. `path` begins with the event's type.
  */
-function tolerated(value: unknown, schema: z.core.$ZodType, path: string, report: Report): unknown {
-  // The cast is to zod's union of all kinds of schema, so that `def.type` can tell them apart.
-  const { def } = (schema as z.core.$ZodTypes)._zod;
+function tolerated(value: unknown, schema: z.core.SomeType, path: string, report: Report): unknown {
+  const def = defOf(schema);
   if ("innerType" in def) return tolerated(value, def.innerType, path, report);
   if (def.type === "array" && Array.isArray(value)) {
     return value.map((item) => tolerated(item, def.element, path, report)).filter((item) => item !== UNKNOWN);
@@ -26,9 +46,7 @@ function tolerated(value: unknown, schema: z.core.$ZodType, path: string, report
   if (def.type === "union") {
     const key = "discriminator" in def ? String(def.discriminator) : "";
     const tag = isRecord(value) ? value[key] : undefined;
-    const option = def.options.find(({ _zod }) =>
-      key ? _zod.propValues?.[key]?.has(String(tag)) : _zod.def.type === "array",
-    );
+    const option = def.options.find((one) => (key ? isTagged(one, key, tag) : defOf(one).type === "array"));
     if (option || typeof tag !== "string") return option ? tolerated(value, option, path, report) : value;
     report("unknown-field", `${path} has the unknown ${key} ${show(tag)}, so the client drops it. Use a known one.`);
     return UNKNOWN;
@@ -48,7 +66,7 @@ function tolerated(value: unknown, schema: z.core.$ZodType, path: string, report
     } else {
       kept[key] = typeof inner === "object" ? tolerated(inner, field, `${path}.${key}`, report) : inner;
       if (kept[key] !== UNKNOWN) continue;
-      if (!field._zod.optin) return UNKNOWN;
+      if (!field.safeParse(undefined).success) return UNKNOWN;
       delete kept[key];
     }
   }
@@ -58,13 +76,17 @@ function tolerated(value: unknown, schema: z.core.$ZodType, path: string, report
 /** Before 1.0, reasoning was called thinking, and had no ids. */
 const THINKING = /^THINKING_(START|END|TEXT_MESSAGE_(START|CONTENT|END))$/;
 
+/** The type that has replaced a retired one. */
+export function successorOf(type: string): string | undefined {
+  return THINKING.test(type) ? type.replace(/^THINKING_(TEXT_)?/, "REASONING_") : undefined;
+}
+
 /** Turns what a backend sent into what the client goes on with, if anything, and reports what it forgave. */
 export function createForgiver(report: Report): (event: RawEvent) => RawEvent | undefined {
   const thoughts = { span: "", message: "" };
   let count = 0;
 
-  function asReasoning({ title: _, ...event }: RawEvent): RawEvent {
-    const type = event.type.replace(/^THINKING_(TEXT_)?/, "REASONING_");
+  function asReasoning({ title: _, ...event }: RawEvent, type: string): RawEvent {
     const kind = type.includes("MESSAGE") ? "message" : "span";
     report("unknown-event", "THINKING events are retired, and the client translates them. Send REASONING events.");
     if (type.endsWith("START")) thoughts[kind] = `thinking ${++count}`;
@@ -78,7 +100,8 @@ export function createForgiver(report: Report): (event: RawEvent) => RawEvent | 
 
   const hints = new Map<string, string>();
   return (sent) => {
-    const event = THINKING.test(sent.type) ? asReasoning(sent) : sent;
+    const successor = successorOf(sent.type);
+    const event = successor ? asReasoning(sent, successor) : sent;
     const { type } = event;
     // The cast holds, because an event of a known type is still an object after it is cleaned.
     if (EVENT_TYPES.includes(type)) return tolerated(event, EventSchema, type, report) as RawEvent;

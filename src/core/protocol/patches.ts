@@ -18,6 +18,7 @@ export function patched(document: unknown, patch: JsonPatch, inPlace = false): {
 /** Checks each patch against the snapshot before it. Without a snapshot, only the client knows the state. */
 export function createPatchCheck(report: Report): (event: RunEvent) => void {
   const documents = new Map<string, unknown>();
+  let thread: string | undefined;
 
   function apply(name: string, patch: JsonPatch): void {
     if (!documents.has(name)) return;
@@ -36,7 +37,13 @@ export function createPatchCheck(report: Report): (event: RunEvent) => void {
   }
 
   return (event) => {
-    if (event.type === "STATE_SNAPSHOT") documents.set("state", structuredClone(event.snapshot));
+    if (event.type === "RUN_STARTED") {
+      if (event.threadId !== thread) documents.clear();
+      thread = event.threadId;
+    } else if (event.type === "MESSAGES_SNAPSHOT") {
+      // A snapshot of the messages may give an activity other content.
+      for (const { id } of event.messages) documents.delete(`activity "${id}"`);
+    } else if (event.type === "STATE_SNAPSHOT") documents.set("state", structuredClone(event.snapshot));
     else if (event.type === "STATE_DELTA") apply("state", event.delta);
     else if (event.type === "ACTIVITY_DELTA") apply(`activity "${event.messageId}"`, event.patch);
     else if (event.type === "ACTIVITY_SNAPSHOT") {

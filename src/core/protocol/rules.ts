@@ -40,6 +40,10 @@ export const RULES = { ...ERRORS, ...WARNINGS } as const;
 
 export type Rule = keyof typeof RULES;
 
+export function isRule(name: string | undefined): name is Rule {
+  return name !== undefined && Object.hasOwn(RULES, name);
+}
+
 export function severityOf(rule: Rule): "error" | "warning" {
   return rule in WARNINGS ? "warning" : "error";
 }

@@ -12,7 +12,7 @@ import { createReader } from "./reader.js";
 /** A HAR file begins like this, whatever its name. */
 export const HAR_START = /^\s*\{\s*"log"\s*:\s*\{\s*"(version|creator|browser|pages|entries|comment)"/;
 
-export const HAR_TOO_LARGE =
+const HAR_TOO_LARGE =
   "the HAR file is over the limit of 25 MB. Clear the network panel, repeat the conversation, and export it again.";
 
 export interface HarReading {

@@ -1,112 +1,130 @@
-import { MAX_BYTES } from "../data/json.js";
-import { type Frame, frameOf, hasType, NOT_JSON } from "../protocol/events.js";
+import { type Frame, frameOf } from "../protocol/events.js";
+import { createValueSorter, passOver, type Skip } from "./capture-values.js";
+import { bracketsOpenedBy, Nesting } from "./nesting.js";
+import { createSseLines, grown } from "./sse-lines.js";
 
 export interface Reader {
   /** Takes the next piece of the text, with LF line ends. */
   feed(text: string): void;
   end(): void;
+  /** Whether a line of SSE has been found. */
+  isSse(): boolean;
 }
 
+const LIST_START = /^\s*\[\s*(\[\s*)?[{\n]/;
+/** A list may be one endless line, so it is known by this many characters at its start. */
+const LIST_START_LENGTH = 80;
+
 /**
- * Finds the frames in JSON Lines, SSE text or one JSON array, and holds one at a time. What stands above the first
- * frame is passed over: a command and its body, HTTP headers, a code fence. An SSE library would give no line numbers.
+ * Finds the frames in SSE text, JSON Lines, a JSON list or JSON that wraps such lists, and holds one value at a time.
+ * What stands around them is passed over: a command and its body, HTTP headers, a code fence. `skip` hears of each such
+ * line that seems to hold an event. An SSE library would give no line numbers.
  */
-export function createReader(emit: (frame: Frame) => void): Reader {
-  let format: "lines" | "sse" | "array" | undefined;
-  let isPreamble = true;
+export function createReader(emit: (frame: Frame) => void, skip: Skip = () => {}): Reader {
+  let isSse = false;
+  /** In JSON Lines every line is a frame, up to the end of a code fence. */
+  let isJsonLines = false;
+  let list: Nesting | undefined;
   let line = 1;
   let held = "";
-  /** A frame that may go on: SSE data, or an object that is printed over several lines. */
-  let open: string | undefined;
-  let began = 0;
-  let depth = 0;
-  let inString = false;
-  let escaped = false;
+  /** An element of a list, or an object that is printed over several lines. */
+  let open: { text: string; line: number; depth: number } | undefined;
 
-  const grown = (text: string, more: string): string => (text.length > MAX_BYTES ? text : text + more);
+  const values = createValueSorter(emit, skip);
+  const sse = createSseLines((frame) => {
+    isSse = true;
+    values.data(frame);
+  }, skip);
 
-  function flush(unended?: boolean): void {
-    if (open === undefined) return;
-    let frame = frameOf(open.trimEnd(), began);
-    if (hasType(frame.value) && frame.value.type === NOT_JSON) frame = frameOf(String(frame.value.data), began);
-    frame.unended = unended;
-    open = undefined;
-    // JSON above the first event is the request that someone pasted with it.
-    isPreamble &&= format === "lines" && began > 1 && !/"type":\s*"[A-Z]|"aguiMock/.test(frame.text);
-    if (isPreamble) format = undefined;
-    else emit(frame);
+  function add(text: string): { depth: number } {
+    open ??= { text: "", line, depth: 0 };
+    open.text = grown(open.text, text);
+    return open;
   }
 
-  function add(text: string, between: string): void {
-    if (open === undefined) began = line;
-    open = open === undefined ? text : grown(open, between + text);
+  function flush(): void {
+    if (open) values.json(frameOf(open.text.trimEnd(), open.line), list !== undefined);
+    open = undefined;
+    isJsonLines = !list && !values.isAtStart();
+  }
+
+  function takeJsonLine(whole: string, text: string): void {
+    // Below the first event a line that stops short is a broken event, which must not swallow the lines after it.
+    const goesOn = open !== undefined || text === "{" || (values.isAtStart() && /[{[,]$/.test(text));
+    const value = add(text);
+    if (goesOn) value.depth += bracketsOpenedBy(text);
+    if (value.depth <= 0 || whole.trimEnd() === "}") flush();
   }
 
   function takeLine(whole: string): void {
     const text = whole.trim();
-    // The second form is a row from the EventStream tab of a browser's network panel.
-    const data = text.startsWith("data:")
-      ? text.slice(5).trimStart()
-      : /^[^{"\t]+\t[^{]*(\{.*\})(\t|$)/.exec(text)?.[1];
-    if (data !== undefined) {
-      if (format !== "sse") open = undefined;
-      format = "sse";
-      if (began === line - 1 && frameOf(open ?? "", 0).value) flush(true);
-      add(data, "\n");
-      if (!text.startsWith("data:")) flush();
-    } else if (format === "sse") {
-      if (text === "") flush();
-    } else if (text && !text.startsWith("```") && (format || /^\{\s*("|$)/.test(text))) {
-      format = "lines";
-      const goesOn = open === undefined ? text === "{" : !whole.startsWith("}");
-      add(text, "");
-      if (!goesOn) flush();
-    }
+    const isInObject = open !== undefined && /^["{}[\]]/.test(text);
+    if (!isInObject && sse.take(text, line)) {
+      isSse ||= text.startsWith("data:");
+      if (open) passOver(open.text, open.line, skip);
+      open = undefined;
+    } else if (isSse || !text) passOver(text, line, skip);
+    else if (/^(```|~~~)/.test(text)) {
+      flush();
+      isJsonLines = false;
+      passOver(text, line, skip);
+    } else if (open || isJsonLines || /^\{\s*("|$)/.test(text)) takeJsonLine(whole, text);
+    else passOver(text, line, skip);
   }
 
-  function takeElements(text: string): void {
-    let from = 0;
+  /** Returns how much of the text belongs to the list. */
+  function takeElements(text: string, nesting: Nesting): number {
+    let from = nesting.depth === 0 ? text.indexOf("[") + 1 : 0;
+    nesting.depth ||= 1;
     const take = (to: number): void => {
-      const part = text.slice(from, to);
-      if (open !== undefined || part.trim()) add(open === undefined ? part.trimStart() : part, "");
+      const part = open ? text.slice(from, to) : text.slice(from, to).trimStart();
+      if (part) add(part);
       from = to + 1;
     };
-    for (let index = 0; index < text.length; index++) {
-      const char = text[index];
-      if (depth === 0) {
-        from = index + 1;
-        if (char === "[") depth++;
-      } else if (escaped) escaped = false;
-      else if (inString && char === "\\") escaped = true;
-      else if (char === '"') inString = !inString;
-      else if (inString) continue;
-      else if (char === "[" || char === "{") depth++;
-      else if (char === "," ? depth === 1 : char === "]" || char === "}" ? --depth === 0 : false) {
-        take(index);
-        flush();
-      }
+    for (let index = from; index < text.length; index++) {
+      if (!nesting.take(text[index]) || nesting.depth > (text[index] === "," ? 1 : 0)) continue;
+      take(index);
+      flush();
+      if (nesting.depth > 0) continue;
+      list = undefined;
+      return from;
     }
     take(text.length);
+    return text.length;
+  }
+
+  const startsList = (): boolean =>
+    !isSse && !open && !isJsonLines && LIST_START.test(held.slice(0, LIST_START_LENGTH));
+
+  /** Takes a line, or the part of one that has come. */
+  function takePiece(piece: string): void {
+    let isNew = held.length < LIST_START_LENGTH;
+    held = grown(held, piece);
+    while (held && (list || (isNew && startsList()))) {
+      sse.flush();
+      list ??= new Nesting();
+      held = held.slice(takeElements(held, list));
+      isNew = true;
+    }
+    if (!piece.endsWith("\n")) return;
+    if (!list) takeLine(held);
+    held = "";
+    line++;
   }
 
   return {
     feed(text) {
       for (let from = 0, to = 0; from < text.length; from = to) {
         to = text.indexOf("\n", from) + 1 || text.length;
-        const isEnded = text[to - 1] === "\n";
-        const isNew = held.length < 80;
-        held = grown(held, text.slice(from, to));
-        // An array may be one endless line, so it is known by its start.
-        if (!format && isNew && /^\s*\[\s*[{\n]/.test(held)) format = "array";
-        if (format === "array") takeElements(held);
-        else if (isEnded) takeLine(held);
-        if (format === "array" || isEnded) held = "";
-        if (isEnded) line++;
+        takePiece(text.slice(from, to));
       }
     },
     end() {
       if (held) takeLine(held);
+      sse.flush();
       flush();
+      values.end();
     },
+    isSse: () => isSse,
   };
 }

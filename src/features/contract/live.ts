@@ -10,7 +10,8 @@ import { readSse } from "../../node/read-sse.js";
 import { hideCredentials } from "../../node/secrets.js";
 import { Inspection, type Observer } from "./inspection.js";
 import type { ProblemList } from "./problem-list.js";
-import { checkContentType, checkCors, checkPace } from "./transport.js";
+import { ProgressWatch } from "./progress.js";
+import { type Arrivals, checkContentType, checkCors, checkPace } from "./transport.js";
 
 /** A real backend, and how to talk to it. */
 export interface Backend {
@@ -41,11 +42,12 @@ async function exchange(
   const request: Outgoing = { method: "POST", headers, body: JSON.stringify({ ...question.body, ...body }), timeout };
   const hide = hideCredentials(url, headers);
   const report: Report = (rule, message) => inspection.problems.add(rule, hide(message));
-  const times: number[] = [];
+  const arrivals: Arrivals = { count: 0, first: 0, last: 0 };
+  const progress = new ProgressWatch(timeout);
   const began = performance.now();
   let isStream = true;
   try {
-    const response = await send(url, request);
+    const response = await send(url, { ...request, timeout: undefined, signal: progress.signal });
     if (!isSuccess(response)) {
       const target = redirectOf(response, url);
       const said = show(hide(await bodyText(response)).trim());
@@ -60,20 +62,31 @@ async function exchange(
     };
     for await (const frames of readSse(response, hide, onNoEvents)) {
       for (const frame of frames) {
-        times.push(frame.at - began);
+        arrivals.last = frame.at - began;
+        if (arrivals.count++ === 0) arrivals.first = arrivals.last;
         const event = inspection.see(frame);
         if (frame.crlf)
           inspection.report("framing", "Lines end in CRLF, which the client cannot read. End them in LF.");
-        if (event) see(event);
+        if (!event) continue;
+        progress.see(event);
+        see(event);
       }
     }
-    checkPace(response, times, report);
+    // A reply that ends by closing its connection seems whole when we close that ourselves.
+    progress.signal.throwIfAborted();
+    checkPace(response, arrivals, report);
     if (own.origin) await checkCors(url, request, response, report);
     return isStream;
   } catch (error) {
-    const what = times.length > 0 ? `The connection broke after ${times.length} events` : "No stream came";
-    report("http", `${what} (${causeOf(error)}). Check the URL, the backend's log and --timeout.`);
+    const { aborted, reason } = progress.signal;
+    const broke = aborted ? "The stream got no further" : "The connection broke";
+    const what = arrivals.count > 0 ? `${broke} after ${arrivals.count} events` : "No stream came";
+    if (aborted && progress.isOver)
+      report("http", "The run has ended, but the reply stays open, so a client goes on waiting. Close it.");
+    else report("http", `${what} (${causeOf(reason ?? error)}). Check the URL, the backend's log and --timeout.`);
     return false;
+  } finally {
+    progress.end();
   }
 }
 

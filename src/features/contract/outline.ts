@@ -24,7 +24,7 @@ export class Outline {
   readonly #expand = createChunkExpander();
   readonly #calls = new Map<string, { tool: Shape; args: string }>();
 
-  readonly see = ({ value }: Frame, event: RunEvent | undefined): void => {
+  readonly see = ({ value }: Pick<Frame, "value">, event: RunEvent | undefined): void => {
     if (!hasType(value)) return;
     this.#note("chunking", value.type);
     for (const [key, field] of sortedEntries(value)) {

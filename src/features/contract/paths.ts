@@ -1,24 +1,21 @@
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { fileError, type Problem } from "../../core/data/problem.js";
-import { EVENT_LIST, readScenario, scenarioName } from "../../core/loading/read-file.js";
-import { decodeLoosely } from "../../core/text/encoding.js";
+import { fileError, isError, type Problem } from "../../core/data/problem.js";
+import { readScenario, scenarioName } from "../../core/loading/read-file.js";
 import { reasonOf } from "../../core/text/messages.js";
 import { listFiles, readText } from "../../node/files.js";
 import { FixtureFolder } from "../../node/fixture-folder.js";
 import { bundledFolder, Folder } from "../../node/responses-folder.js";
+import { isBugReport, isCapture, quotesEvents } from "./file-kind.js";
 import type { Verdict } from "./problem-list.js";
 import { inspectRecording } from "./recorded.js";
 
-/** A file with any other ending, such as `.txt` or `.log`, is taken for a capture. */
-export async function isRecording(file: string): Promise<boolean> {
-  if (!/\.json$/i.test(file)) return !/\.(md|ya?ml)$/i.test(file);
-  const pieces = await createReadStream(file, { end: 4095 })
-    .toArray()
-    .catch(() => []);
-  const start = Buffer.concat(pieces);
-  return EVENT_LIST.test(decodeLoosely(start));
-}
+const READ_AS_ANSWER: Problem = {
+  severity: "warning",
+  rule: "skipped",
+  message:
+    'The file is read as an answer, so the events in it are not checked. To check them, pipe it to "agui-mock check".',
+};
 
 function forVerdict({ severity, rule = "file", message, line, column }: Problem): Problem {
   return { severity, rule, message, line, column };
@@ -45,13 +42,17 @@ async function checkFolder(path: string): Promise<Verdict[]> {
   const verdicts: Verdict[] = [];
   for (const file of new Set([...files, ...folder.problems.flatMap((problem) => problem.file ?? [])])) {
     let problems = folder.problems.filter((problem) => problem.file === file).map(forVerdict);
-    if (files.includes(file) && !folder.ui.holds(file) && (await isRecording(file))) {
-      const { list } = await inspectRecording(createReadStream(file));
+    if (files.includes(file) && !folder.ui.holds(file) && isCapture(file)) {
+      const found = await inspectRecording(createReadStream(file));
+      // Loading knows best why a file that is no capture is refused.
+      const isRefused = problems.some(isError) && found.list.some(({ rule }) => rule === "file");
+      const list = isRefused ? [] : found.list;
       // Loading has already warned of the first of these problems, so that warning is left out.
       const isTold = ({ message }: Problem): boolean =>
-        list.some((found) => message.includes(found.message.slice(0, 100)));
+        list.some((one) => message.includes(one.message.replace(/^Turn \d+.*?: /, "").slice(0, 100)));
       problems = [...problems.filter((problem) => !isTold(problem)), ...list];
     }
+    if (files.includes(file) && quotesEvents(file)) problems.push(READ_AS_ANSWER);
     verdicts.push(verdictOf(file, problems));
   }
   if (verdicts.length > 0) return verdicts;
@@ -64,8 +65,10 @@ export async function checkPath(path: string): Promise<Verdict[]> {
   if (!existsSync(path))
     return [verdictOf(path, [{ severity: "error", rule: "file", message: "there is no such file. Check the path." }])];
   if (statSync(path).isDirectory()) return checkFolder(path);
-  if (await isRecording(path)) return [(await inspectRecording(createReadStream(path))).verdict(path)];
-  return [verdictOf(path, scenarioProblems(path).map(forVerdict))];
+  if (isCapture(path) || isBugReport(path)) return [(await inspectRecording(createReadStream(path))).verdict(path)];
+  return [
+    verdictOf(path, [...scenarioProblems(path).map(forVerdict), ...(quotesEvents(path) ? [READ_AS_ANSWER] : [])]),
+  ];
 }
 
 /** A scenario may use the fixtures in the nearest `ui` folder above it, and a fixture's manifest needs its folder. */

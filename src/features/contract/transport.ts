@@ -56,12 +56,17 @@ export async function checkCors(url: URL, request: Outgoing, reply: IncomingMess
   }
 }
 
-/** `times` are the milliseconds from the request to each event. */
-export function checkPace({ headers }: IncomingMessage, times: number[], report: Report): void {
-  const [first = 0, last = 0] = [times[0], times.at(-1)];
+/** How many events came, and the milliseconds from the request to the first and the last. */
+export interface Arrivals {
+  count: number;
+  first: number;
+  last: number;
+}
+
+export function checkPace({ headers }: IncomingMessage, { count, first, last }: Arrivals, report: Report): void {
   const isHeld = first >= NOTICEABLE && last - first <= Math.max(30, first / 20);
   // A Content-Length proves buffering, because it can be known only when the stream is over.
-  if (times.length < ENOUGH_EVENTS || !(isHeld || headers["content-length"])) return;
+  if (count < ENOUGH_EVENTS || !(isHeld || headers["content-length"])) return;
   const fix = "Flush after each event, and switch off compression and proxy buffering (X-Accel-Buffering: no).";
-  report("buffered", `All ${times.length} events arrived at once, after ${Math.round(first)} ms. ${fix}`);
+  report("buffered", `All ${count} events arrived at once, after ${Math.round(first)} ms. ${fix}`);
 }
