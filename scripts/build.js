@@ -9,6 +9,7 @@ const forNode = (format) => ({
   input: {
     index: "src/index.ts",
     playwright: "src/playwright.ts",
+    vite: "src/vite.ts",
     ...(format === "esm" && { cli: "src/cli/main.ts" }),
   },
   platform: "node",

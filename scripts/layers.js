@@ -14,7 +14,7 @@ const LAYERS = [
   ["core/responders"],
   ["core/steps"],
   ["core/scenarios"],
-  ["core/recordings", "core/fixtures"],
+  ["core/recordings", "core/fixtures", "core/stubs"],
   ["core/loading"],
   ["core/engine"],
   ["node"],

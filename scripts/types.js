@@ -8,7 +8,7 @@ const ALL = "dist/all-types";
 export function writeTypes() {
   const flags = ["-p", ".", "--declaration", "--emitDeclarationOnly", "--stripInternal", "--outDir", ALL];
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...flags], { stdio: "inherit" });
-  const reached = new Set(["index.d.ts", "playwright.d.ts", join("browser", "index.d.ts")]);
+  const reached = new Set(["index.d.ts", "playwright.d.ts", "vite.d.ts", join("browser", "index.d.ts")]);
   for (const file of reached) {
     for (const [, path] of readFileSync(join(ALL, file), "utf8").matchAll(/"(\.[^"]*)\.js"/g)) {
       reached.add(join(dirname(file), `${path}.d.ts`));

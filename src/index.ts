@@ -1,5 +1,5 @@
 export type { PausedRun } from "./core/engine/controls.js";
-export type { Run } from "./core/engine/run.js";
+export type { OtherRequest, Run } from "./core/engine/run.js";
 export { defineScenario } from "./core/loading/inline.js";
 export type { ScenarioDefinition as Scenario } from "./core/scenarios/schema.js";
 export { type MiddlewareOptions, type MockMiddleware, mockMiddleware } from "./library/middleware.js";

@@ -24,6 +24,12 @@ export const test = base.extend<MockFixtures>({
             body: JSON.stringify(mock.runs(), null, 2),
             contentType: "application/json",
           });
+          const requests = mock.requests();
+          if (requests.length > 0)
+            await testInfo.attach("agui-mock requests", {
+              body: JSON.stringify(requests, null, 2),
+              contentType: "application/json",
+            });
         }
       } finally {
         await mock.close();

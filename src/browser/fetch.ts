@@ -16,13 +16,9 @@ export function fetchFrom(engine: Engine): (input: string | URL | Request, init?
     const bytes = new Uint8Array(await request.arrayBuffer());
     signal?.throwIfAborted();
     try {
-      if (bytes.length > MAX_BYTES) throw tooLarge();
-      const headers = Object.fromEntries(request.headers);
-      return await respond(
-        engine,
-        { method: request.method, path, query, headers, body: decodeLoosely(bytes) },
-        signal,
-      );
+      const head = { method: request.method, path, query, headers: Object.fromEntries(request.headers) };
+      if (bytes.length > MAX_BYTES) throw engine.refused({ ...head, body: "" }, tooLarge());
+      return await respond(engine, { ...head, body: decodeLoosely(bytes) }, signal);
     } catch (error) {
       if (error instanceof HttpError) return new Response(error.reply.body, error.reply);
       throw error;
@@ -71,7 +67,7 @@ function respond(engine: Engine, request: MockRequest, signal: AbortSignal | und
     const leave = engine.handle(request, {
       start({ status, headers, cors }) {
         // A browser reports a reply without CORS headers as this error.
-        if (cors) resolve(new Response(body, { status, headers }));
+        if (cors) resolve(new Response([204, 205, 304].includes(status) ? null : body, { status, headers }));
         else queueMicrotask(() => fail(new TypeError("Failed to fetch")));
       },
       write(data) {

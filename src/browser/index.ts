@@ -2,7 +2,8 @@ import bundled from "agui-mock:scenarios";
 import { fields } from "../core/data/validation.js";
 import { type Controls, createControls } from "../core/engine/controls.js";
 import { createEngine } from "../core/engine/engine.js";
-import { checkOptions, MOCK_OPTIONS, type MockOptions, settingsOf } from "../core/engine/options.js";
+import { checkOptions, MOCK_OPTIONS, type MockOptions, settingsOf, stubsOf } from "../core/engine/options.js";
+import { fixtureNameOf } from "../core/fixtures/manifest.js";
 import { readInline } from "../core/loading/inline.js";
 import type { FixtureTools } from "../core/responders/responder.js";
 import { createScenario } from "../core/scenarios/scenario.js";
@@ -12,7 +13,7 @@ import { fetchFrom } from "./fetch.js";
 
 export type { PausedRun } from "../core/engine/controls.js";
 export type { MockOptions } from "../core/engine/options.js";
-export type { Run } from "../core/engine/run.js";
+export type { OtherRequest, Run } from "../core/engine/run.js";
 export { defineScenario } from "../core/loading/inline.js";
 export type { ScenarioDefinition as Scenario } from "../core/scenarios/schema.js";
 
@@ -33,6 +34,7 @@ export function createMock(options: MockOptions = {}): BrowserMock {
     bundled.scenarios.map(({ name, definition }) => createScenario(name, "bundled", definition)),
     scenarios,
   );
+  const stubs = stubsOf(options.routes);
   let tools: FixtureTools | undefined;
   const fixtures = async (): Promise<FixtureTools> => {
     tools ??= (await import("./fixtures.js")).loadFixtures(fixtureFiles, warn);
@@ -41,6 +43,7 @@ export function createMock(options: MockOptions = {}): BrowserMock {
   const engine = createEngine({
     ...settingsOf(options),
     scenarios: () => index,
+    stubs: () => [stubs],
     services: { fixtures },
     clock: pageClock,
     onError: (error) => console.error("agui-mock: the mock failed.", error),
@@ -48,6 +51,9 @@ export function createMock(options: MockOptions = {}): BrowserMock {
   engine.parts.runs.listeners.add(({ durationMs, warnings }) => {
     if (durationMs !== undefined) for (const warning of warnings) warn(warning);
   });
-  const { runs, paused } = createControls(engine);
-  return { fetch: fetchFrom(engine), runs, paused };
+  const fixtureNames = (): string[] => [
+    ...bundled.fixtures,
+    ...[...fixtureFiles.keys()].flatMap((path) => fixtureNameOf(path) ?? []),
+  ];
+  return { fetch: fetchFrom(engine), ...createControls(engine, { fixtureNames, warn }).controls };
 }

@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import * as z from "zod";
 import { type Controls, createControls } from "../core/engine/controls.js";
-import { MOCK_OPTIONS, type MockOptions, settingsOf } from "../core/engine/options.js";
+import { MOCK_OPTIONS, type MockOptions, settingsOf, stubsOf } from "../core/engine/options.js";
 import { type LoadedMock, loadMock } from "../node/load-mock.js";
 import { createLog, LOG_LEVELS } from "../node/log.js";
 
@@ -23,23 +23,26 @@ export const NODE_OPTIONS = {
 };
 
 /** A watching mock with its controls, from options that have been checked. */
-export function load(options: NodeOptions & { paths?: string[] }): LoadedMock & Controls {
+export function load(options: NodeOptions): LoadedMock & { controls: Controls } {
   const log = createLog(options.logLevel ?? "warn");
   const folders = options.responses === undefined ? undefined : [options.responses].flat();
   const mock = loadMock({
     ...settingsOf(options),
     responses: folders?.map((folder) => (typeof folder === "string" ? folder : fileURLToPath(folder))),
     scenarios: options.scenarios,
-    paths: options.paths,
+    stubs: stubsOf(options.routes),
     log,
   });
-  const controls = createControls(mock.engine);
+  const { controls, close } = createControls(mock.engine, {
+    fixtureNames: () => [...mock.store.fixtures.keys()],
+    warn: (message) => log("warn", message),
+  });
   mock.store.watch();
   return {
     ...mock,
-    ...controls,
+    controls,
     async close() {
-      controls.close();
+      close();
       await mock.close();
     },
   };

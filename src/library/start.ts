@@ -45,7 +45,7 @@ export async function startServer(options: StartOptions): Promise<{ mock: Mock; 
   );
   const close = async (): Promise<void> => void (await Promise.all([listener.close(), loaded.close()]));
   return {
-    mock: { url: listener.url, runs: loaded.runs, paused: loaded.paused, close },
+    mock: { url: listener.url, ...loaded.controls, close },
     router: loaded.engine.parts.router,
   };
 }

@@ -1,16 +1,19 @@
 import { createEngine, type Engine, type EngineSettings } from "../core/engine/engine.js";
 import { fixtureTools, listTools } from "../core/fixtures/tools.js";
 import type { McpServers, Services } from "../core/responders/responder.js";
+import type { Stub } from "../core/stubs/stub.js";
 import { reasonOf, stackOf } from "../core/text/messages.js";
 import { realClock } from "./clock.js";
 import { type Log, logRuns } from "./log.js";
 import { ScenarioStore } from "./scenario-store.js";
 
-export interface MockSettings extends Omit<EngineSettings, "scenarios" | "services" | "clock" | "onError"> {
+export interface MockSettings extends Omit<EngineSettings, "scenarios" | "stubs" | "services" | "clock" | "onError"> {
   /** Undefined means ./responses, if it is there. */
   responses: string[] | undefined;
   /** The library's `scenarios` option. */
   scenarios?: Record<string, unknown>;
+  /** The library's `routes` option. */
+  stubs?: Stub[];
   /** Loads the client of the outside MCP servers, if there are any. */
   loadServers?(log: Log): Promise<McpServers>;
   log: Log;
@@ -27,7 +30,14 @@ export interface LoadedMock {
 }
 
 /** Throws a LoadError if a scenario file is bad. */
-export function loadMock({ responses, scenarios, loadServers, log, ...settings }: MockSettings): LoadedMock {
+export function loadMock({
+  responses,
+  scenarios,
+  stubs = [],
+  loadServers,
+  log,
+  ...settings
+}: MockSettings): LoadedMock {
   const store = new ScenarioStore(responses, log, scenarios);
   let servers: Promise<McpServers> | undefined;
   const services: Services = {
@@ -39,6 +49,7 @@ export function loadMock({ responses, scenarios, loadServers, log, ...settings }
     ...settings,
     services,
     scenarios: () => store.scenarios,
+    stubs: () => [stubs],
     clock: realClock,
     onError: (error) => log("error", `The mock failed: ${reasonOf(error)}`, { stack: stackOf(error) }),
   });

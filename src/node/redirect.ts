@@ -2,19 +2,71 @@ import type { BrowserContext, Page } from "@playwright/test";
 import type { Address, Router } from "../core/engine/router.js";
 import { freshIds } from "../core/text/ids.js";
 
+/** As much of XMLHttpRequest as is wrapped, because this code is compiled without the browser's types. */
+interface Xhr {
+  open(method: string, url: string | URL, ...rest: unknown[]): void;
+  setRequestHeader(name: string, value: string): void;
+  send(body?: unknown): void;
+  abort(): void;
+}
+
 /** Runs in the page, where `binding` names the function that asks the router. */
-function wrapFetch({ url, binding }: { url: string; binding: string }): void {
+function wrapRequests({ url, binding }: { url: string; binding: string }): void {
+  /** The mock's URL for a request that it claims. */
+  async function redirected(method: string, address: string, body: string): Promise<string | undefined> {
+    const { protocol, origin, pathname: path, search } = new URL(address);
+    if (!protocol.startsWith("http") || origin === url) return undefined;
+    const isClaimed = await Reflect.get(globalThis, binding)({ method: method.toUpperCase(), path, body });
+    return isClaimed ? url + path + search : undefined;
+  }
+
   const original = globalThis.fetch;
   globalThis.fetch = async (input, init) => {
-    const method = (init?.method ?? (input instanceof Request ? input.method : "GET")).toUpperCase();
-    if (method !== "POST") return original(input, init);
     const request = new Request(input, init);
-    const { pathname: path, search } = new URL(request.url);
-    const isUpload = request.headers.get("content-type")?.startsWith("multipart/");
-    const body = isUpload ? "" : await request.clone().text();
-    if (!(await Reflect.get(globalThis, binding)({ method, path, body }))) return original(request);
-    const { headers, signal, credentials } = request;
-    return original(url + path + search, { method, headers, body, signal, credentials });
+    const { method, headers, signal, credentials } = request;
+    const isUpload = headers.get("content-type")?.startsWith("multipart/");
+    const target = await redirected(
+      method,
+      request.url,
+      method === "POST" && !isUpload ? await request.clone().text() : "",
+    );
+    if (!target) return original(request);
+    const body = method === "GET" || method === "HEAD" ? undefined : await request.arrayBuffer();
+    return original(target, { method, headers, body, signal, credentials });
+  };
+
+  const xhr: Xhr = Reflect.get(globalThis, "XMLHttpRequest").prototype;
+  const { open, setRequestHeader, send, abort } = xhr;
+  const opened = new WeakMap<Xhr, { method: string; address: string; headers: [string, string][] }>();
+  xhr.open = function (method, address, ...rest) {
+    open.call(this, method, address, ...rest);
+    // A synchronous request cannot wait for the router's answer.
+    if (rest[0] === false) opened.delete(this);
+    else opened.set(this, { method, address: new Request(address).url, headers: [] });
+  };
+  xhr.setRequestHeader = function (name, value) {
+    setRequestHeader.call(this, name, value);
+    opened.get(this)?.headers.push([name, value]);
+  };
+  /** Each request's wait for the router. An abort waits behind it, or the request would be sent after all. */
+  const sending = new WeakMap<Xhr, Promise<void>>();
+  xhr.send = function (body) {
+    const request = opened.get(this);
+    if (!request) return send.call(this, body);
+    const sent = redirected(request.method, request.address, typeof body === "string" ? body : "").then((target) => {
+      sending.delete(this);
+      if (opened.get(this) !== request) return;
+      if (target) open.call(this, request.method, target);
+      for (const [name, value] of target ? request.headers : []) setRequestHeader.call(this, name, value);
+      send.call(this, body);
+    });
+    sending.set(this, sent);
+  };
+  xhr.abort = function () {
+    const request = opened.get(this);
+    const sent = sending.get(this);
+    if (sent) sent.then(() => opened.get(this) === request && abort.call(this));
+    else abort.call(this);
   };
 }
 
@@ -25,5 +77,5 @@ function wrapFetch({ url, binding }: { url: string; binding: string }): void {
 export async function redirectToMock(target: BrowserContext | Page, url: string, router: Router): Promise<void> {
   const binding = freshIds("__aguiMockClaims");
   await target.exposeFunction(binding, (address: Address) => router.claims(address));
-  await target.addInitScript(wrapFetch, { url, binding });
+  await target.addInitScript(wrapRequests, { url, binding });
 }

@@ -8,10 +8,10 @@ import { realClock } from "../node/clock.js";
 import { VERSION } from "../node/files.js";
 import type { LoadedMock } from "../node/load-mock.js";
 import { type Allowed, anyOrigin, trustedOnly } from "./access.js";
-import { controlRoutes, only } from "./control.js";
+import { controlRoutes, only, showConsole } from "./control.js";
 import { lastHandlers } from "./errors.js";
 import { type Listener, listen } from "./listen.js";
-import { stream } from "./stream.js";
+import { intendedMethod, stream } from "./stream.js";
 
 export interface ServeSettings {
   port: number;
@@ -41,13 +41,20 @@ export async function serveMock(mock: LoadedMock, { port, host, allowed }: Serve
   };
 
   const app = express().disable("x-powered-by").disable("etag");
-  app.use(CONTROL_PATH, guard, anyOrigin, controlRoutes(mock));
-  app.get("/", async (_, response) => (await import("./console-page.js")).sendConsole(response));
-  app.all("/mcp", guard, mcpCors, handleMcp);
-  app.route("/health").all(anyOrigin).get(health).all(only("GET"));
+  app.use(CONTROL_PATH, controlRoutes(mock, allowed));
+  // A stub comes before the server's own pages, so that an app's /health or /tools can have one.
+  const unlessStubbed: RequestHandler = (request, _, next) =>
+    next(
+      engine.parts.router.stubsFor({ method: intendedMethod(request), path: request.path }).length > 0
+        ? "route"
+        : undefined,
+    );
+  app.get("/", unlessStubbed, showConsole);
+  app.all("/mcp", unlessStubbed, guard, mcpCors, handleMcp);
+  app.route("/health").all(unlessStubbed, anyOrigin).get(health).all(only("GET"));
   if (usesCredentials) app.use(guard);
   app.use(anyOrigin);
-  addFixturePages(app, () => store.fixtures);
+  addFixturePages(app, () => store.fixtures, unlessStubbed);
   app.use((request, response) => stream(engine, request, response, { origin: originOf(request.headers) }));
   app.use(...lastHandlers(log));
 

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { type Request, type RequestHandler, Router } from "express";
+import { CONTROL_PATH } from "../core/engine/router.js";
 import { fixtureTools, unknownTool } from "../core/fixtures/tools.js";
 import { formatRecording, slugOf } from "../core/recordings/format.js";
 import { HttpError, originOf, parseBody } from "../core/routes/http.js";
@@ -24,6 +25,12 @@ function polled(read: (request: Request) => unknown): RequestHandler {
   };
 }
 
+/** The fixtures' pages are under the control routes too, which is their only place inside Vite. */
+function pagesAt({ headers }: Request): string | undefined {
+  const origin = originOf(headers);
+  return origin && origin + CONTROL_PATH;
+}
+
 /** Private to the console, at /__mock/console: they may change in any release. */
 export function consoleRoutes({ engine, store, log }: LoadedMock): Router {
   function overview(): Overview {
@@ -42,7 +49,7 @@ export function consoleRoutes({ engine, store, log }: LoadedMock): Router {
     const name = String(request.params.name);
     const fixture = store.fixtures.get(name);
     if (!fixture) throw new HttpError(404, "unknown_fixture", unknownTool(name, store.fixtures));
-    return previewOf(fixture, originOf(request.headers));
+    return previewOf(fixture, pagesAt(request));
   }
 
   return Router()
@@ -54,7 +61,7 @@ export function consoleRoutes({ engine, store, log }: LoadedMock): Router {
     .get("/fixtures/:name", polled(preview))
     .post("/fixtures/:name", async (request, response) => {
       const args = parseBody(await readBody(request, response));
-      response.json(fixtureTools(store.fixtures).call(request.params.name, args, originOf(request.headers)).result);
+      response.json(fixtureTools(store.fixtures).call(request.params.name, args, pagesAt(request)).result);
     })
     .get("/runs/:id", (request, response) => {
       // With `?from=`, the page has the body and that many events already.

@@ -1,22 +1,17 @@
 import express, { type Request, type RequestHandler, type Router } from "express";
-import * as z from "zod";
-import { fields } from "../core/data/validation.js";
 import type { Engine } from "../core/engine/engine.js";
-import { MOCK_OPTIONS } from "../core/engine/options.js";
+import { NextFields } from "../core/engine/options.js";
 import type { Run } from "../core/engine/run.js";
 import { listFaults } from "../core/faults/index.js";
 import { HttpError, parseBody, readFields, wrongMethod } from "../core/routes/http.js";
 import { listScenarios } from "../core/scenarios/scenario-index.js";
 import { show } from "../core/text/messages.js";
+import { addFixturePages } from "../features/mcp/pages.js";
 import { nextRound } from "../node/clock.js";
 import type { LoadedMock } from "../node/load-mock.js";
+import { type Allowed, anyOrigin, trustedOnly } from "./access.js";
 import { lastHandlers } from "./errors.js";
 import { readBody, splitUrl } from "./stream.js";
-
-const Next = fields({
-  scenario: z.string().optional(),
-  faults: MOCK_OPTIONS.faults,
-});
 
 /** The last handler of a route. */
 export function only(...allowed: string[]): RequestHandler {
@@ -31,6 +26,9 @@ export function runOf({ parts }: Engine, { params }: Request): Run {
   throw new HttpError(404, "unknown_run", `There is no run ${show(params.id)}. GET /__mock/runs lists their ids.`);
 }
 
+export const showConsole: RequestHandler = async (_, response) =>
+  (await import("./console-page.js")).sendConsole(response);
+
 /** The console's code loads when it is first opened. */
 function consoleOnDemand(mock: LoadedMock): RequestHandler {
   let routes: Promise<RequestHandler> | undefined;
@@ -40,10 +38,10 @@ function consoleOnDemand(mock: LoadedMock): RequestHandler {
   };
 }
 
-/** The journal and the controls, to be mounted at /__mock. */
-export function controlRoutes(mock: LoadedMock): Router {
+/** The console, the journal and the controls, to be mounted at /__mock. */
+export function controlRoutes(mock: LoadedMock, allowed: Allowed): Router {
   const { engine, log } = mock;
-  const { journal, runs, next, attempts } = engine.parts;
+  const { journal, requests, runs, next } = engine.parts;
   const router = express.Router();
 
   const release =
@@ -63,7 +61,8 @@ export function controlRoutes(mock: LoadedMock): Router {
       response.json(journal.find(id) ?? { id });
     };
 
-  router.use((_, response, goOn) => {
+  router.get("/", showConsole);
+  router.use(trustedOnly(allowed), anyOrigin, (_, response, goOn) => {
     response.set({ "Cache-Control": "no-store", "X-Content-Type-Options": "nosniff" });
     goOn();
   });
@@ -82,11 +81,14 @@ export function controlRoutes(mock: LoadedMock): Router {
       (request, response) => void response.json(journal.list(splitUrl(request.url).query.get("threadId") ?? undefined)),
     )
     .delete((_, response) => {
-      journal.clear();
-      attempts.clear();
+      engine.forget();
       response.status(204).end();
     })
     .all(only("GET", "DELETE"));
+  router
+    .route("/requests")
+    .get((_, response) => void response.json(requests.list()))
+    .all(only("GET"));
   router
     .route("/runs/:id")
     .get((request, response) => void response.json(runOf(engine, request)))
@@ -98,7 +100,7 @@ export function controlRoutes(mock: LoadedMock): Router {
     .get((_, response) => void response.json(next.override))
     .put(async (request, response) => {
       const body = parseBody(await readBody(request, response));
-      next.set(readFields(Next, body, '{"scenario": "weather", "faults": "slow drop"}'));
+      next.set(readFields(NextFields, body, '{"scenario": "weather", "faults": "slow drop"}'));
       response.json(next.override);
     })
     .delete((_, response) => {
@@ -106,5 +108,7 @@ export function controlRoutes(mock: LoadedMock): Router {
       response.status(204).end();
     })
     .all(only("GET", "PUT", "DELETE"));
+  // Inside Vite, /ui belongs to the app, so the console finds the fixtures' pages here.
+  addFixturePages(router, () => mock.store.fixtures);
   return router.use(...lastHandlers(log));
 }

@@ -31,7 +31,7 @@ export function refuse(error: unknown, response: ServerResponse, log: Log): void
 /** Ends a router. Express would pass a request on to the parent by the global setImmediate, which a test may have faked. */
 export function lastHandlers(log: Log): [RequestHandler, ErrorRequestHandler] {
   return [
-    ({ method, baseUrl, path }, response) => refuse(noSuchRoute(method, baseUrl + path), response, log),
+    ({ method, baseUrl, path }, response) => refuse(noSuchRoute({ method, path: baseUrl + path }), response, log),
     (error, _request, response, _next) => refuse(error, response, log),
   ];
 }

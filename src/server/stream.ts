@@ -47,12 +47,15 @@ export async function stream(
   response: ServerResponse,
   extra: Partial<Pick<MockRequest, "path" | "origin">>,
 ): Promise<void> {
-  const body = await readBody(request, response);
+  const { method = "GET", url = "/", headers } = request;
+  const head = { method, ...splitUrl(url), headers, ...extra };
+  const body = await readBody(request, response).catch((error: unknown) => {
+    throw engine.refused({ ...head, body: "" }, error);
+  });
   // This lets the folder watcher report a file that was saved just before the request.
   await nextRound();
   if (response.closed || response.destroyed) return;
-  const { method = "GET", url = "/", headers } = request;
-  const leave = engine.handle({ method, ...splitUrl(url), headers, body, ...extra }, sinkFor(response));
+  const leave = engine.handle({ ...head, body }, sinkFor(response));
   // The request's own `close` comes as soon as its body has been read, so it cannot tell that a client left.
   response.once("close", () => response.writableEnded || leave());
 }
@@ -61,10 +64,10 @@ function sinkFor(response: ServerResponse): Sink {
   return {
     wake: wakeInOrder,
     start({ status, headers, cors }) {
-      if (!cors)
-        for (const name of response.getHeaderNames())
-          if (name.startsWith("access-control-")) response.removeHeader(name);
-      response.writeHead(status, headers);
+      for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
+      const unwanted = cors ? [] : response.getHeaderNames().filter((name) => name.startsWith("access-control-"));
+      for (const name of unwanted) response.removeHeader(name);
+      response.writeHead(status);
     },
     write(data) {
       if (data.length === 0) return void response.flushHeaders();
@@ -103,4 +106,9 @@ function serveRound(): void {
  */
 export function wakeInOrder(wake: () => void): void {
   if (waiting.push(wake) === 1) setImmediate(serveRound);
+}
+
+/** The method that a request is about: its own, or the one that a CORS preflight asks for. */
+export function intendedMethod({ method = "GET", headers }: IncomingMessage): string {
+  return method === "OPTIONS" ? (headers["access-control-request-method"] ?? "POST") : method;
 }

@@ -52,6 +52,9 @@ export function mockSettings(
     speed: speed ?? 1,
     seed: setting(cli, "seed", "a whole number", (text) => (/^-?\d{1,15}$/.test(text) ? Number(text) : undefined)),
     faults: requireFaults(cli.all("faults"), (message) => new UsageError(`--faults: ${message}`)),
+    agents: cli.all("agent"),
+    showHeaders: cli.all("show-header").flatMap((names) => names.split(/[\s,]+/)),
+    strict: cli.has("strict"),
     responders: llm && [modelResponder(llm)],
     loadServers:
       servers && (async (log) => new (await import("../../features/mcp/client/servers.js")).Servers(servers, log)),

@@ -67,7 +67,7 @@ export function Frame({ preview, look, onDisplayMode, log }: FrameProps): JSX.El
       title={preview.name}
       sandbox="allow-scripts allow-forms"
       // Only once the host listens, or the page's first message would be lost.
-      src={host && `/ui/${preview.name}`}
+      src={host && `/__mock/ui/${preview.name}`}
       style={look.displayMode === "inline" ? size : {}}
     />
   );

@@ -59,7 +59,7 @@ export function Preview({
           value={look.displayMode}
           onChange={onDisplayMode}
         />
-        <a class="end" href={`/ui/${preview.name}`} target="_blank" rel="noreferrer">
+        <a class="end" href={`/__mock/ui/${preview.name}`} target="_blank" rel="noreferrer">
           Open alone
         </a>
       </div>

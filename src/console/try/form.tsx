@@ -69,7 +69,7 @@ export function Form({ thread, faults }: { thread: Thread; faults: Catalogue["fa
         <button type="button" class="end" onClick={() => copy(curlOf(thread.opening()))}>
           Copy as curl
         </button>
-        <button type="button" onClick={() => copy(`${location.origin}/${link}`)}>
+        <button type="button" onClick={() => copy(`${location.origin}${location.pathname}${link}`)}>
           Copy link
         </button>
       </div>

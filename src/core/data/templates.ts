@@ -15,6 +15,11 @@ const USUAL_STYLE: TemplateStyle = {
   print: (value) => (typeof value === "string" ? value : JSON.stringify(value)),
 };
 
+/** The usual style, with each value escaped for where the text will land. */
+export function escaping(escapeValue: (text: string) => string): TemplateStyle {
+  return { ...USUAL_STYLE, print: (value) => escapeValue(USUAL_STYLE.print(value)) };
+}
+
 /** The value of a dotted name such as `reply.items.0.id`, or undefined. */
 export function lookUp(name: string, values: object): unknown {
   let value: unknown = values;

@@ -1,7 +1,7 @@
 import { type Fault, FaultError, parseFaults, requireFaults, withDefaults } from "../faults/parse.js";
 import { APP_RESPONDER, appRequestOf } from "../fixtures/app-requests.js";
 import type { Responder } from "../responders/responder.js";
-import { HttpError } from "../routes/http.js";
+import { HttpError, type MockRequest } from "../routes/http.js";
 import type { Turn } from "../routes/turn.js";
 import { type Choice, continued, matched, named } from "../scenarios/matching.js";
 import type { ScenarioIndex } from "../scenarios/scenario-index.js";
@@ -39,6 +39,15 @@ export interface Plan extends Omit<Choice, "by"> {
 /** Faults that were not typed in the chat. A mistake in them is a 400. */
 export function requestFaults(written: string | string[], where: string, earlier: Fault[] = []): Fault[] {
   return requireFaults(written, (message) => new HttpError(400, "invalid_fault", `${where}: ${message}`), earlier);
+}
+
+/** The faults that a request asks for by header or query. */
+export function faultsIn({ headers, query }: MockRequest): Fault[] {
+  return requestFaults(
+    query.getAll("faults"),
+    "?faults",
+    requestFaults(headers["x-mock-faults"] ?? [], "X-Mock-Faults"),
+  );
 }
 
 export function byName(scenarios: ScenarioIndex, name: string, where: string): Choice {
@@ -79,9 +88,7 @@ function offerTo(responders: InstalledResponder[], turn: Turn, choice: Choice): 
 export function chooseResponder(scenarios: ScenarioIndex, asked: Turn, next: Override, settings: ChoiceSettings): Plan {
   const triggers = readTriggers(asked.prompt, scenarios);
   const turn = { ...asked, prompt: triggers.prompt };
-  let faults = requestFaults(turn.request.headers["x-mock-faults"] ?? [], "X-Mock-Faults");
-  faults = requestFaults(turn.request.query.getAll("faults"), "?faults", faults);
-  faults = withDefaults(requestFaults(next.faults ?? [], "/__mock/next"), faults);
+  let faults = withDefaults(requestFaults(next.faults ?? [], "/__mock/next"), faultsIn(turn.request));
   const scenarioChoice = chooseScenario(scenarios, turn, next, triggers.name);
   try {
     // Later requests of a turn still carry its prompt, but the faults typed there were for the first.

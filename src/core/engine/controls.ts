@@ -1,7 +1,10 @@
-import { optionError } from "../data/validation.js";
+import { fields, optionError } from "../data/validation.js";
+import { readInline } from "../loading/inline.js";
+import { HttpError } from "../routes/http.js";
 import { show } from "../text/messages.js";
 import type { Engine } from "./engine.js";
-import type { Run, RunSummary } from "./run.js";
+import { checkOptions, MOCK_OPTIONS, type MockOptions, NextFields, stubsOf } from "./options.js";
+import type { OtherRequest, Run, RunSummary } from "./run.js";
 
 /** A run that `pause` holds, as it was when it was handed over. */
 export interface PausedRun extends Run {
@@ -14,6 +17,14 @@ export interface PausedRun extends Run {
 export interface Controls {
   /** The journal, oldest first. */
   runs(): Run[];
+  /** The stub calls and the refused requests, oldest first. */
+  requests(): OtherRequest[];
+  /** Sets the scenario or the faults of the next run only. */
+  next(override: { scenario?: string; faults?: string | string[] }): void;
+  /** Lays scenarios and stubs over the rest, until `reset`. */
+  use(more: Pick<MockOptions, "scenarios" | "routes">): void;
+  /** Undoes `use` and `next`, and forgets the journal and the threads. */
+  reset(): void;
   /** The next run that `pause` holds. Fails after `timeout` milliseconds: 4,000 unless given. */
   paused(options?: { timeout?: number }): Promise<PausedRun>;
 }
@@ -30,9 +41,20 @@ function describeRuns(runs: RunSummary[]): string {
   return [`Add #pause to the prompt, or faults: "pause". These runs arrived:`, ...lines].join("\n");
 }
 
+/** What `use` needs from the runtime that the mock is on. */
+export interface ControlSettings {
+  fixtureNames(): string[];
+  warn(message: string): void;
+}
+
+const More = fields({ scenarios: MOCK_OPTIONS.scenarios, routes: MOCK_OPTIONS.routes });
+
 /** `close` fails whoever is still waiting, so that no timer outlives the mock. */
-export function createControls(engine: Engine): Controls & { close(): void } {
-  const { journal, runs } = engine.parts;
+export function createControls(
+  engine: Engine,
+  { fixtureNames, warn }: ControlSettings,
+): { controls: Controls; close(): void } {
+  const { journal, requests, runs, overlay, next } = engine.parts;
   const unclaimed = new Set<string>();
   /** Those who wait for a run to pause, the earliest first. Each is given the run's id, or why there is none. */
   const waiting = new Set<(outcome: string | Error) => void>();
@@ -60,8 +82,28 @@ export function createControls(engine: Engine): Controls & { close(): void } {
     });
   }
 
-  return {
+  const controls: Controls = {
     runs: () => journal.list(),
+    requests: () => requests.list(),
+    next(override) {
+      checkOptions(NextFields, override, "next");
+      try {
+        next.set({ ...override });
+      } catch (error) {
+        throw error instanceof HttpError ? optionError([`next: ${error.message}`]) : error;
+      }
+    },
+    use(more) {
+      checkOptions(More, more, "use");
+      const { scenarios, fixtureFiles } = readInline(more.scenarios ?? {}, more.scenarios ? fixtureNames() : [], warn);
+      if (fixtureFiles.size > 0) throw optionError(["use cannot add fixtures. Give them in the scenarios option."]);
+      overlay.add(scenarios, stubsOf(more.routes));
+    },
+    reset() {
+      overlay.clear();
+      next.set({});
+      engine.forget();
+    },
     async paused({ timeout = TIMEOUT } = {}) {
       if (!(timeout >= 0 && timeout < 2 ** 31))
         throw optionError([`timeout must be a number of milliseconds, but is ${show(timeout)}.`]);
@@ -74,8 +116,9 @@ export function createControls(engine: Engine): Controls & { close(): void } {
         resume: async () => runs.writerOf(run.id)?.resume(),
       };
     },
-    close() {
-      for (const waiter of waiting) waiter(new Error("agui-mock: the mock was closed before a run paused."));
-    },
   };
+  const close = (): void => {
+    for (const waiter of waiting) waiter(new Error("agui-mock: the mock was closed before a run paused."));
+  };
+  return { controls, close };
 }

@@ -1,5 +1,5 @@
 import { applyFaults } from "../faults/apply.js";
-import { type MockRequest, parseBody } from "../routes/http.js";
+import { HttpError, type MockRequest, parseBody } from "../routes/http.js";
 import { noSuchRoute } from "../routes/index.js";
 import { sampleEvents } from "../scenarios/scenario.js";
 import type { ScenarioIndex } from "../scenarios/scenario-index.js";
@@ -9,22 +9,29 @@ import { ActiveRuns, type RunSettings } from "./active-runs.js";
 import { type ChoiceSettings, chooseResponder } from "./choose.js";
 import { Journal } from "./journal.js";
 import { Attempts, NextRun } from "./memory.js";
-import { Router, type RunDestination } from "./router.js";
+import { Overlay } from "./overlay.js";
+import { RequestLog } from "./request-log.js";
+import { Router, type RouterSettings, type RunDestination } from "./router.js";
+import { sendStub } from "./send-stub.js";
 
-export interface EngineSettings extends ChoiceSettings, RunSettings {
+export interface EngineSettings extends ChoiceSettings, RunSettings, RouterSettings {
   /** Asked at every request, because folders reload. */
   scenarios(): ScenarioIndex;
   /** Infinity is instant. */
   speed: number;
-  /** More paths that act as the agent route. */
-  paths?: string[];
+  /** More agents for a CopilotKit app to find. */
+  agents?: string[];
+  /** A prompt that nothing matches is refused. */
+  strict?: boolean;
 }
 
 /** What the engine works with. A run depends on none of what these remember, unless a tester asks for that. */
 export interface EngineParts {
   router: Router;
   journal: Journal;
+  requests: RequestLog;
   runs: ActiveRuns;
+  overlay: Overlay;
   next: NextRun;
   attempts: Attempts;
 }
@@ -44,9 +51,27 @@ export class Engine {
 
   /** Starts the reply to any request, or throws an HttpError. Call the result when the client leaves. */
   handle(request: MockRequest, sink: Sink): () => void {
-    const destination = this.parts.router.find(request);
-    if (destination.kind === "run") return this.answer(request, destination, sink);
-    throw noSuchRoute(request.method, request.path);
+    try {
+      const destination = this.parts.router.find(request);
+      if (destination.kind === "run") return this.answer(request, destination, sink);
+      if (destination.kind === "stub")
+        return sendStub(destination.answer, request, sink, { ...this.parts, clock: this.settings.clock });
+      throw noSuchRoute(request);
+    } catch (error) {
+      throw this.refused(request, error);
+    }
+  }
+
+  /** Adds a refusal to the list of requests, and gives the error back. */
+  refused(request: MockRequest, error: unknown): unknown {
+    if (error instanceof HttpError) this.parts.requests.add(request, error.status, error);
+    return error;
+  }
+
+  /** Forgets what has happened: the runs that are over, the other requests and `#flaky`'s counts. */
+  forget(): void {
+    const { journal, requests, attempts } = this.parts;
+    for (const part of [journal, requests, attempts]) part.clear();
   }
 
   /** request → turn → responder → events → faults → paced bytes */
@@ -67,19 +92,27 @@ export class Engine {
       turn,
       newId,
       sampleEvents: (type) => sampleEvents(type, scenarios.bundled.get(SAMPLER)?.script, turn, newId),
-      attempt: (period) => attempts.count(turn, period),
+      attempt: (period) => attempts.count(`${route.name} ${turn.prompt}`, period),
     });
     return send(events, delivery, sink);
   }
 }
 
 /** An engine whose parts are its own. */
-export function createEngine(settings: EngineSettings): Engine {
-  const journal = new Journal();
+export function createEngine(given: EngineSettings): Engine {
+  const overlay = new Overlay();
+  const settings = {
+    ...given,
+    scenarios: () => overlay.over(given.scenarios()),
+    stubs: () => [...overlay.stubs, ...given.stubs()],
+  };
+  const journal = new Journal(settings.showHeaders);
   return new Engine(settings, {
-    router: new Router(settings.paths),
+    router: new Router(settings),
     journal,
+    requests: new RequestLog(settings),
     runs: new ActiveRuns(journal, settings),
+    overlay,
     next: new NextRun(settings.scenarios),
     attempts: new Attempts(),
   });

@@ -1,12 +1,10 @@
 import { NOT_JSON } from "../protocol/events.js";
-import type { MockRequest } from "../routes/http.js";
+import { type MockRequest, maskedHeaders } from "../routes/http.js";
 import { unframe } from "../stream/frames.js";
 import type { Run, RunSummary } from "./run.js";
 
 /** In characters. */
 export const JOURNAL_LIMITS = { runs: 500, total: 32_000_000, request: 1_000_000, events: 4_000_000 };
-
-const HARMLESS_HEADER = /^(accept.*|content-(type|length|encoding)|host|origin|user-agent|x-mock-(scenario|faults))$/;
 
 interface Entry {
   summary: RunSummary;
@@ -25,17 +23,21 @@ export class Journal {
   dropped = 0;
   readonly #entries = new Map<string, Entry>();
   readonly #over = new Set<Entry>();
+  readonly #showHeaders: readonly string[] | undefined;
   #size = 0;
 
+  constructor(showHeaders?: readonly string[]) {
+    this.#showHeaders = showHeaders;
+  }
+
   /** The caller keeps `summary` up to date, and calls `close` when the run is over. */
-  open(summary: RunSummary, { path, headers, body }: MockRequest): void {
-    const shown: Record<string, string> = {};
-    for (const name in headers) shown[name] = HARMLESS_HEADER.test(name) ? String(headers[name]) : "[hidden]";
+  open(summary: RunSummary, request: MockRequest): void {
+    const { path, body } = request;
     const kept = body.length <= JOURNAL_LIMITS.request && this.#reserve(body.length) ? body : undefined;
     this.#entries.set(summary.id, {
       summary,
       path,
-      headers: shown,
+      headers: maskedHeaders(request, this.#showHeaders),
       body: kept,
       frames: [],
       eventSize: 0,

@@ -5,8 +5,6 @@ import { fingerprint } from "../text/ids.js";
 import { fold } from "../text/keywords.js";
 import { byName, type Override, type Plan, requestFaults } from "./choose.js";
 
-// Besides the journal, these two are all that outlasts a run.
-
 /** The override that a tester has set for the next run. */
 export class NextRun {
   #override: Override = {};
@@ -45,9 +43,9 @@ const MOST_PROMPTS = 1000;
 export class Attempts {
   readonly #counts = new Map<string, number>();
 
-  /** Counts the requests for a turn's route and prompt from 1, and starts over after `period`. */
-  count({ route, prompt }: Turn, period: number): number {
-    const key = `${route.name} ${period} ${fingerprint(prompt)}`;
+  /** Counts the requests for one thing from 1, and starts over after `period`. */
+  count(what: string, period: number): number {
+    const key = `${period} ${fingerprint(what)}`;
     const number = (this.#counts.get(key) ?? 0) + 1;
     this.#counts.delete(key);
     if (number < period) this.#counts.set(key, number);

@@ -1,7 +1,9 @@
 import * as z from "zod";
-import { describeIssue, optionError } from "../data/validation.js";
+import { describeIssue, fields, optionError } from "../data/validation.js";
 import { requireFaults } from "../faults/parse.js";
+import { PathPattern } from "../routes/path-pattern.js";
 import type { ScenarioDefinition } from "../scenarios/schema.js";
+import { readStubs, type Stub, type StubRoutes } from "../stubs/stub.js";
 import type { EngineSettings } from "./engine.js";
 
 /** The options of every way to make a mock from code. */
@@ -11,31 +13,66 @@ export interface MockOptions {
    * `import.meta.glob` gives it.
    */
   scenarios?: Record<string, ScenarioDefinition | string>;
+  /** Stubs: canned replies on plain routes, such as `{ "GET /api/me": { json: { name: "Ada" } } }`. */
+  routes?: StubRoutes;
   /** A multiplier, or `"instant"`. Default: 1. */
   speed?: number | "instant";
   /** With a seed, the same path and body give the same bytes. */
   seed?: number;
   /** Faults for every run, such as `"slow split"`. */
   faults?: string | string[];
+  /** More paths that act as the agent route, such as `"/api/chat"`. They may have `:name` and `*`. */
+  paths?: string[];
+  /** More agents for a CopilotKit app to find. */
+  agents?: string[];
+  /** Headers whose values the journal keeps, such as `"authorization"`. */
+  showHeaders?: string[];
+  /** A prompt that nothing matches gets a 404, not the default scenario. */
+  strict?: boolean;
 }
 
 const SPEED = 'a number above 0, or "instant"';
 
 export const MOCK_OPTIONS = {
   scenarios: z.record(z.string(), z.unknown()).optional(),
+  routes: z.record(z.string(), z.unknown()).optional(),
+  paths: z.array(PathPattern).optional(),
+  agents: z.array(z.string().min(1, "a name")).optional(),
+  showHeaders: z.array(z.string().min(1, "a header's name")).optional(),
+  strict: z.boolean().optional(),
   speed: z.union([z.number().positive(SPEED), z.literal("instant")], SPEED).optional(),
   seed: z.int("a whole number").optional(),
   faults: z.union([z.string(), z.array(z.string())], "a string or a list of strings").optional(),
 };
 
 /** Throws with the path of every field at fault. */
-export function checkOptions(schema: z.ZodType, options: unknown): void {
+export function checkOptions(schema: z.ZodType, options: unknown, name = "options"): void {
   const issues = schema.safeParse(options, { reportInput: true }).error?.issues;
-  if (issues) throw optionError(issues.map((issue) => describeIssue(issue, ["options"])));
+  if (issues) throw optionError(issues.map((issue) => describeIssue(issue, [name])));
 }
 
-export function settingsOf(options: MockOptions): Pick<EngineSettings, "speed" | "seed" | "faults"> {
-  const { speed = 1, seed } = options;
+/** What a tester may set for the next run. */
+export const NextFields = fields({ scenario: z.string().optional(), faults: MOCK_OPTIONS.faults });
+
+/** Reads a `routes` option, or throws. */
+export function stubsOf(routes: StubRoutes = {}): Stub[] {
+  const { stubs, errors } = readStubs(routes, "the routes option");
+  if (errors.length > 0) throw optionError(errors.map(({ message }) => message));
+  return stubs;
+}
+
+type SettingsFromOptions = "speed" | "seed" | "faults" | "paths" | "agents" | "showHeaders" | "strict";
+
+export function settingsOf(options: MockOptions): Pick<EngineSettings, SettingsFromOptions> {
+  const { speed = 1, seed, paths, agents, showHeaders, strict } = options;
   const faults = requireFaults(options.faults ?? [], (message) => optionError([`options.faults: ${message}`]));
-  return { speed: speed === "instant" ? Number.POSITIVE_INFINITY : speed, seed, faults };
+  return {
+    speed: speed === "instant" ? Number.POSITIVE_INFINITY : speed,
+    seed,
+    faults,
+    paths,
+    agents,
+    showHeaders,
+    strict,
+  };
 }

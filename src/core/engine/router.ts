@@ -1,8 +1,12 @@
 import { isRecord, parseOrText } from "../data/json.js";
 import { agentRoute } from "../routes/agent.js";
-import { type MockRequest, parseBody } from "../routes/http.js";
+import { HttpError, type MockRequest, parseBody, visibleHeaders } from "../routes/http.js";
 import { paramsOf, routeAt } from "../routes/index.js";
+import { compilePath, type PathMatcher } from "../routes/path-pattern.js";
 import type { Route } from "../routes/turn.js";
+import { answerStubs, matchingStubs, type StubAnswer, type StubMatch } from "../stubs/reply.js";
+import type { Stub } from "../stubs/stub.js";
+import { show } from "../text/messages.js";
 
 /** The journal and the controls are under this path. Only a server has them, but nothing else may take it. */
 export const CONTROL_PATH = "/__mock";
@@ -18,39 +22,74 @@ export interface RunDestination {
   body?: Record<string, unknown>;
 }
 
-export type Destination = RunDestination | { kind: "control" } | { kind: "unknown" };
+export type Destination =
+  RunDestination | { kind: "stub"; answer: StubAnswer } | { kind: "control" } | { kind: "unknown" };
 
-const withoutEndSlash = (path: string): string => path.replace(/(?<=.)\/$/, "");
+export interface RouterSettings {
+  /** More paths that act as the agent route. They may have `:name` and `*`. */
+  paths?: string[];
+  /** The headers whose values may be kept and printed, though they could hold a credential. */
+  showHeaders?: string[];
+  /** In layers, of which the first is asked first. It is asked at every request, because folders reload. */
+  stubs(): Stub[][];
+}
+
+export const isControl = (path: string): boolean => path === CONTROL_PATH || path.startsWith(`${CONTROL_PATH}/`);
 
 /** Says what a request is. The server, the middleware, the browser's `fetch` and Playwright's redirect all ask it. */
 export class Router {
-  readonly #agentPaths: Set<string>;
+  readonly #settings: RouterSettings;
+  readonly #agentPaths: PathMatcher[];
 
-  /** `agentPaths` act as the agent route. */
-  constructor(agentPaths: string[] = []) {
-    this.#agentPaths = new Set(agentPaths.map(withoutEndSlash));
+  constructor(settings: RouterSettings) {
+    this.#settings = settings;
+    this.#agentPaths = (settings.paths ?? []).map(compilePath);
   }
 
-  /** Throws an HttpError for a body that looks like a run's but is not JSON. */
-  find({ method, path, body }: Address): Destination {
-    if (path === CONTROL_PATH || path.startsWith(`${CONTROL_PATH}/`)) return { kind: "control" };
-    if (method !== "POST") return { kind: "unknown" };
-    const route = routeAt(path) ?? (this.#agentPaths.has(withoutEndSlash(path)) ? agentRoute : undefined);
-    if (route) return { kind: "run", route, params: paramsOf(route, path) };
-    // This lets a UI keep the path that it has.
-    const parsed = body?.includes("messages") ? parseBody(body) : undefined;
-    if (isRecord(parsed) && "messages" in parsed) return { kind: "run", route: agentRoute, params: {}, body: parsed };
-    return { kind: "unknown" };
+  /** Throws an HttpError for a body that looks like a run's but is not JSON, and for a stub with no reply that holds. */
+  find(request: MockRequest): Destination {
+    if (isControl(request.path)) return { kind: "control" };
+    const stubs = this.stubsFor(request);
+    const answer = stubs.length > 0 && answerStubs(stubs, request, visibleHeaders(request, this.#settings.showHeaders));
+    if (answer) return { kind: "stub", answer };
+    const run = this.#runFor(request);
+    if (run || !stubs[0]) return run ?? { kind: "unknown" };
+    const { name, source } = stubs[0].stub;
+    throw new HttpError(
+      404,
+      "no_stub_reply",
+      `No "if" of the stub ${show(name)} in ${source} holds. Add a last reply with no "if".`,
+    );
   }
 
   /** Whether to take a request away from an app that has routes of its own, where `messages` alone proves nothing. */
   claims({ method, path, body = "" }: Address): boolean {
+    if (isControl(path)) return false;
     const input = parseOrText(body);
     const isRunInput =
       isRecord(input) &&
       Array.isArray(input.messages) &&
       ["threadId", "runId", "thread_id", "run_id"].some((id) => id in input);
-    const { kind } = this.find({ method, path, body: isRunInput ? body : undefined });
-    return kind !== "unknown" && kind !== "control";
+    return (
+      this.stubsFor({ method, path }).length > 0 ||
+      !!this.#runFor({ method, path, body: isRunInput ? body : undefined })
+    );
+  }
+
+  stubsFor({ method, path }: Address): StubMatch[] {
+    return matchingStubs(this.#settings.stubs(), method, path);
+  }
+
+  #runFor({ method, path, body }: Address): RunDestination | undefined {
+    if (method !== "POST") return undefined;
+    const route = routeAt(path);
+    if (route) return { kind: "run", route, params: paramsOf(route, path) };
+    const params = this.#agentPaths.map((match) => match(path)).find(Boolean);
+    if (params) return { kind: "run", route: agentRoute, params };
+    // This lets a UI keep the path that it has.
+    const parsed = body?.includes("messages") ? parseBody(body) : undefined;
+    return isRecord(parsed) && "messages" in parsed
+      ? { kind: "run", route: agentRoute, params: {}, body: parsed }
+      : undefined;
   }
 }

@@ -37,3 +37,16 @@ export interface Run extends RunSummary {
   /** What the journal's bounds have cut, in words. */
   truncated?: string[];
 }
+
+/** A request that was not a run: a stub's call, or one that was refused. */
+export interface OtherRequest {
+  method: string;
+  path: string;
+  status: number;
+  /** The body: parsed if it is JSON, and null if it is empty or too large to keep. */
+  request: unknown;
+  /** Every header's name, but the values of only those that cannot hold a credential. */
+  headers: Record<string, string>;
+  /** Why it was refused. */
+  error?: { code: string; message: string };
+}

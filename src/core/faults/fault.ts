@@ -43,7 +43,7 @@ export interface FaultKind<V = unknown> {
   /** Returns the whole run as the fault leaves it. */
   rewrite?(run: TimedEvent[], value: V, context: FaultContext): TimedEvent[];
   /** Returns its changes to how the run is sent. */
-  deliver?(value: V, delivery: Readonly<Delivery>, context: FaultContext): Partial<Delivery>;
+  deliver?(value: V, delivery: Readonly<Delivery>, context: Pick<FaultContext, "attempt">): Partial<Delivery>;
 }
 
 /** A count of events, an event type, or undefined for half-way. */

@@ -42,8 +42,8 @@ export class HttpError extends Error {
   }
 }
 
-export function wrongMethod(method: string, path: string, allowed: string[]): HttpError {
-  const message = `${show(path)} does not take the method ${method}. Use ${allowed.join(" or ")}.`;
+export function wrongMethod(method: string, path: string, allowed: string[], advice?: string): HttpError {
+  const message = `${show(path)} does not take the method ${method}. ${advice ?? `Use ${allowed.join(" or ")}.`}`;
   return new HttpError(405, "method_not_allowed", message, { Allow: allowed.join(", ") });
 }
 
@@ -104,4 +104,21 @@ export function listOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
     }
     return items;
   });
+}
+
+const HARMLESS_HEADER = /^(accept.*|content-(type|length|encoding)|host|origin|user-agent|x-mock-(scenario|faults))$/;
+
+/** The headers whose values may be kept or printed: those that cannot hold a credential, and those named in `shown`. */
+export function visibleHeaders({ headers }: MockRequest, shown: readonly string[] = []): Record<string, string> {
+  const isShown = (name: string): boolean =>
+    HARMLESS_HEADER.test(name) || shown.some((one) => one.toLowerCase() === name);
+  return Object.fromEntries(
+    Object.entries(headers).flatMap(([name, value]) => (isShown(name) ? [[name, String(value)]] : [])),
+  );
+}
+
+/** Every header's name, with its value only if it is visible. */
+export function maskedHeaders(request: MockRequest, shown?: readonly string[]): Record<string, string> {
+  const hidden = Object.fromEntries(Object.keys(request.headers).map((name) => [name, "[hidden]"]));
+  return { ...hidden, ...visibleHeaders(request, shown) };
 }

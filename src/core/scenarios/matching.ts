@@ -76,6 +76,7 @@ export function matched(scenarios: ScenarioIndex, turn: Turn): Choice {
 function byRank(a: Match, b: Match): number {
   return (
     (b.entry.when?.priority ?? 0) - (a.entry.when?.priority ?? 0) ||
+    Number(!a.entry.isOverlay) - Number(!b.entry.isOverlay) ||
     Number(a.entry.bundled) - Number(b.entry.bundled) ||
     b.length - a.length ||
     (fold(a.entry.scenario.name) < fold(b.entry.scenario.name) ? -1 : 1)

@@ -7,6 +7,8 @@ import { compilePattern, type ScenarioDefinition } from "./schema.js";
 export interface Entry {
   scenario: Scenario;
   bundled: boolean;
+  /** Set for one that `mock.use` added. */
+  isOverlay?: boolean;
   when: ScenarioDefinition["when"];
   /** As written, for lists. */
   keywords: string[];
@@ -38,6 +40,16 @@ export function createIndex(bundled: Scenario[], own: Scenario[]): ScenarioIndex
     [...entries.values()].flatMap(({ scenario }) => scenario.resumeIds.map((id) => [id, scenario] as const)),
   );
   return { entries, byResumeId, bundled: new Map(bundled.map((scenario) => [scenario.name, scenario])) };
+}
+
+/** Adds scenarios that win a tie with any of the others, as `mock.use` promises. */
+export function layOver({ entries, bundled }: ScenarioIndex, scenarios: Scenario[]): ScenarioIndex {
+  const own = [...entries.values()]
+    .filter((entry) => !entry.bundled)
+    .map(({ scenario, when }) => ({ ...scenario, when }));
+  const index = createIndex([...bundled.values()], [...own, ...scenarios]);
+  for (const entry of index.entries.values()) entry.isOverlay = scenarios.includes(entry.scenario);
+  return index;
 }
 
 function createEntry(scenario: Scenario, when: Entry["when"], bundled: boolean): Entry {

@@ -19,7 +19,7 @@ export function isValueName(name: string): boolean {
 }
 
 /** Whether every named value is equal to the one given. A missing value equals null. */
-export function holds(condition: Record<string, unknown>, values: Values): boolean {
+export function holds(condition: Record<string, unknown>, values: object): boolean {
   return Object.entries(fillJson(condition, values)).every(([name, wanted]) =>
     equal(lookUp(name, values) ?? null, wanted),
   );

@@ -31,3 +31,7 @@ export function percentDecoded(text: string): string {
     return text;
   }
 }
+
+export function escapeHtml(text: string): string {
+  return text.replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
+}

@@ -1,4 +1,4 @@
-import type { Express, Request } from "express";
+import type { IRouter, Request, RequestHandler } from "express";
 import { pageOf } from "../../core/fixtures/call.js";
 import type { CurrentFixtures } from "../../core/fixtures/read.js";
 import { BadArguments } from "../../core/fixtures/resource.js";
@@ -22,19 +22,24 @@ function argumentsOf({ query: { args } }: Request): unknown {
 }
 
 /** Adds `GET /tools`, and each fixture at `/ui/<name>`. They answer their own errors, since stdio serves them alone. */
-export function addFixturePages(app: Express, fixtures: CurrentFixtures): Express {
+export function addFixturePages<App extends IRouter>(
+  app: App,
+  fixtures: CurrentFixtures,
+  ...before: RequestHandler[]
+): App {
   return app
-    .get("/tools", async (_request, response) => {
+    .get("/tools", ...before, async (_request, response) => {
       response.json({
         tools: [...(await fixtures()).values()].map(({ name, description }) => ({ name, description })),
       });
     })
-    .get("/ui/:name", async (request, response) => {
+    .get("/ui/:name", ...before, async (request, response) => {
       const current = await fixtures();
-      const fixture = current.get(request.params.name);
+      const fixture = current.get(String(request.params.name));
       const refuse = ({ reply }: HttpError): void =>
         void response.status(reply.status).set(reply.headers).send(reply.body);
-      if (!fixture) return refuse(new HttpError(404, "unknown_fixture", unknownTool(request.params.name, current)));
+      if (!fixture)
+        return refuse(new HttpError(404, "unknown_fixture", unknownTool(String(request.params.name), current)));
       try {
         const { type, body } = pageOf(fixture, argumentsOf(request));
         response.set(PAGE_HEADERS).type(type).send(body);

@@ -1,0 +1,33 @@
+import type { MockRequest } from "../routes/http.js";
+import type { Clock } from "../stream/clock.js";
+import type { Delivery, Sink } from "../stream/delivery.js";
+import { StreamWriter } from "../stream/writer.js";
+import type { StubAnswer } from "../stubs/reply.js";
+import { faultsIn } from "./choose.js";
+import type { Attempts } from "./memory.js";
+import type { RequestLog } from "./request-log.js";
+
+/** Sends a stub's answer, or what an HTTP fault in the request's header or query makes of it. */
+export function sendStub(
+  { delay, ...answer }: StubAnswer,
+  request: MockRequest,
+  sink: Sink,
+  { clock, attempts, requests }: { clock: Clock; attempts: Attempts; requests: RequestLog },
+): () => void {
+  const { method, path, headers } = request;
+  // A page on another origin can read only the headers that are named here.
+  const exposed = headers.origin && {
+    "access-control-expose-headers": ["Retry-After", ...Object.keys(answer.headers)].join(","),
+  };
+  const reply = { ...answer, headers: { ...exposed, ...answer.headers } };
+  const delivery: Delivery = { speed: 1, seeded: false, cors: true, leastGap: 0, wait: delay, reply };
+  const attempt = (period: number): number => attempts.count(`${method} ${path}`, period);
+  for (const { kind, value } of faultsIn(request)) {
+    // A UI may send one X-Mock-Faults header with every request, so the faults of streams are passed over.
+    if (kind.group === "http") Object.assign(delivery, kind.deliver?.(value, delivery, { attempt }));
+  }
+  requests.add(request, (delivery.reply ?? reply).status);
+  const writer = new StreamWriter(sink, delivery, clock, { sent() {}, paused() {} });
+  void writer.write((async function* () {})());
+  return () => writer.leave();
+}

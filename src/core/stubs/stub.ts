@@ -1,0 +1,88 @@
+import * as z from "zod";
+import { fieldError, type Problem } from "../data/problem.js";
+import { fields, validate } from "../data/validation.js";
+import { compilePath, type PathMatcher, PathPattern } from "../routes/path-pattern.js";
+import { Duration } from "../text/duration.js";
+import { didYouMean, show } from "../text/messages.js";
+
+const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"];
+const STATUS = "a status from 200 to 599";
+const WITHOUT_BODY = [204, 205, 304];
+
+const HeaderName = z
+  .string()
+  .regex(/^[\w!#$%&'*+.^`|~-]+$/, "a header's name")
+  .refine(
+    (name) => !/^(content-length|transfer-encoding|connection)$/i.test(name),
+    "a header that the mock does not set itself",
+  );
+
+const StubReply = fields({
+  if: z.record(z.string(), z.unknown()).optional().describe("This reply is used only when the condition holds."),
+  status: z.int(STATUS).min(200, STATUS).max(599, STATUS).optional().describe("Default: 200."),
+  json: z.unknown().optional().describe("A body, sent as JSON."),
+  text: z.string().optional().describe("A body, sent as it is."),
+  headers: z.record(HeaderName, z.union([z.string(), z.number(), z.boolean()], "a string")).optional(),
+  delay: Duration.optional().describe("The time before the reply, whatever the speed."),
+})
+  .refine(({ json, text }) => json === undefined || text === undefined, 'a reply with "json" or "text", not both')
+  .refine(
+    ({ status = 200, json, text }) => !WITHOUT_BODY.includes(status) || (json === undefined && text === undefined),
+    "a reply with no body, as its status demands",
+  );
+
+export type StubReply = z.output<typeof StubReply>;
+
+/** Canned replies by method and path, such as `"GET /api/threads/:id"`. Of a list, the first that holds answers. */
+export type StubRoutes = Record<string, StubReply | StubReply[]>;
+
+/** For the editor's schema. */
+export const StubFile = fields({
+  $schema: z.string().optional(),
+  description: z.string().optional(),
+  routes: z.record(z.string(), z.union([StubReply, z.array(StubReply)])),
+});
+
+/** The canned replies on one plain HTTP route. */
+export interface Stub {
+  /** As lists show it: `GET /api/threads/:id`. */
+  name: string;
+  /** The same for two stubs that take the same requests. */
+  key: string;
+  method: string;
+  match: PathMatcher;
+  replies: StubReply[];
+  /** Where it came from, for messages. */
+  source: string;
+}
+
+/** What is wrong with a route as written, if anything. */
+function mistakeIn(method: string, path: string): string | undefined {
+  if (!METHODS.includes(method))
+    return `must begin with a method, as in "GET /api/threads".${didYouMean(method, METHODS)}`;
+  if (path.includes("?")) return 'cannot have a query. Leave it out, and test it with "if: { query.name: value }".';
+  if (/^\/__mock(\/|$)/i.test(path)) return "is among the mock's own routes. Choose a path outside /__mock.";
+  const [issue] = PathPattern.safeParse(path).error?.issues ?? [];
+  return issue && `must have ${issue.message} after its method, with no host.`;
+}
+
+/** Reads the `routes` of a file or an option. There are no stubs if there are errors. */
+export function readStubs(routes: unknown, source: string): { stubs: Stub[]; errors: Problem[] } {
+  const errors: Problem[] = [];
+  const stubs = new Map<string, Stub>();
+  const written = validate(z.record(z.string(), z.unknown()), routes, ["routes"], errors) ?? {};
+  for (const [route, value] of Object.entries(written)) {
+    const place = ["routes", route];
+    const [, verb = "", path = ""] = /^\s*(\S*)\s*(.*?)\s*$/s.exec(route) ?? [];
+    const method = verb.toUpperCase();
+    const key = `${method} ${path.replace(/(?<=\/):[A-Za-z_]\w*/g, ":").replace(/(?<=.)\/$/, "")}`;
+    const earlier = stubs.get(key);
+    const mistake =
+      mistakeIn(method, path) ?? (earlier && `takes the same requests as ${show(earlier.name)}. Keep one.`);
+    if (mistake) errors.push(fieldError(place, `routes: ${show(route)} ${mistake}`));
+    const schema = Array.isArray(value) ? z.array(StubReply).min(1, "a list of at least one reply") : StubReply;
+    const replies = [validate<StubReply | StubReply[]>(schema, value, place, errors) ?? []].flat();
+    stubs.set(key, { name: `${method} ${path}`, key, method, match: compilePath(path), replies, source });
+  }
+  return { stubs: errors.length > 0 ? [] : [...stubs.values()], errors };
+}
