@@ -1,13 +1,15 @@
-FROM node:22-alpine AS build
+FROM node:24-alpine AS build
 WORKDIR /app
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY . .
 RUN npm run build
+# The optional packages are the Playwright peer, which the command never loads.
+RUN npm ci --omit=dev --omit=optional --ignore-scripts
 
-FROM node:22-alpine
-# The command has its dependencies inside it, so the image needs no node_modules.
+FROM node:24-alpine
 COPY --from=build /app/package.json /app/LICENSE /app/
+COPY --from=build /app/node_modules /app/node_modules
 COPY --from=build /app/bin /app/bin
 COPY --from=build /app/dist /app/dist
 COPY --from=build /app/responses /app/responses

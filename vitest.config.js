@@ -1,12 +1,29 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
+const ALL = {
+  include: ["test/**/*.test.ts"],
+  // Most of the time goes in waiting for a process or a browser.
+  maxWorkers: Math.min(8, availableParallelism() + 1),
+};
+
+const MODES = {
+  // A file is named *.built.test.ts if it needs dist/, the command or a browser, or is heavy.
+  fast: {
+    ...ALL,
+    exclude: ["**/node_modules/**", "**/*.built.test.ts"],
+    // A worker imports the source once, and not again for each file.
+    isolate: false,
+    globalSetup: ["test/support/prepare-responses.ts"],
+  },
+  // These need a program such as nginx, or install every development dependency.
+  slow: { ...ALL, include: ["test/**/*.slow.ts"] },
+};
+
 export default defineConfig(({ mode }) => ({
   test: {
-    // `npm run test:slow` has what needs nginx, or installs every development dependency.
-    include: [mode === "slow" ? "test/**/*.slow.ts" : "test/**/*.test.ts"],
-    // Most tests wait for a process or a browser.
-    maxWorkers: Math.min(8, availableParallelism() + 1),
+    ...(MODES[mode] ?? ALL),
+    setupFiles: ["test/support/no-warnings.ts"],
     // Generous, because tests start processes and browsers on busy machines. No test asserts on speed.
     testTimeout: 60_000,
     hookTimeout: 600_000,

@@ -19,7 +19,7 @@ export async function buildConsole() {
     "</head>",
     () => `<style>${style}</style><script type="module">${script}</script></head>`,
   );
-  mkdirSync("dist/console");
+  mkdirSync("dist/console", { recursive: true });
   writeFileSync("dist/console/index.html", page);
   writeFileSync("dist/console/app-host.js", appHost);
   return bundles;

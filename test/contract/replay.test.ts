@@ -1,11 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { createMock } from "../../dist/esm/browser.js";
 import { formatRecording } from "../../src/core/recording/write.js";
-import { cli, serving } from "../support/cli.js";
 import { clientFor, converse, runClient } from "../support/client.js";
-import { folderOf, ROOT } from "../support/files.js";
+import { ROOT } from "../support/files.js";
 import { ANSWER, ask, eventsOf, FOLLOW_UP, mockFor, post, runInput, textOf, typesOf } from "../support/mock.js";
 import {
   call,
@@ -36,21 +34,6 @@ test("a recording of format version 1 is picked by its prompt, and keeps its pac
     [30, 34, 40],
     [12, 62, 63],
   ]);
-});
-
-test("a newer format version is refused, with the way out", async () => {
-  const cwd = folderOf({ "responses/new.jsonl": SAMPLE.replace(":1,", ":2,") });
-  for (const args of [
-    ["--port", "0"],
-    ["check", "responses/new.jsonl"],
-    ["diff", "responses/new.jsonl", "responses/new.jsonl"],
-  ]) {
-    const { code, stdout, stderr } = await cli(args, { cwd });
-    expect([code, stdout + stderr]).toEqual([
-      1,
-      expect.stringMatching(/new\.jsonl.*format version 2.*Update agui-mock/),
-    ]);
-  }
 });
 
 test("replay gives the client the same messages, under the request's ids and fresh ones", async () => {
@@ -169,14 +152,6 @@ test("a journal run with a broken frame replays that frame", async () => {
   expect(await (await post(`${mock.url}/agent`, runInput("Hi"))).text()).toContain(`data: ${data}\n\n`);
 });
 
-test("an illegal recording loads with a warning, and the client rejects it as it did the backend", async () => {
-  const text = sse([START, { type: "RUN_ERROR", error: "Oops" }]);
-  const { url, output } = await serving(["--port", "0"], { cwd: folderOf({ "responses/bug.sse": text }) });
-  await expect.poll(() => output.stderr).toMatch(/bug\.sse:3:1 {2}warning: RUN_ERROR: message is missing/);
-  const { error } = await runClient(clientFor(`${url}/agent`, "#bug"));
-  expect(error.message).toBe((await runClient(clientReading(text))).error.message);
-});
-
 test("a seed gives the same bytes, and faults work on a recording", async () => {
   const mock = await replaying(run(say("m", "a", "b", "c", "d")), { seed: 7 });
   const bytes = async () => (await post(`${mock.url}/agent`, runInput("tape"))).text();
@@ -193,10 +168,4 @@ test.each([
 ])("timestamps %s give a sensible pace", async (_, times, schedule) => {
   const events = run(custom("a", 1)).map((event, index) => ({ ...event, timestamp: times[index] }));
   expect(scheduleOf(await ask(await replaying(events, { seed: 1, speed: 100 }), "tape"))).toEqual(schedule);
-});
-
-test("the browser build replays a recording", async () => {
-  const { fetch } = createMock({ scenarios: { "x.jsonl": SAMPLE }, speed: "instant" });
-  const runs = await converse(clientFor("http://localhost/agent", "Close my account", { fetch }));
-  expect(runs.map(({ events }) => textOf(events))).toEqual(["Are you sure?", "It is closed."]);
 });

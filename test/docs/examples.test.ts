@@ -1,25 +1,12 @@
 import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
-import { cli } from "../support/cli.js";
-import { folderOf, ROOT } from "../support/files.js";
+import { ROOT } from "../support/files.js";
 import { ask, mockFor, post, runInput, textOf } from "../support/mock.js";
 import { raw } from "../support/raw.js";
-import { blocksOf, filesOf, PAGES, read } from "./pages.js";
-
-/** A project with a page's files, in which the package and what the examples import are installed. */
-function projectOf(page, more = {}) {
-  const cwd = folderOf({ ...filesOf(page), ...more });
-  mkdirSync(join(cwd, "node_modules"));
-  symlinkSync(ROOT, join(cwd, "node_modules/agui-mock"), "junction");
-  for (const name of ["@ag-ui", "express", "vite"]) {
-    symlinkSync(join(ROOT, "node_modules", name), join(cwd, "node_modules", name), "junction");
-  }
-  return cwd;
-}
+import { blocksOf, PAGES, read } from "./pages.js";
 
 test.each([
   ["README.md", /TEXT_MESSAGE_CHUNK.*RUN_FINISHED/s],
@@ -34,15 +21,6 @@ test.each([
   expect(stdout).toMatch(expected);
 });
 
-test.each(["README.md", "docs/scenarios.md"])(
-  "the scenarios in %s load, and their examples pick them",
-  async (page) => {
-    const cwd = projectOf(page);
-    expect((await cli(["run", "What is your pricing?"], { cwd })).stdout).toContain("$12 a seat");
-    expect(await cli(["run", "--all"], { cwd })).toMatchObject({ code: 0, stderr: "" });
-  },
-);
-
 test("every line of the tester's checklist is understood", async () => {
   const mock = await mockFor({ faults: "instant" });
   const prompts = Array.from(read("docs/testing-a-ui.md").matchAll(/^\| `(.*?)` \|/gm), ([, prompt]) => prompt);
@@ -53,60 +31,27 @@ test("every line of the tester's checklist is understood", async () => {
   expect(mock.runs().filter(({ prompt, scenario }) => prompt.includes("#") || scenario === "bad-trigger")).toEqual([]);
 });
 
-test("the examples for Node work", async () => {
-  const check = `
-    import { once } from "node:events";
-    import { createServer } from "vite";
-    import { app } from "./app.mjs";
-    const express = app.listen(0, "127.0.0.1");
-    await once(express, "listening");
-    const vite = await (await createServer({ logLevel: "silent", server: { host: "127.0.0.1", port: 0 } })).listen();
-    for (const server of [express, vite.httpServer]) {
-      const body = ${JSON.stringify(JSON.stringify(runInput("error")))};
-      const response = await fetch("http://127.0.0.1:" + server.address().port + "/api/chat", { method: "POST", body });
-      console.log(await response.text());
-    }
-    process.exit();`;
-  const cwd = projectOf("docs/node.md", { "check.mjs": check });
-  expect(await cli([], { cwd, program: "chat.test.mjs" })).toMatchObject({
-    code: 0,
-    stdout: expect.stringMatching(/pass 1/),
-  });
-  expect((await cli([], { cwd, program: "check.mjs" })).stdout.match(/RUN_ERROR/g)).toHaveLength(2);
+test("the control requests that another runner makes hold a run and release it", async () => {
+  const mock = await mockFor();
+  const control = (method, path, body?) => post(`${mock.url}/__mock/${path}`, body, { method });
+  await ask(mock, "An earlier test's question");
+  await control("DELETE", "runs");
+  await control("PUT", "next", { scenario: "markdown", faults: "pause" });
+  const answer = ask(mock, "How do I retry?");
+  await mock.paused({ timeout: 30_000 });
+  const [run] = await (await control("GET", "runs")).json();
+  // The Cypress recipe looks for these two texts.
+  const texts = read("docs/other-runners.md").matchAll(/cy\.contains\("(.*)"\)/g);
+  const [early, late] = Array.from(texts, ([, text]) => text);
+  expect(textOf(run.events)).toContain(early);
+  expect(textOf(run.events)).not.toContain(late);
+  await control("POST", `runs/${run.id}/resume`);
+  expect(textOf(await answer)).toContain(late);
 });
 
-test("the requests of the Cypress recipe hold a run and release it", async () => {
-  const mock = await mockFor();
-  let [queue, answer] = [Promise.resolve(), undefined];
-  const command = (work) => {
-    queue = queue.then(work);
-    return { then: (callback) => command((subject) => callback(subject).work()), work };
-  };
-  const request = async (method, url, body) => {
-    const response = await post(url, body, { method });
-    expect(response.ok, url).toBe(true);
-    return { body: await response.json().catch(() => {}) };
-  };
-  let isQueueing = true;
-  const cy = {
-    request(...args) {
-      const work = () => request(...(args.length === 1 ? ["GET", ...args] : args));
-      return isQueueing ? command(work) : { work };
-    },
-    visit() {},
-    get: () => ({
-      type: (keys) =>
-        command(() => {
-          answer = ask(mock, keys);
-        }),
-    }),
-    contains: (text) => command(() => expect.poll(() => textOf(mock.runs()[0]?.events ?? [])).toContain(text)),
-  };
-  const [recipe] = Object.values(filesOf("docs/other-runners.md"));
-  runInNewContext(recipe.replace("http://localhost:3000", mock.url), { cy, it: (_, body) => body() });
-  isQueueing = false;
-  await queue;
-  expect((await answer).at(-1).type).toBe("RUN_FINISHED");
+test("the README names the Node versions that package.json allows", () => {
+  const versions = JSON.parse(read("package.json")).engines.node.match(/\d+\.\d+/g);
+  expect(/It needs Node (.*?), and no LLM/s.exec(read("README.md"))[1].match(/\d+\.\d+/g)).toEqual(versions);
 });
 
 test("a block that names a file of an example project is a part of that file", () => {

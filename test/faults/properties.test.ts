@@ -5,7 +5,7 @@ import { clientFor, runClient } from "../support/client.js";
 import { ANSWER, FOLLOW_UP, mockFor, runInput } from "../support/mock.js";
 import { raw } from "../support/raw.js";
 import { SEED } from "../support/seed.js";
-import { watchTimers } from "../support/timers.js";
+import { lastingTimers } from "../support/timers.js";
 
 const SCENARIOS = ["default", "error", "no-answer", "weather", "confirm", "approval", "parallel-tools", "chunked"]
   .concat(["shared-state", "plan", "subagents", "snapshot", "reasoning", "sampler", "citations", "generate_tests"])
@@ -34,7 +34,6 @@ const bodyOf = (q) => ({ q, conversationId: "c", ...runInput(q) });
 
 test("no set of faults crashes the mock or leaves a timer behind", async () => {
   const mock = await mockFor({ speed: 2000 });
-  const timers = watchTimers();
   const all = fc.sample(cases(listFaults()), { seed: SEED, numRuns: 400 });
   let over = false;
   const replies = Promise.all(
@@ -46,8 +45,7 @@ test("no set of faults crashes the mock or leaves a timer behind", async () => {
 
   expect(await replies).toHaveLength(400);
   expect(mock.runs().filter(({ ending = "still going" }) => /still going|mock failed/.test(ending))).toEqual([]);
-  expect(timers.seen()).toBeGreaterThan(0);
-  await expect.poll(timers.pending).toBe(0);
+  expect(await lastingTimers()).toBe(0);
 });
 
 test("legal faults keep the stream legal", async () => {

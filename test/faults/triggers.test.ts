@@ -1,6 +1,4 @@
 import { expect, test } from "vitest";
-import { listFaults } from "../../src/core/faults/index.js";
-import { cli } from "../support/cli.js";
 import {
   ANSWER,
   ask,
@@ -126,15 +124,4 @@ test.each([
   const mock = await mockFor();
   await ask(mock, typed);
   expect(mock.runs()).toMatchObject([{ prompt, faults, scenario: "default" }]);
-});
-
-test("#help, list and /__mock/triggers each have every fault", async () => {
-  const mock = await mockFor();
-  const [help, { stdout }] = [textOf(await ask(mock, "#help")), await cli(["list"])];
-  const triggers = await (await fetch(`${mock.url}/__mock/triggers`)).json();
-  expect(triggers).toEqual(listFaults());
-  for (const word of [...triggers.map(({ usage }) => usage), "#weather", '"error"', '"disabled"']) {
-    expect(help).toContain(word);
-    expect(stdout).toContain(word);
-  }
 });

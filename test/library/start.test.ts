@@ -1,8 +1,5 @@
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { defineScenario, startMock } from "../../src/index.js";
-import { cli } from "../support/cli.js";
-import { folderOf, ROOT } from "../support/files.js";
 import { ask, mockFor, post, runInput, textOf } from "../support/mock.js";
 
 test("twenty mocks in parallel do not see each other", async () => {
@@ -14,28 +11,6 @@ test("twenty mocks in parallel do not see each other", async () => {
   expect(mocks.map((mock) => mock.runs().map(({ faults }) => faults.length))).toEqual(
     names.map((_, at) => [at ? 0 : 1]),
   );
-});
-
-test("close returns with streams open, and leaves nothing that keeps a process alive", async () => {
-  const script = `
-    const { startMock } = require(${JSON.stringify(join(ROOT, "dist/cjs/index.js"))});
-    (async () => {
-      const mock = await startMock({ responses: "." });
-      const asking = ["#pause=1", "#wait=1h", "#stall=1h #instant"].map((q) =>
-        fetch(mock.url + "/orgs/a/agents/b/answer", { method: "POST", body: JSON.stringify({ q }) }).then((r) => r.text()));
-      const ended = Promise.allSettled(asking);
-      await mock.paused({ timeout: 30000 });
-      const waiting = mock.paused({ timeout: 3600000 }).catch((error) => error.message);
-      while (mock.runs().length < 3) await new Promise((resolve) => setTimeout(resolve, 10));
-      await mock.close();
-      console.log((await ended).map(({ status }) => status).join(), await waiting);
-    })();`;
-  const cwd = folderOf({ "script.cjs": script });
-  expect(await cli([], { cwd, program: "script.cjs" })).toEqual({
-    code: 0,
-    stdout: "rejected,rejected,rejected agui-mock: the mock was closed before a run paused.\n",
-    stderr: "",
-  });
 });
 
 test("a paused run can be stepped to its end", async () => {

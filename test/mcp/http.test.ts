@@ -65,10 +65,15 @@ test("a client of the current revision makes no session", async () => {
 });
 
 test("an idle session expires, but not while its stream is open", async () => {
-  const { send, post, begin, sessions } = await start({ idleMs: 1500 });
-  const open = await begin();
+  const { send, post, begin, sessions } = await start({ idleMs: 300 });
   const leave = new AbortController();
-  const stream = await send("GET", open, undefined, leave.signal);
+  let open;
+  let stream;
+  // On a busy machine a session may expire before its stream opens.
+  do {
+    open = await begin();
+    stream = await send("GET", open, undefined, leave.signal);
+  } while (stream.status === 404);
   const idle = await begin();
   await expect.poll(sessions).toBe(1);
   expect([stream.status, (await post("ping", idle)).status, (await post("ping", open)).status]).toEqual([

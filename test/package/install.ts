@@ -9,7 +9,7 @@ import { ask, textOf } from "../support/mock.js";
 
 export const sh = async (cwd, command, ...args) => (await promisify(execFile)(command, args, { cwd })).stdout;
 
-/** Installing builds, and other tests are using this checkout's dist/. So these tests work on a copy. */
+/** A test that builds or edits works on a copy, because other tests are using this checkout. */
 export async function copyCheckout(to) {
   const files = (await sh(ROOT, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")).split("\0");
   for (const file of files) if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(to, file));

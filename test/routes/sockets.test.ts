@@ -2,11 +2,10 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { connect } from "node:net";
 import { networkInterfaces } from "node:os";
-import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { mockFor, post, runInput } from "../support/mock.js";
 import { raw } from "../support/raw.js";
-import { watchTimers } from "../support/timers.js";
+import { lastingTimers } from "../support/timers.js";
 
 test("every loopback address of the machine connects", async () => {
   const { port } = new URL((await mockFor()).url);
@@ -22,33 +21,40 @@ test("a stream goes on long after its request has been read", async () => {
   expect([complete, text]).toEqual([true, expect.stringContaining("RUN_FINISHED")]);
 });
 
-test.each(["#long", "#wait=1h", "#stall=1h", "#long #burst", "#long #split"])(
-  "a client that leaves %s stops its run and its timers",
-  async (prompt) => {
-    const mock = await mockFor({ speed: 1 });
-    const timers = watchTimers();
-    const leave = new AbortController();
-    const reply = post(`${mock.url}/agent`, runInput(prompt), { signal: leave.signal }).then((it) => it.text());
-    await expect.poll(() => timers.pending()).toBe(1);
-    leave.abort();
-    await expect(reply).rejects.toThrow("aborted");
-    await expect.poll(() => mock.runs()[0].status).toBe("aborted");
-    expect(timers.pending()).toBe(0);
-  },
-);
+test.each([
+  ["hourly", 2],
+  ["hourly #wait=1h", 0],
+  ["Hi #instant #stall=1h", expect.toSatisfy((count) => count > 2)],
+  ["hourly #burst", 0],
+  ["hourly #split", 2],
+])("a client that leaves %s stops its run and its timers", async (prompt, sent) => {
+  const hourly = { steps: [{ custom: "early", value: 1 }, { wait: "1h" }, { text: "Late." }] };
+  const mock = await mockFor({ speed: 1, scenarios: { hourly } });
+  const leave = new AbortController();
+  const reply = post(`${mock.url}/agent`, runInput(prompt), { signal: leave.signal }).then((it) => it.text());
+  await expect.poll(() => mock.runs()).toMatchObject([{ status: "streaming", events: { length: sent } }]);
+  leave.abort();
+  await expect(reply).rejects.toThrow("aborted");
+  await expect.poll(() => mock.runs()[0].status).toBe("aborted");
+  expect(await lastingTimers()).toBe(0);
+});
 
 test("a client that reads slowly holds the run back", async () => {
   // 60 MB, far more than the sockets' buffers take.
   const steps = Array.from({ length: 600 }, () => ({ custom: "blob", value: "{{body.blob}}" }));
   const mock = await mockFor({ scenarios: { flood: { steps } } });
-  const outgoing = request(`${mock.url}/agent`, { method: "POST", agent: false });
-  const [response] = await once(outgoing.end(JSON.stringify(runInput("flood", { blob: "x".repeat(1e5) }))), "response");
-  await sleep(1500);
-  expect(mock.runs()[0].status).toBe("streaming");
-  let size = 0;
-  for await (const bytes of response) size += bytes.length;
-  expect(size).toBeGreaterThan(6e7);
-  await expect.poll(() => mock.runs()[0].status).toBe("finished");
+  const open = async () => {
+    const outgoing = request(`${mock.url}/agent`, { method: "POST", agent: false });
+    return (await once(outgoing.end(JSON.stringify(runInput("flood", { blob: "x".repeat(1e5) }))), "response"))[0];
+  };
+  const sizeOf = (response) => response.reduce((size, bytes) => size + bytes.length, 0);
+  const statuses = () => mock.runs().map(({ status }) => status);
+  const unread = await open();
+  // A later run that is read to its end shows that the first has had time enough.
+  await sizeOf(await open());
+  await expect.poll(statuses).toEqual(["streaming", "finished"]);
+  expect(await sizeOf(unread)).toBeGreaterThan(6e7);
+  await expect.poll(statuses).toEqual(["finished", "finished"]);
 });
 
 test("a client that leaves half-way through its body starts no run", async () => {

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { folderOf, ROOT } from "./files.js";
 
 export const BIN = join(ROOT, "bin/agui-mock.js");
@@ -20,6 +20,7 @@ function launch(args, { cwd = folderOf(), env = {}, program = BIN } = {}) {
   onTestFinished(async () => {
     child.kill();
     await exited;
+    expect(output.stderr, "a warning from Node").not.toMatch(/^\(node:\d+\) /m);
   });
   return { child, output, exited };
 }

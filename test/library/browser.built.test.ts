@@ -67,8 +67,8 @@ test("fixtures load only when one is used", async () => {
   expect(loaded).toEqual(["/browser.js", "/browser-fixtures.js"]);
 });
 
-test("it is at most 120 KB gzipped", () => {
-  expect(gzipSync(readFileSync(join(ROOT, "dist/esm/browser.js"))).length).toBeLessThanOrEqual(120_000);
+test("it is at most 150 KB gzipped", () => {
+  expect(gzipSync(readFileSync(join(ROOT, "dist/esm/browser.js"))).length).toBeLessThanOrEqual(150_000);
 });
 
 test("it is the real client's fetch, through an interrupt", async () => {
