@@ -61,14 +61,17 @@ const IMPORTS = `
   const { checkServer, checkBrowserEntry } = require("./checks.cjs");`;
 
 test.each(["jsdom", "happy-dom"])("it works in Vitest with %s", LONG, (environment) => {
-  const source = `// @vitest-${"environment"} ${environment}
-    import * as server from "agui-mock";
+  const source = `import * as server from "agui-mock";
     import * as browser from "agui-mock/browser";
     ${IMPORTS}
     test("there is a page", () => expect(document.body.tagName).toBe("BODY"));
     checkServer(server);
     checkBrowserEntry(browser, vi);`;
-  return expectVitestToPass(userTests(packed, environment, { "page.test.mjs": source }), 1);
+  const config = `export default { test: { environment: "${environment}" } };`;
+  return expectVitestToPass(
+    userTests(packed, environment, { "vitest.config.mjs": config, "page.test.mjs": source }),
+    1,
+  );
 });
 
 test("a server keeps real time under Vitest's fake timers, installed before or after the import", LONG, () => {
@@ -94,10 +97,11 @@ test("a server keeps real time under Jest's fake timers, installed before or aft
 });
 
 test("the manual's recipes for Vitest and for Jest with jsdom work", LONG, async () => {
-  const { "timers.test.mjs": timers, ...forJest } = filesOf("docs/browser.md");
+  const { "timers.test.mjs": timers, "jest.config.js": config, "chat.test.js": chat } = filesOf("docs/browser.md");
   await expectVitestToPass(userTests(packed, "vitest-recipe", { "timers.test.mjs": timers }), 1);
-  const check = 'require("./checks.cjs").checkBrowserEntry(require("agui-mock/browser"), jest);';
-  const { "jest.config.js": config, "chat.test.js": chat } = forJest;
+  const check = `const { checkServer, checkBrowserEntry } = require("./checks.cjs");
+    checkServer(require("agui-mock"));
+    checkBrowserEntry(require("agui-mock/browser"), jest);`;
   const files = { "jest.config.js": config, "chat.test.js": chat, "more.test.js": check };
   await expectJestToPass(userTests(packed, "jest-recipe", files), 2);
 });

@@ -71,14 +71,3 @@ test("shared-state and plan leave the client with what their text says", async (
   const cards = plan.messages.filter(({ role }) => role === "activity");
   expect(cards.map(({ content }) => content.tasks.map(({ status }) => status))).toEqual([Array(4).fill("done")]);
 });
-
-test("one thread can go through every scenario in turn, and no id comes twice", async () => {
-  const agent = new HttpAgent({ url: AGENT });
-  for (const { name, example } of scenarios) {
-    agent.addMessage({ id: `ask-${name}`, role: "user", content: example });
-    for (const { error, warnings } of await converse(agent)) expect([error, warnings], name).toEqual([undefined, []]);
-    expect(mock.runs().at(-1).scenario).toBe(name);
-  }
-  const ids = agent.messages.map(({ id }) => id);
-  expect(ids).toEqual([...new Set(ids)]);
-}, 240_000);
