@@ -102,7 +102,7 @@ exports.checkServer = ({ startMock, mockMiddleware }) => {
       ["/__mock/runs", 200],
       ["/__mock/console/overview", 200],
       ["/agent", 405],
-      ["/__mock/next", 405],
+      ["/__mock/runs/nothing/resume", 405],
       ["/nothing", 404],
       ["/ui/nothing", 404],
       ["/__mock/nothing", 404],
