@@ -4,8 +4,7 @@ COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY . .
 RUN npm run build
-# The optional packages are the Playwright peer, which the command never loads.
-RUN npm ci --omit=dev --omit=optional --ignore-scripts
+RUN npm ci --omit=dev --ignore-scripts
 
 FROM node:24-alpine
 COPY --from=build /app/package.json /app/LICENSE /app/
