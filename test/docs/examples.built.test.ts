@@ -43,7 +43,7 @@ test("the examples for Node work", async () => {
   const cwd = projectOf("docs/node.md", { "check.mjs": check });
   expect(await cli([], { cwd, program: "chat.test.mjs" })).toMatchObject({
     code: 0,
-    stdout: expect.stringMatching(/pass 1/),
+    stdout: expect.stringMatching(/pass 2/),
   });
   expect((await cli([], { cwd, program: "check.mjs" })).stdout.match(/RUN_ERROR/g)).toHaveLength(2);
 });

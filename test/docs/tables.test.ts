@@ -21,17 +21,18 @@ const described = ({ shape }, prefix = "") =>
   Object.entries(shape).flatMap(([name, { description }]) => (description ? [[code(prefix + name), description]] : []));
 
 function commands() {
-  const [serve] = COMMANDS;
   return COMMANDS.map((command) => {
-    const [shared, own] = [[], []];
+    const [shared, own] = [new Map(), []];
     for (const [name, flag] of Object.entries(command.flags)) {
       const notes = `${flag.repeatable ? " Repeatable." : ""}${flag.variable ? ` Variable: ${code(flag.variable)}.` : ""}`;
-      if (command !== serve && serve.flags[name] === flag) shared.push(code(`--${name}`));
-      else own.push([code(`--${name} ${flag.value ?? ""}`), flag.description + notes]);
+      // A flag is described under the first command that has it.
+      const first = COMMANDS.find(({ flags }) => flags[name] === flag);
+      if (first === command) own.push([code(`--${name} ${flag.value ?? ""}`), flag.description + notes]);
+      else shared.set(first.name, [...(shared.get(first.name) ?? []), code(`--${name}`)]);
     }
     const parts = [`## ${command.name} ${command.operands}`.trim(), command.description];
     if (own.length > 0) parts.push(table(["Flag", ""], own));
-    if (shared.length > 0) parts.push(`As for serve: ${shared.join(", ")}.`);
+    for (const [name, flags] of shared) parts.push(`As for ${name}: ${flags.join(", ")}.`);
     return parts.join("\n\n");
   }).join("\n\n");
 }
