@@ -1,8 +1,16 @@
-import { type ParseError, parse, printParseErrorCode, stripComments } from "jsonc-parser";
+import {
+  findNodeAtLocation,
+  type Node as JsonNode,
+  type ParseError,
+  parse,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
 import * as YAML from "yaml";
 import { reasonOf } from "../text/messages.js";
 import { MAX_DEPTH, nestsTooDeep } from "./json.js";
-import { errorAt, type Path, type Problem } from "./problem.js";
+import { FALSE_SPACE, falseSpaceMessage, findJsonMisreadings, findYamlMisreadings, type Note } from "./misreadings.js";
+import { isError, type Path, type Problem } from "./problem.js";
 
 /** A YAML or JSON text that was read, and can say where each of its values is. */
 export interface Located {
@@ -15,90 +23,162 @@ export interface Located {
 
 /** How much larger than its text a document may grow through aliases. */
 const ALIAS_ALLOWANCE = 1_000_000;
+const MOST_WARNINGS = 20;
+
+/** Collects the problems of one text, by their offsets. */
+class Findings {
+  readonly problems: Problem[] = [];
+  readonly #file: string;
+  readonly #text: string;
+  readonly #warned = new Set<number>();
+  #lines: YAML.LineCounter | undefined;
+
+  constructor(file: string, text: string) {
+    this.#file = file;
+    this.#text = text;
+  }
+
+  placeOf(offset: number): Pick<Problem, "file" | "line" | "column"> {
+    if (!this.#lines) {
+      this.#lines = new YAML.LineCounter();
+      for (const { index } of this.#text.matchAll(/(?<![^\n])/g)) this.#lines.addNewLine(index);
+    }
+    const { line, col } = this.#lines.linePos(Math.max(0, offset));
+    return { file: this.#file, line, column: col };
+  }
+
+  readonly refuse: Note = (offset, message) => {
+    this.problems.push({ severity: "error", ...this.placeOf(offset), message });
+  };
+
+  readonly warn: Note = (offset, message) => {
+    if (this.#warned.has(offset) || this.#warned.size >= MOST_WARNINGS) return;
+    const more = this.#warned.add(offset).size === MOST_WARNINGS ? " Further warnings in this file are left out." : "";
+    this.problems.push({ severity: "warning", ...this.placeOf(offset), message: message + more });
+  };
+}
 
 export function readYaml(file: string, text: string, isTrigger?: (name: string) => boolean): Located {
-  const lineCounter = new YAML.LineCounter();
-  const document = YAML.parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
-  const at = (offset: number, message: string): Problem => {
-    const { line, col } = lineCounter.linePos(offset);
-    return { severity: "error", file, line: line || 1, column: col, message };
-  };
-  const problems = document.errors.map(({ pos, message, code }) => at(pos[0], `${message}. ${FIXES[code] ?? QUOTE}`));
-  YAML.visit(document, {
-    Pair(_, { key, value }) {
-      if (YAML.isMap(key)) problems.push(at(key.range?.[0] ?? 0, "YAML reads {{…}} as an object. Put it in quotes."));
-      if (String(key) !== "keywords" || value !== document.getIn(["when", "keywords"], true)) return;
-      // As written: 3.10 is not 3.1.
-      for (const word of YAML.isSeq(value) ? value.items : [value])
-        if (YAML.isScalar(word) && typeof word.value === "number") word.value = word.source;
-    },
-  });
+  // The library's own search for repeated keys takes quadratic time.
+  const options = { prettyErrors: false, merge: true, uniqueKeys: false, logLevel: "error" } as const;
+  // A closing "---" would begin a second, empty document.
+  const document = YAML.parseDocument(text.replace(/\n---\s*$/, "\n"), options);
+  const findings = new Findings(file, text);
+  const { problems, refuse, warn } = findings;
+  for (const error of document.errors) refuse(error.pos[0], describeYamlError(error, text));
+  keepKeywordsAsWritten(document);
+  if (problems.length === 0) findYamlMisreadings(document, text, warn, refuse);
   let value: unknown;
-  if (problems.length === 0) {
+  if (!problems.some(isError)) {
     try {
       value = document.toJS({ maxAliasCount: 10_000 });
       checkSize(value, text.length + ALIAS_ALLOWANCE);
     } catch (error) {
-      const alias = text.search(/(?<=[\s[,])\*\w/);
-      problems.push(
-        at(Math.max(0, alias), `${reasonOf(error)}. Write the values out, and put text that begins with * in quotes.`),
-      );
+      const fix = "Write the values out, and put text that begins with * in quotes.";
+      refuse(text.search(/(?<=[\s[,])\*+\w/), `${reasonOf(error)}. ${fix}`);
       value = undefined;
     }
   }
-  for (const { offset, name } of isTrigger ? tagComments(text, isTrigger) : []) {
-    const message = `YAML reads #${name} as a comment. Put the whole text in quotes, or a space after the #.`;
-    problems.push({ ...at(offset, message), severity: "warning" });
+  for (const { offset, name } of isTrigger ? tagComments(text) : []) {
+    if (isTrigger?.(name))
+      warn(offset, `YAML reads #${name} as a comment. Put the whole text in quotes, or a space after the #.`);
   }
-  const locate = ({ path = [], ...rest }: Problem): Problem => ({ ...at(offsetOf(document, path), ""), ...rest });
+  const locate = ({ path = [], ...rest }: Problem): Problem => {
+    const offset = offsetOf(document, path);
+    const isUnspaced = /^[a-z]+:[^\s/]/.test(text.slice(offset, offset + 40));
+    const message = isUnspaced ? `${rest.message} Put a space after the colon.` : rest.message;
+    return { ...findings.placeOf(offset), ...rest, message };
+  };
   return { value, problems, locate };
 }
 
-/** The comments that begin with a trigger, or that cut a text short, as in `Order #1234 has shipped`. */
-function* tagComments(text: string, isTrigger: (name: string) => boolean): Generator<{ offset: number; name: string }> {
+/** The keyword 3.10 is not 3.1. */
+function keepKeywordsAsWritten(document: YAML.Document): void {
+  const keywords = document.getIn(["when", "keywords"], true);
+  for (const word of YAML.isSeq(keywords) ? keywords.items : [keywords])
+    if (YAML.isScalar(word) && typeof word.value === "number") word.value = word.source;
+}
+
+function describeYamlError({ code, message, pos: [offset] }: YAML.YAMLError, text: string): string {
+  if (code === "MULTIPLE_DOCS")
+    return 'A line of "---" begins a second document. Keep one scenario to a file; front matter needs a .md file.';
+  if (code === "BAD_DQ_ESCAPE")
+    return `${message}. In double quotes a backslash begins an escape: use single quotes, or write it twice.`;
+  if (code === "TAB_AS_INDENT") return `${message}. Indent with spaces.`;
+  const lines = text.slice(text.lastIndexOf("\n", offset - 1) + 1, offset + 200).split("\n", 2);
+  const space = new RegExp(`(?:^[ -]*|:)(${FALSE_SPACE.source})`, "m").exec(lines.join("\n"))?.[1];
+  if (space) return falseSpaceMessage(space);
+  if (/[:,[-] ?[“„‘]/.test(lines[0] ?? "")) return `${message}. ${CURLY}`;
+  return `${message}. Check the indentation, and put text that has ": " or begins with a symbol in quotes.`;
+}
+
+/** The comments that begin with a word and no space, as a trigger does. */
+function* tagComments(text: string): Generator<{ offset: number; name: string }> {
   if (!/(^|\s)#[^\s#]/.test(text)) return;
   let offset = 0;
   let inScalar = false;
-  let afterText = false;
   for (const token of new YAML.Lexer().lex(text)) {
     const name = inScalar ? undefined : /^#([\p{L}\p{N}_-]+)/u.exec(token)?.[1];
-    if (name && (afterText || isTrigger(name))) yield { offset, name };
-    afterText = inScalar ? !token.includes("\n") : afterText && /^[ \t]+$/.test(token);
+    if (name) yield { offset, name };
     inScalar = token === YAML.CST.SCALAR;
     if (!inScalar && token !== YAML.CST.DOCUMENT && token !== YAML.CST.FLOW_END) offset += token.length;
   }
 }
 
-/** Reads JSON. With `asEditorsDo`, comments and trailing commas are allowed. */
+/** Reads JSON. With `asEditorsDo`, comments and trailing commas are allowed. A problem then quotes no value. */
 export function readJson(file: string, text: string, asEditorsDo = false): Located {
-  // JSON.parse is far quicker, so the other two parsers run only when a position is needed.
-  let located: Located | undefined;
-  const locate = (problem: Problem): Problem => {
-    located ??= readYaml(file, stripComments(text, " "));
-    return located.locate(problem);
+  const findings = new Findings(file, text);
+  const { problems, refuse, warn } = findings;
+  let tree: JsonNode | undefined;
+  const locate = ({ path = [], ...rest }: Problem): Problem => {
+    tree ??= parseTree(text);
+    return { ...findings.placeOf(tree ? jsonOffsetOf(tree, path) : 0), ...rest };
   };
-  const errors: ParseError[] = [];
-  const parseSlowly = (): unknown =>
-    parse(text, errors, { disallowComments: !asEditorsDo, allowTrailingComma: asEditorsDo });
-  try {
-    if (nestsTooDeep(text)) throw new RangeError(`It is nested deeper than ${MAX_DEPTH} levels`);
-    const value: unknown = asEditorsDo ? parseSlowly() : JSON.parse(text);
-    if (errors[0]) throw new Error(printParseErrorCode(errors[0].error));
-    return { value, problems: [], locate };
-  } catch (error) {
-    if (error instanceof SyntaxError) parseSlowly();
-    const reason = reasonOf(error).replace(/\s+/g, " ");
-    const message = `not valid JSON: ${reason}. Look for a missing or extra comma, quote or bracket.`;
-    return { value: undefined, problems: [errorAt(file, text, errors[0]?.offset ?? 0, message)], locate };
+  if (nestsTooDeep(text)) {
+    refuse(0, `not valid JSON: It is nested deeper than ${MAX_DEPTH} levels. Look for a missing bracket.`);
+    return { value: undefined, problems, locate };
   }
+  const errors: ParseError[] = [];
+  const lenient: unknown = parse(text, errors, { disallowComments: !asEditorsDo, allowTrailingComma: asEditorsDo });
+  if (errors[0]) {
+    refuse(errors[0].offset, `not valid JSON. ${describeJsonError(errors[0], text)}`);
+    return { value: undefined, problems, locate };
+  }
+  findJsonMisreadings(text, warn, !asEditorsDo);
+  // JSON.parse keeps a field that is called __proto__.
+  return { value: asEditorsDo ? lenient : JSON.parse(text), problems, locate };
 }
 
-const QUOTE = 'Check the indentation, and put text that has ": " or begins with a symbol in quotes.';
-const FIXES: Record<string, string> = {
-  DUPLICATE_KEY: 'Remove one, or begin a new step with "- ".',
-  TAB_AS_INDENT: "Indent with spaces.",
-  MULTIPLE_DOCS: "Keep one scenario to a file.",
-};
+const CURLY = 'Curly quotes do not quote. Type straight ones: ".';
+
+function describeJsonError({ error, offset, length }: ParseError, text: string): string {
+  const code = printParseErrorCode(error);
+  const token = text.slice(offset, offset + length);
+  if (code === "InvalidCommentToken" || token.startsWith("#"))
+    return "JSON has no comments (//, /* or #). Remove this one, or use a .yaml file.";
+  if (code === "InvalidEscapeCharacter" || code === "InvalidUnicode")
+    return "A backslash begins an escape. To keep one, write it twice.";
+  if (/^[“”„‘’]|^"[^"]*”[^"]*$/.test(token)) return CURLY;
+  if (code === "UnexpectedEndOfString" || code === "InvalidCharacter")
+    return "A text must end on its line. Close its quote, and write a line break as \\n and a tab as \\t.";
+  if (FALSE_SPACE.test(token.charAt(0))) return falseSpaceMessage(token);
+  if (token.startsWith("'")) return "Single quotes do not quote in JSON. Use double ones.";
+  if (code === "InvalidSymbol") return "Put names and texts in double quotes, and write true, false and null so.";
+  if (/^[\]}]/.test(token) && text.slice(0, offset).trimEnd().endsWith(","))
+    return "Remove the comma before this bracket.";
+  return "Look for a missing or extra comma, quote or bracket.";
+}
+
+/** As `offsetOf`, for JSON. */
+function jsonOffsetOf(tree: JsonNode, path: Path): number {
+  let node = tree;
+  for (const key of path) {
+    const inner = typeof key === "symbol" ? undefined : findNodeAtLocation(node, [key]);
+    if (!inner) break;
+    node = inner;
+  }
+  return node.parent?.type === "property" ? node.parent.offset : node.offset;
+}
 
 /** Aliases can make a small text into a huge or endless value. */
 function checkSize(root: unknown, allowed: number): void {

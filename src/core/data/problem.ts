@@ -38,6 +38,10 @@ export function fieldError(path: Path, message: string): Problem {
   return { severity: "error", path, message };
 }
 
+export function warning(problem: Problem): Problem {
+  return { ...problem, severity: "warning" };
+}
+
 export function isError(problem: Problem): boolean {
   return problem.severity === "error";
 }
