@@ -1,4 +1,4 @@
-import { codeOf, didYouMean, show } from "../core/text/messages.js";
+import { codeOf, didYouMean, reasonOf, show } from "../core/text/messages.js";
 import { VERSION } from "../node/files.js";
 import { oneLine } from "../node/log.js";
 import { LoadError } from "../node/scenario-store.js";
@@ -28,16 +28,32 @@ export function helpFor(command: Command): string {
   ].join("\n\n");
 }
 
+/** These run until they are stopped, and what they print is a log. */
+const SERVERS = [SERVE.name, "record"];
+/** The milliseconds that an unread log, or a timer in a code file, may keep a finished command alive. */
+const LINGER = 500;
+
 /** Runs a command and sets the exit code. `envFile` is read if it exists. */
 export async function main(args: string[], envFile?: string): Promise<void> {
-  // `agui-mock | head` must neither crash nor take the server down.
-  for (const stream of [process.stdout, process.stderr]) {
-    stream.on("error", (error) => {
-      if (codeOf(error) !== "EPIPE") throw error;
-    });
-  }
+  const named = COMMANDS.find(({ name }) => name === args[0]);
+  const isServer = SERVERS.includes((named ?? SERVE).name);
+  process.stderr.on("error", () => {});
+  process.stdout.on("error", (error) => {
+    // Neither `agui-mock | head` nor a full disk may take the server down.
+    if (isServer || codeOf(error) === "EPIPE") return;
+    process.stderr.write(`The output cannot be written: ${reasonOf(error)}. Send it elsewhere.\n`);
+    process.exit(1);
+  });
+  await runCommand(named, args, envFile);
+  // A slow reader must get all of a result, but a log is not worth waiting for.
+  const mustFlush = !isServer || !!process.exitCode;
+  setInterval(() => {
+    if (!mustFlush || process.stdout.writableLength + process.stderr.writableLength === 0) process.exit();
+  }, LINGER).unref();
+}
+
+async function runCommand(named: Command | undefined, args: string[], envFile: string | undefined): Promise<void> {
   const [first = "-"] = args;
-  const named = COMMANDS.find(({ name }) => name === first);
   const flags = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined);
   try {
     if (flags.includes("--help") || flags.includes("-h") || first === "help") return print(helpFor(named ?? SERVE));

@@ -1,3 +1,5 @@
+import { Console } from "node:console";
+import type { Writable } from "node:stream";
 import type { RunSummary } from "../core/engine/run.js";
 import { show } from "../core/text/messages.js";
 import { realClock } from "./clock.js";
@@ -20,8 +22,13 @@ export function reaches(level: LogLevel, least: LogLevel): boolean {
   return LOG_LEVELS.indexOf(level) >= LOG_LEVELS.indexOf(least);
 }
 
-/** Warnings and errors go to standard error, and the rest to `out`. */
-export function createLog(least: LogLevel, pretty = true, out: NodeJS.WritableStream = process.stdout): Log {
+/** Past this many bytes that nobody has read, lines are dropped. */
+const MOST_UNREAD = 8 * 1024 * 1024;
+
+/** Warnings and errors go to standard error, and the rest to `out`. A line that cannot be written is lost. */
+export function createLog(least: LogLevel, pretty = true, out: Writable = process.stdout): Log {
+  // A console survives the errors of its streams, such as a full disk.
+  const writer = new Console(out, process.stderr);
   return (level, message, fields) => {
     if (!reaches(level, least)) return;
     const now = new Date(realClock.date());
@@ -31,7 +38,8 @@ export function createLog(least: LogLevel, pretty = true, out: NodeJS.WritableSt
       : JSON.stringify({ time: now.toISOString(), level, message, ...fields });
     const stack = pretty && fields && "stack" in fields && fields.stack ? String(fields.stack).split("\n") : [];
     const lines = [line, ...stack.map((frame) => `    ${frame}`)];
-    (isTrouble ? process.stderr : out).write(`${lines.map(oneLine).join("\n")}\n`);
+    if ((isTrouble ? process.stderr : out).writableLength > MOST_UNREAD) return;
+    writer[isTrouble ? "error" : "log"](lines.map(oneLine).join("\n"));
   };
 }
 
