@@ -3,18 +3,18 @@ import { relative, sep } from "node:path";
 import { formatProblem, isError } from "../src/core/data/problem.js";
 import { keyOf, type PrecompiledFiles } from "../src/core/loading/precompiled.js";
 import { decodeText } from "../src/core/text/encoding.js";
-import { Folder } from "../src/node/responses-folder.js";
+import { bundledFolder } from "../src/node/responses-folder.js";
 
 export { PRECOMPILED_FILE } from "../src/core/loading/precompiled.js";
 export { scenarioJsonSchema } from "../src/core/scenarios/json-schema.js";
 
-/** Reads and checks responses/ with the product's own code, for the build. */
+/** Reads and checks the bundled files with the product's own code, for the build. */
 export function precompileResponses(): {
   files: PrecompiledFiles;
   fixtures: string[];
   fixtureFiles: Record<string, string>;
 } {
-  const folder = new Folder("responses");
+  const folder = bundledFolder("responses", {});
   folder.scan([]);
   // Someone's half-written file must not fail `npm install`. It is left out, and the mock reports it when it starts.
   for (const problem of folder.problems) console.warn(formatProblem(problem));

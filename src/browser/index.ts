@@ -29,12 +29,12 @@ function warn(message: string): void {
 /** A mock with no server, for a browser or for any test runner. */
 export function createMock(options: MockOptions = {}): BrowserMock {
   checkOptions(fields(MOCK_OPTIONS), options);
-  const { scenarios, fixtureFiles } = readInline(options.scenarios ?? {}, bundled.fixtures, warn);
+  const { scenarios, stubs, fixtureFiles } = readInline(options.scenarios ?? {}, bundled.fixtures, warn);
   const index = createIndex(
     bundled.scenarios.map(({ name, definition }) => createScenario(name, "bundled", definition)),
     scenarios,
   );
-  const stubs = stubsOf(options.routes);
+  const layers = [stubsOf(options.routes), stubs];
   let tools: FixtureTools | undefined;
   const fixtures = async (): Promise<FixtureTools> => {
     tools ??= (await import("./fixtures.js")).loadFixtures(fixtureFiles, warn);
@@ -43,7 +43,7 @@ export function createMock(options: MockOptions = {}): BrowserMock {
   const engine = createEngine({
     ...settingsOf(options),
     scenarios: () => index,
-    stubs: () => [stubs],
+    stubs: () => layers,
     services: { fixtures },
     clock: pageClock,
     onError: (error) => console.error("agui-mock: the mock failed.", error),

@@ -37,12 +37,13 @@ export async function startServer(options: StartOptions): Promise<{ mock: Mock; 
   checkOptions(Options, options);
   const { port = 0, host } = options;
   const loaded = load(options);
-  const listener = await serveMock(loaded, { port, host, allowed: { origins: [], hosts: [] } }).catch(
-    async (error: unknown) => {
+  const listener = await loaded.store
+    .loaded()
+    .then(() => serveMock(loaded, { port, host, allowed: { origins: [], hosts: [] } }))
+    .catch(async (error: unknown) => {
       await loaded.close();
       throw error;
-    },
-  );
+    });
   const close = async (): Promise<void> => void (await Promise.all([listener.close(), loaded.close()]));
   return {
     mock: { url: listener.url, ...loaded.controls, close },

@@ -1,11 +1,13 @@
 import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { parseEnv } from "node:util";
+import dotenv from "dotenv";
 import { MAX_BYTES } from "../core/data/json.js";
+import { fileError, formatProblem, warning } from "../core/data/problem.js";
 import { isIgnored, RECORDING_FILE } from "../core/loading/read-file.js";
 import { cleanText, decodeText } from "../core/text/encoding.js";
 import { codeOf, reasonOf } from "../core/text/messages.js";
+import { createLog } from "./log.js";
 
 export interface Listing {
   /** Every folder that was entered, the root first. */
@@ -18,19 +20,22 @@ export interface Listing {
 export const NOT_TEXT = "the file is not UTF-8 or UTF-16 text. Save it as UTF-8.";
 
 /** The files under a folder, in a fixed order. Links are followed, and a folder is entered once. */
-export function listFiles(root: string): Listing {
+export function listFiles(root: string, wanted: (path: string) => boolean = () => true): Listing {
   const listing: Listing = { folders: [], files: new Map(), failures: new Map() };
   const seen = new Set<string>();
   const visit = (path: string): void => {
     try {
       const stats = statSync(path);
       if (stats.isFile()) listing.files.set(path, stats);
-      if (!stats.isDirectory()) return;
+      if (!stats.isDirectory() || (path !== root && isIgnored(basename(path)))) return;
       const real = realpathSync.native(path);
       if (seen.has(real)) return;
       seen.add(real);
       listing.folders.push(path);
-      for (const name of readdirSync(path).sort()) if (!isIgnored(name)) visit(join(path, name));
+      for (const name of readdirSync(path).sort()) {
+        // Someone may name a file after its trigger, and is then told that it is not read.
+        if ((!isIgnored(name) || /^#.*\.\w+$/.test(name)) && wanted(join(path, name))) visit(join(path, name));
+      }
     } catch (error) {
       // A file may vanish after it is listed, as when an editor saves by renaming.
       if (codeOf(error) !== "ENOENT") listing.failures.set(path, reasonOf(error));
@@ -60,9 +65,27 @@ export function readText(path: string, size: number = statSync(path).size): stri
   }
 }
 
-/** The variables in a .env file. Throws as `readText` does. */
+/** The variables in a .env file. Throws as `readText` does. A warning never quotes a line, which may be a secret. */
 export function readEnvFile(path: string): NodeJS.Dict<string> {
-  return { ...parseEnv(cleanText(readText(path))) };
+  const text = cleanText(readText(path));
+  // Node's own parseEnv loses or joins variables, and differently in each version.
+  const variables = dotenv.parse(text);
+  const longValues = Object.values(variables).filter((value) => value.includes("\n"));
+  for (const [index, line] of text.split("\n").entries()) {
+    const message = envLineSlip(line.trim());
+    if (message && !longValues.some((value) => value.includes(line.trim().replace(/["'`].*/, ""))))
+      createLog("warn")("warn", formatProblem(warning({ ...fileError(path, message), line: index + 1 })));
+  }
+  return variables;
+}
+
+function envLineSlip(line: string): string | undefined {
+  if (line === "" || line.startsWith("#")) return undefined;
+  const [, value] = /^(?:export\s+)?[\w.-]+(?:\s*=|:\s)\s*(.*)/.exec(line) ?? [];
+  if (value === undefined) return "this line is ignored. Write it as NAME=value, or begin it with #.";
+  if (/^[“„‘]/.test(value)) return "curly quotes stay in the value. Use straight ones, or none.";
+  if (/^(?!["'`])[^#]*(?<!\s)#\S/.test(value)) return "the value ends at the #. Put it in quotes to keep the rest.";
+  return undefined;
 }
 
 // The package's root is two folders up, both from src/node/ and from a bundle in dist/.

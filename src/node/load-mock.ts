@@ -7,7 +7,8 @@ import { realClock } from "./clock.js";
 import { type Log, logRuns } from "./log.js";
 import { ScenarioStore } from "./scenario-store.js";
 
-export interface MockSettings extends Omit<EngineSettings, "scenarios" | "stubs" | "services" | "clock" | "onError"> {
+export interface MockSettings
+  extends Omit<EngineSettings, "scenarios" | "stubs" | "ready" | "services" | "clock" | "onError"> {
   /** Undefined means ./responses, if it is there. */
   responses: string[] | undefined;
   /** The library's `scenarios` option. */
@@ -29,7 +30,7 @@ export interface LoadedMock {
   close(): Promise<void>;
 }
 
-/** Throws a LoadError if a scenario file is bad. */
+/** Throws a LoadError if a scenario file is bad. Code files load later, and `store.loaded()` waits for them. */
 export function loadMock({
   responses,
   scenarios,
@@ -49,7 +50,8 @@ export function loadMock({
     ...settings,
     services,
     scenarios: () => store.scenarios,
-    stubs: () => [stubs],
+    stubs: () => [stubs, ...store.stubs],
+    ready: () => store.ready(),
     clock: realClock,
     onError: (error) => log("error", `The mock failed: ${reasonOf(error)}`, { stack: stackOf(error) }),
   });

@@ -1,43 +1,79 @@
 import { existsSync, readFileSync, type Stats } from "node:fs";
-import { join, relative, sep } from "node:path";
-import { fileError, type Problem } from "../core/data/problem.js";
+import { dirname, join, relative, sep } from "node:path";
+import { fileError, isError, type Problem, warning } from "../core/data/problem.js";
 import { MANIFEST, readFixtureScenarios } from "../core/fixtures/manifest.js";
+import { gather } from "../core/loading/gather.js";
 import { keyOf, PRECOMPILED_FILE, type PrecompiledFiles } from "../core/loading/precompiled.js";
-import { type Known, readScenario, scenarioName } from "../core/loading/read-file.js";
+import {
+  type FileReading,
+  isCodeFile,
+  type Known,
+  onlyProblems,
+  readFile,
+  scenarioName,
+} from "../core/loading/read-file.js";
+import { unreadFiles } from "../core/loading/unread-files.js";
 import { unreachableScenarios } from "../core/scenarios/matching.js";
 import { createScenario, type Scenario } from "../core/scenarios/scenario.js";
+import type { Stub } from "../core/stubs/stub.js";
 import { fold } from "../core/text/keywords.js";
 import { reasonOf } from "../core/text/messages.js";
-import { listFiles, packagePath, readText, stampOf } from "./files.js";
+import { realClock } from "./clock.js";
+import { readCodeFile } from "./code-file.js";
+import { type Listing, listFiles, packagePath, readText, stampOf } from "./files.js";
 import { FixtureFolder } from "./fixture-folder.js";
+import { needsWorker, readInWorker } from "./large-file.js";
 
-interface FileState {
-  stamp: string;
-  /** One, but for a fixture's manifest. */
-  scenarios: Scenario[];
-  problems: Problem[];
-  /** Set when the build's reading was used. */
-  precompiled?: true;
+/** A reading that takes time: a code file's, or a large file's. */
+export interface Loading {
+  began: number;
+  done: Promise<void>;
 }
 
-/** The scenarios and fixtures in one responses folder. A file that goes bad keeps its last good version. */
+interface FileState extends FileReading {
+  stamp: string;
+  /** Set when the build's reading was used. */
+  precompiled?: true;
+  loading?: Loading & { stop: AbortController };
+  /** Set when a loading has ended, until a scan reports it. */
+  arrived?: boolean;
+}
+
+interface FolderOptions {
+  precompiled?: PrecompiledFiles;
+  /** Which paths in it are this folder's. Default: all. */
+  owns?(path: string): boolean;
+}
+
+/** While the mock serves, one scan reads files for this many milliseconds, and leaves the rest to the next. */
+const LONGEST_RELOAD = 200;
+
+/** The scenarios, stubs and fixtures in one responses folder. A file that goes bad keeps its last good version. */
 export class Folder {
   readonly path: string;
   readonly ui: FixtureFolder;
   scenarios: Scenario[] = [];
+  stubs: Stub[] = [];
   problems: Problem[] = [];
   /** Itself and the folders inside it. */
   folders: string[] = [];
-  readonly #precompiled: PrecompiledFiles;
+  /** Whether the last scan left changed files to the next. */
+  isBehind = false;
+  readonly #options: FolderOptions;
   #files = new Map<string, FileState>();
   /** The files that went most recently. Some editors move a file away before they write it again. */
   #gone = new Map<string, FileState>();
 
   /** For a user's folder, `beneath` is the bundled folder that it overrides. */
-  constructor(path: string, beneath?: Folder, precompiled: PrecompiledFiles = {}) {
+  constructor(path: string, beneath?: Folder, options: FolderOptions = {}) {
     this.path = path;
     this.ui = new FixtureFolder(join(path, "ui"), beneath?.ui);
-    this.#precompiled = precompiled;
+    this.#options = options;
+  }
+
+  /** A scan after one of these is done takes in its file. */
+  get loadings(): Loading[] {
+    return [...this.#files.values()].flatMap(({ loading }) => loading ?? []);
   }
 
   /** Makes the next scan read a file again, even if it looks the same. */
@@ -47,9 +83,23 @@ export class Folder {
     this.ui.distrust(file);
   }
 
-  /** Reads what has changed, and returns those files. `earlier` are the folders that this one overrides. */
-  scan(earlier: Folder[]): string[] {
-    const { folders, files, failures } = listFiles(this.path);
+  close(): void {
+    for (const { loading } of this.#files.values()) loading?.stop.abort();
+  }
+
+  /** A scan that waits for the code files. */
+  async load(earlier: Folder[]): Promise<void> {
+    this.scan(earlier);
+    if ((await Promise.all(this.loadings.map(({ done }) => done))).length > 0) this.scan(earlier);
+  }
+
+  /**
+   * Reads what has changed, and returns those files. `earlier` are the folders that this one overrides. If the mock
+   * `isServing`, slow work is put off.
+   */
+  scan(earlier: Folder[], isServing = false): string[] {
+    const listing = listFiles(this.path, this.#options.owns);
+    const { files } = listing;
     const before = this.#files;
     const gone = new Map([...before].filter(([file]) => !files.has(file)));
     const changed = [...this.ui.update(files), ...gone.keys()];
@@ -61,30 +111,33 @@ export class Folder {
       fixtures: new Set([...earlier, this].flatMap((folder) => folder.ui.names)),
     };
     const fixtureNames = [...(known.fixtures ?? [])].join();
-    this.folders = folders;
+    const deadline = isServing ? realClock.now() + LONGEST_RELOAD : Number.POSITIVE_INFINITY;
+    this.folders = listing.folders;
+    this.isBehind = false;
     this.#files = new Map();
 
     // Files that are already serving come first, so that they keep their names.
     for (const file of new Set([...before.keys(), ...files.keys()])) {
       const stats = files.get(file);
       if (!stats || this.#nameOf(file) === undefined) continue;
-      const last = before.get(file);
+      let state = before.get(file);
       // Whether a `ui` step is right depends on the fixtures too.
       const stamp = stampOf(stats) + fixtureNames;
-      this.#files.set(
-        file,
-        last?.stamp === stamp ? last : { stamp, ...this.#read(file, stats, known, last ?? this.#gone.get(file)) },
-      );
-      if (last?.stamp !== stamp) changed.push(file);
+      if (state?.stamp !== stamp && changed.length > 0 && realClock.now() > deadline) this.isBehind = true;
+      else if (state?.stamp !== stamp) {
+        state?.loading?.stop.abort();
+        const { scenarios = [], stubs = [] } = state ?? this.#gone.get(file) ?? {};
+        state = { stamp, scenarios, stubs, problems: [] };
+        this.#update(state, file, stats, known, isServing);
+      }
+      if (!state) continue;
+      if (state.arrived) changed.push(file);
+      state.arrived = false;
+      this.#files.set(file, state);
     }
+    for (const { loading } of gone.values()) loading?.stop.abort();
     if (gone.size > 0) this.#gone = gone;
-    this.#gather();
-    this.problems.push(...unreachableScenarios(this.scenarios, earlier[0]?.scenarios ?? []));
-    this.problems.push(...[...failures].map(([path, reason]) => fileError(path, `cannot be read: ${reason}`)));
-    // The build has checked the bundled fixtures, so they need not be read until one is used.
-    const untouched = [...this.#files].every(([file, { precompiled }]) => precompiled || !this.ui.holds(file));
-    if (!untouched || this.ui.edited || this.ui.names.length === 0) this.problems.push(...this.ui.read().problems);
-    this.problems = [...new Map(this.problems.map((problem) => [JSON.stringify(problem), problem])).values()];
+    this.#gather(listing, earlier[0]);
     return [...new Set(changed)];
   }
 
@@ -93,54 +146,82 @@ export class Folder {
     return this.ui.holds(file) ? this.ui.fixtureOf(file) : scenarioName(file);
   }
 
-  #read(file: string, stats: Stats, known: Known, last: FileState | undefined): Omit<FileState, "stamp"> {
-    const lastGood = last?.scenarios ?? [];
+  /** `state` holds the last good version, and keeps it unless the new one is good. */
+  #update(state: FileState, file: string, stats: Stats, known: Known, isServing: boolean): void {
+    const take = (reading: FileReading): void => {
+      const kept = reading.problems.some(isError) ? { problems: reading.problems } : reading;
+      Object.assign(state, kept, { arrived: true, loading: undefined });
+    };
+    const takeLater = (read: (signal: AbortSignal) => Promise<FileReading>): void => {
+      const stop = new AbortController();
+      state.loading = { began: realClock.now(), done: read(stop.signal).then(take), stop };
+    };
     try {
       const text = readText(file, stats.size);
-      const precompiled = this.#precompiled[keyOf(relative(this.path, file).replaceAll(sep, "/"), text)];
-      if (precompiled)
-        return {
-          scenarios: precompiled.map(({ name, definition }) => createScenario(name, file, definition)),
-          problems: [],
-          precompiled: true,
-        };
+      const precompiled = this.#options.precompiled?.[keyOf(relative(this.path, file).replaceAll(sep, "/"), text)];
       const fixture = file.endsWith(MANIFEST) ? this.ui.fixtureOf(file) : undefined;
-      if (fixture) {
-        const { scenarios = lastGood, problems } = readFixtureScenarios(fixture, file, text);
-        return { scenarios, problems };
-      }
-      const { scenario, problems } = readScenario(file, text, known);
-      return { scenarios: scenario ? [scenario] : lastGood, problems };
+      const task = { file, text, known };
+      if (precompiled) {
+        const scenarios = precompiled.map(({ name, definition }) => createScenario(name, file, definition));
+        take({ scenarios, stubs: [], problems: [] });
+        state.precompiled = true;
+      } else if (fixture) take({ scenarios: [], stubs: [], ...readFixtureScenarios(fixture, file, text) });
+      else if (isCodeFile(file)) takeLater(() => readCodeFile(file, known));
+      else if (isServing && needsWorker(task)) takeLater((signal) => readInWorker(task, signal));
+      else take(readFile(file, text, known));
     } catch (error) {
-      return { scenarios: lastGood, problems: [fileError(file, reasonOf(error))] };
+      take(onlyProblems([fileError(file, reasonOf(error))]));
     }
   }
 
-  #gather(): void {
-    const owners = new Map<string, string>();
-    const ofFixtures: Scenario[] = [];
-    const ofFiles: Scenario[] = [];
-    this.problems = [];
-    for (const [file, { scenarios, problems }] of this.#files) {
-      this.problems.push(...problems);
-      if (this.ui.holds(file)) {
-        ofFixtures.push(...scenarios);
-        continue;
-      }
-      const name = scenarioName(file) ?? "";
-      const owner = owners.get(fold(name));
-      if (owner)
-        this.problems.push(fileError(file, `the name "${name}" is taken by ${owner}. Rename or delete one of them.`));
-      else ofFiles.push(...scenarios);
-      owners.set(fold(name), owner ?? file);
-    }
+  #gather({ files, failures }: Listing, bundled: Folder | undefined): void {
+    const manifests = [...this.#files].filter(([file]) => this.ui.holds(file)).map(([, state]) => state);
+    const { scenarios, stubs, problems } = gather([...this.#files].filter(([file]) => !this.ui.holds(file)));
     // A scenario file replaces the one that a fixture of its name brings.
-    this.scenarios = [...ofFixtures, ...ofFiles];
+    this.scenarios = [...manifests.flatMap((state) => state.scenarios), ...scenarios];
+    this.stubs = stubs;
+    // The build has checked the bundled fixtures, so they need not be read until one is used.
+    const isChecked = manifests.length > 0 && manifests.every(({ precompiled }) => precompiled) && !this.ui.edited;
+    const misplaced = [...files.keys()].filter(
+      (file) => dirname(file) === join(this.path, "ui") && /\.(md|ya?ml)$/i.test(file) && scenarioName(file),
+    );
+    const all = [
+      ...problems,
+      ...manifests.flatMap((state) => state.problems),
+      ...unreachableScenarios(this.scenarios, bundled?.scenarios ?? []),
+      ...[...failures].map(([path, reason]) => fileError(path, `cannot be read: ${reason}`)),
+      ...unreadFiles([...files.keys()].filter((file) => !this.ui.holds(file))),
+      ...misplaced.map((file) => warning(fileError(file, MISPLACED))),
+      ...(isChecked ? [] : this.ui.read().problems),
+    ];
+    this.problems = [...new Map(all.map((problem) => [JSON.stringify(problem), problem])).values()];
   }
 }
 
-/** The folder of bundled scenarios, with the build's reading of it if there has been a build. */
-export function bundledFolder(path = packagePath("responses")): Folder {
+const MISPLACED = `this file is ignored: ui/ holds fixtures, each as NAME/${MANIFEST}. Move a scenario out of it.`;
+
+/** The package's own list of what it ships in responses/: files, and the folders in ui/. */
+const BUNDLED_LIST = "responses/.bundled";
+
+/** Whether a path in the package's responses folder is shipped. In a checkout, the user's own files lie there too. */
+function shippedIn(root: string): (path: string) => boolean {
+  const listed = new Set(readFileSync(packagePath(BUNDLED_LIST), "utf8").split(/\r?\n/));
+  return (path) => listed.has(relative(root, path).split(sep).slice(0, 2).join("/"));
+}
+
+function readPrecompiled(): PrecompiledFiles {
   const file = packagePath(PRECOMPILED_FILE);
-  return new Folder(path, undefined, existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {});
+  return existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {};
+}
+
+/** The bundled scenarios, with the build's reading of them if there has been a build. */
+export function bundledFolder(path = packagePath("responses"), precompiled = readPrecompiled()): Folder {
+  const isShipped = shippedIn(path);
+  return new Folder(path, undefined, { precompiled, owns: (inner) => isShipped(inner) || inner === join(path, "ui") });
+}
+
+/** What the user has added beside the bundled files. */
+export function additionsTo(bundled: Folder): Folder {
+  const isShipped = shippedIn(bundled.path);
+  return new Folder(bundled.path, bundled, { owns: (path) => !isShipped(path) });
 }

@@ -2,13 +2,13 @@ import { existsSync, type FSWatcher, realpathSync, statSync, watch } from "node:
 import { basename, join, resolve } from "node:path";
 import { formatProblem, isError, type Problem } from "../core/data/problem.js";
 import { type Fixtures, readFixtures } from "../core/fixtures/read.js";
-import { readInline } from "../core/loading/inline.js";
-import type { Scenario } from "../core/scenarios/scenario.js";
+import { type Inline, readInline } from "../core/loading/inline.js";
 import { createIndex, type ScenarioIndex } from "../core/scenarios/scenario-index.js";
+import type { Stub } from "../core/stubs/stub.js";
 import { clearTimeout, realClock, setTimeout } from "./clock.js";
 import { packagePath } from "./files.js";
 import type { Log } from "./log.js";
-import { bundledFolder, Folder } from "./responses-folder.js";
+import { additionsTo, bundledFolder, Folder, type Loading } from "./responses-folder.js";
 
 /** Scenario files with errors. Its message has a line for each. */
 export class LoadError extends Error {
@@ -23,26 +23,44 @@ export class LoadError extends Error {
 const DEFAULT_FOLDER = "responses";
 /** An editor's save is several changes in quick succession. */
 const SETTLE = 50;
+/** How long requests wait for a saved file to load, before its last version answers them. */
+const PATIENCE = 700;
 
 function realPath(path: string): string {
   return existsSync(path) ? realpathSync.native(path) : resolve(path);
 }
 
+function doneOrOverdue({ began, done }: Loading): Promise<void> {
+  return new Promise((resolve) => {
+    const cancel = realClock.after(Math.max(0, began + PATIENCE - realClock.now()), resolve);
+    void done.then(cancel).then(resolve);
+  });
+}
+
 /** The bundled scenarios with the user's folders over them, kept up to date. */
 export class ScenarioStore {
   readonly #bundled: Folder;
+  /** From the lowest up. */
+  readonly #all: Folder[];
   /** In a checkout this includes the bundled folder, because there it is also ./responses. */
-  readonly #watched: Folder[] = [];
-  readonly #inline: Scenario[];
+  readonly #watched: Folder[];
+  readonly #inline: Inline;
   readonly #inlineFixtures: Fixtures;
   readonly #log: Log;
   readonly #watchers = new Map<string, FSWatcher>();
+  readonly #followed = new WeakSet<Loading>();
+  /** Set until the code files have loaded for the first time. */
+  #starting: Promise<void> | undefined;
   #scenarios: ScenarioIndex;
+  #exampleProblems: Problem[] = [];
   #watching = false;
   #freshUntil = 0;
   #timer: NodeJS.Timeout | undefined;
 
-  /** Without `folders`, ./responses is used if it is there. `inline` is the `scenarios` option. Throws a LoadError. */
+  /**
+   * Without `folders`, ./responses is used if it is there. `inline` is the `scenarios` option. Throws a LoadError, but
+   * not for code files, which load later: see `loaded`.
+   */
   constructor(folders: string[] | undefined, log: Log, inline: Record<string, unknown> = {}) {
     const missing = folders?.filter((path) => !statSync(path, { throwIfNoEntry: false })?.isDirectory()) ?? [];
     if (missing.length > 0) {
@@ -52,20 +70,45 @@ export class ScenarioStore {
     const paths = new Map((folders ?? [DEFAULT_FOLDER]).map((path) => [realPath(path), path]));
     const bundledPath = realPath(packagePath("responses"));
     this.#bundled = bundledFolder(paths.get(bundledPath) ?? bundledPath);
-    for (const [real, path] of paths)
-      this.#watched.push(real === bundledPath ? this.#bundled : new Folder(path, this.#bundled));
+    const additions = additionsTo(this.#bundled);
+    const given = [...paths].map(([real, path]) =>
+      real === bundledPath ? additions : new Folder(path, this.#bundled),
+    );
+    this.#watched = paths.has(bundledPath) ? [this.#bundled, ...given] : given;
+    this.#all = paths.has(bundledPath) ? this.#watched : [this.#bundled, additions, ...given];
     this.#log = log;
 
     this.#scan(this.#all);
     if (this.problems.some(isError)) throw new LoadError(this.problems.map(formatProblem));
-    for (const problem of this.problems) this.#report(problem);
     const fixtureNames = this.#all.flatMap((folder) => folder.ui.names);
-    const { scenarios, fixtureFiles } = readInline(inline, fixtureNames, (message) => log("warn", message));
+    this.#inline = readInline(inline, fixtureNames, (message) => log("warn", message));
+    const { fixtureFiles } = this.#inline;
     const own = readFixtures(fixtureFiles, fixtureFiles.size > 0 ? this.#bundled.ui.read().files : undefined);
     if (own.problems.some(isError)) throw new LoadError(own.problems.map(formatProblem));
-    this.#inline = scenarios;
     this.#inlineFixtures = own.fixtures;
     this.#scenarios = this.#build();
+    if (this.#loadings.length > 0) this.#starting = this.#awaitCodeFiles();
+    else for (const problem of this.problems) this.#report(problem);
+  }
+
+  /** Resolves when a request may be answered: the code files have loaded, and so has a fresh save unless it is slow. */
+  async ready(): Promise<void> {
+    await this.#starting;
+    this.#refresh();
+    await Promise.all(this.#loadings.map(doneOrOverdue));
+  }
+
+  /** For start-up: waits for the code files, and rejects with a LoadError if one is bad. */
+  async loaded(): Promise<void> {
+    await this.#starting;
+    const errors = this.problems.filter(isError);
+    if (errors.length > 0) throw new LoadError(errors.map(formatProblem));
+  }
+
+  /** In layers, in the order of asking: the `scenarios` option's, then each folder's from the last to the first. */
+  get stubs(): Stub[][] {
+    this.#refresh();
+    return [...this.#all, this.#inline].map(({ stubs }) => stubs).reverse();
   }
 
   get scenarios(): ScenarioIndex {
@@ -79,7 +122,7 @@ export class ScenarioStore {
   }
 
   get problems(): Problem[] {
-    return this.#all.flatMap((folder) => folder.problems);
+    return [...this.#all.flatMap((folder) => folder.problems), ...this.#exampleProblems];
   }
 
   /** From now on, a request sees what was last saved. */
@@ -91,21 +134,34 @@ export class ScenarioStore {
   close(): void {
     this.#watching = false;
     clearTimeout(this.#timer);
+    for (const folder of this.#all) folder.close();
     this.#followFolders();
   }
 
-  get #all(): Folder[] {
-    return [...new Set([this.#bundled, ...this.#watched])];
+  get #loadings(): Loading[] {
+    return this.#all.flatMap((folder) => folder.loadings);
+  }
+
+  async #awaitCodeFiles(): Promise<void> {
+    while (this.#loadings.length > 0) {
+      await Promise.all(this.#loadings.map(({ done }) => done));
+      this.#scan(this.#all);
+    }
+    this.#scenarios = this.#build();
+    for (const problem of this.problems) if (!isError(problem)) this.#report(problem);
+    this.#starting = undefined;
+    this.#followFolders();
   }
 
   #build(): ScenarioIndex {
     const own = this.#all.slice(1).flatMap((folder) => folder.scenarios);
-    return createIndex(this.#bundled.scenarios, [...own, ...this.#inline]);
+    const index = createIndex(this.#bundled.scenarios, [...own, ...this.#inline.scenarios]);
+    return index;
   }
 
-  #scan(folders: Folder[]): string[] {
+  #scan(folders: Folder[], isServing = false): string[] {
     const began = realClock.now();
-    const changed = folders.flatMap((folder) => folder.scan(this.#all.slice(0, this.#all.indexOf(folder))));
+    const changed = folders.flatMap((folder) => folder.scan(this.#all.slice(0, this.#all.indexOf(folder)), isServing));
     // Some file systems send no change events, as with many container mounts. So a request also looks for itself,
     // as often as keeps that within 2% of the time.
     const now = realClock.now();
@@ -114,17 +170,36 @@ export class ScenarioStore {
   }
 
   #refresh(): void {
-    if (!this.#watching || realClock.now() < this.#freshUntil) return;
+    if (!this.#watching || this.#starting || realClock.now() < this.#freshUntil) return;
     const reported = new Set(this.problems.map(formatProblem));
-    const changed = new Set(this.#scan(this.#watched));
+    const changed = new Set(this.#scan(this.#watched, true));
+    if (changed.size > 0) this.#scenarios = this.#build();
     for (const problem of this.problems) {
       if (changed.has(problem.file ?? "") || !reported.has(formatProblem(problem))) this.#report(problem);
     }
-    if (changed.size > 0) this.#scenarios = this.#build();
     for (const { file = "" } of this.problems.filter(isError)) changed.delete(file);
     if (changed.size > 0)
       this.#log("info", `Reloaded ${changed.size > 3 ? `${changed.size} files` : [...changed].join(", ")}`);
     this.#followFolders();
+    for (const loading of this.#loadings) {
+      if (!this.#followed.has(loading)) void loading.done.then(() => this.#expire());
+      this.#followed.add(loading);
+    }
+    if (this.#watched.some(({ isBehind }) => isBehind)) this.#refreshSoon();
+  }
+
+  /** Makes the next request scan, and scans soon if none comes. */
+  #expire(): void {
+    this.#freshUntil = 0;
+    this.#refreshSoon();
+  }
+
+  #refreshSoon(): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      this.#freshUntil = 0;
+      this.#refresh();
+    }, SETTLE).unref();
   }
 
   #report(problem: Problem): void {
@@ -135,26 +210,22 @@ export class ScenarioStore {
 
   /** One watcher for each folder: Node 20's recursive one loses files that are saved by renaming. */
   #followFolders(): void {
-    const wanted = new Map(
-      this.#watching ? this.#watched.flatMap((root) => root.folders.map((path) => [path, root] as const)) : [],
-    );
+    const wanted = new Set(this.#watching ? this.#watched.flatMap((root) => root.folders) : []);
     for (const [path, watcher] of this.#watchers) {
       if (wanted.has(path)) continue;
       watcher.close();
       this.#watchers.delete(path);
     }
-    for (const [path, root] of wanted) {
+    for (const path of wanted) {
       if (this.#watchers.has(path)) continue;
       const changed = (name: string | null): void => {
-        if (name) root.distrust(join(path, name));
+        if (name) for (const root of this.#watched) root.distrust(join(path, name));
         // The folder itself may have been deleted and made again, which its watcher does not survive.
         if (name === basename(path)) {
           this.#watchers.get(path)?.close();
           this.#watchers.delete(path);
         }
-        this.#freshUntil = 0;
-        clearTimeout(this.#timer);
-        this.#timer = setTimeout(() => this.#refresh(), SETTLE).unref();
+        this.#expire();
       };
       try {
         this.#watchers.set(

@@ -95,9 +95,15 @@ export function createControls(
     },
     use(more) {
       checkOptions(More, more, "use");
-      const { scenarios, fixtureFiles } = readInline(more.scenarios ?? {}, more.scenarios ? fixtureNames() : [], warn);
+      const { scenarios, stubs, fixtureFiles } = readInline(
+        more.scenarios ?? {},
+        more.scenarios ? fixtureNames() : [],
+        warn,
+      );
       if (fixtureFiles.size > 0) throw optionError(["use cannot add fixtures. Give them in the scenarios option."]);
-      overlay.add(scenarios, stubsOf(more.routes));
+      const routes = stubsOf(more.routes);
+      overlay.add(scenarios, stubs);
+      overlay.add([], routes);
     },
     reset() {
       overlay.clear();

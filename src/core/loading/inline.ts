@@ -4,30 +4,32 @@ import { optionError, showPath } from "../data/validation.js";
 import { fixtureNameOf, MANIFEST, readFixtureScenarios } from "../fixtures/manifest.js";
 import type { Scenario } from "../scenarios/scenario.js";
 import type { ScenarioDefinition } from "../scenarios/schema.js";
-import { fold } from "../text/keywords.js";
+import type { Stub } from "../stubs/stub.js";
 import { show } from "../text/messages.js";
-import { buildScenario, type Known, readScenario, scenarioName } from "./read-file.js";
+import { buildScenario } from "./build.js";
+import { gather } from "./gather.js";
+import {
+  type FileReading,
+  isCodeFile,
+  isStubFile,
+  type Known,
+  onlyProblems,
+  readFile,
+  readStubFile,
+  scenarioName,
+} from "./read-file.js";
+import { unreadFiles } from "./unread-files.js";
 
 /** What the `scenarios` option holds. */
 export interface Inline {
   scenarios: Scenario[];
+  stubs: Stub[];
   /** Texts by their path under ui/. */
   fixtureFiles: Map<string, string>;
 }
 
-/** Makes a definition plain JSON, as a file would hold it. A value that JSON cannot hold is refused here. */
-function asJson(source: string, value: unknown): unknown {
-  try {
-    return JSON.parse(JSON.stringify(value ?? null));
-  } catch (error) {
-    throw optionError([`${source} must hold only JSON values. ${error}`]);
-  }
-}
-
-function fromObject(name: string, source: string, value: unknown, known?: Known): Scenario {
-  const { scenario, errors } = buildScenario(name, source, asJson(source, value), known);
-  if (scenario) return scenario;
-  throw optionError(
+function fieldErrors(source: string, errors: Problem[]): TypeError {
+  return optionError(
     errors.map(({ path = [], message }) => {
       const field = showPath(path);
       return field && message.startsWith(field)
@@ -37,16 +39,29 @@ function fromObject(name: string, source: string, value: unknown, known?: Known)
   );
 }
 
+function fromObject(name: string, source: string, value: unknown, known?: Known): Scenario {
+  const { scenario, errors } = buildScenario(name, source, value, known);
+  if (scenario) return scenario;
+  throw fieldErrors(source, errors);
+}
+
 /** Checks a scenario where it is written, and lets an editor complete it. */
 export function defineScenario(definition: ScenarioDefinition): ScenarioDefinition {
   fromObject("scenario", "scenario", definition);
   return definition;
 }
 
+/** Takes a module's default export, and refuses the loader that `import.meta.glob` gives unless it is eager. */
 function unwrap(key: string, entry: unknown): unknown {
   const value = isRecord(entry) && "default" in entry ? entry.default : entry;
-  if (typeof value !== "function") return value;
+  if (typeof entry !== "function" || !isPath(key)) return value;
+  // With `import: "default"`, a code file's own function comes unwrapped too.
+  if (isCodeFile(key) && (entry.length > 0 || !/import\(|import__\(/.test(String(entry)))) return value;
   throw optionError([`scenarios[${show(key)}] is a function. Give import.meta.glob { eager: true }.`]);
+}
+
+function isPath(key: string): boolean {
+  return scenarioName(key) !== undefined || /^[./].*\/|[\\/].*\./.test(key);
 }
 
 /** Reads the `scenarios` option, or throws. `fixtures` names those that exist already. */
@@ -55,7 +70,8 @@ export function readInline(
   fixtures: string[],
   warn: (message: string) => void,
 ): Inline {
-  const inline: Inline = { scenarios: [], fixtureFiles: new Map() };
+  const ofFixtures: Scenario[] = [];
+  const fixtureFiles = new Map<string, string>();
   const settle = (key: string, problems: Problem[]): void => {
     if (problems.some(isError))
       throw optionError([`scenarios[${show(key)}] does not load:`, ...problems.map(formatProblem)]);
@@ -74,34 +90,36 @@ export function readInline(
       rest.push([key, value]);
       continue;
     }
-    inline.fixtureFiles.set(key.slice(root.length), value);
+    fixtureFiles.set(key.slice(root.length), value);
     const fixture = fixtureNameOf(key.slice(root.length));
     if (fixture === undefined) continue;
     const { scenarios = [], problems } = readFixtureScenarios(fixture, key, value);
     settle(key, problems);
     known.fixtures.add(fixture);
-    inline.scenarios.push(...scenarios);
+    ofFixtures.push(...scenarios);
   }
 
-  const keys = new Map<string, string>();
-  for (const [key, value] of rest) {
+  const readings = rest.flatMap(([key, value]): [string, FileReading][] => {
     const fileName = scenarioName(key);
     // A glob also finds READMEs and images.
-    if (fileName === undefined && /^[./].*\/|[\\/].*\./.test(key)) continue;
-    const name = fileName ?? key.slice(key.lastIndexOf("/") + 1);
-    const source = `scenarios[${show(key)}]`;
-    const earlier = keys.get(fold(name));
-    if (earlier !== undefined)
-      throw optionError([`${source}: the name "${name}" is taken by ${show(earlier)}. Rename one of them.`]);
-    keys.set(fold(name), key);
+    if (fileName === undefined && isPath(key)) return [];
     if (typeof value !== "string") {
-      inline.scenarios.push(fromObject(name, source, value, known));
-      continue;
+      const source = `scenarios[${show(key)}]`;
+      const name = fileName ?? key.slice(key.lastIndexOf("/") + 1);
+      if (!isStubFile(value))
+        return [[key, { ...onlyProblems([]), scenarios: [fromObject(name, source, value, known)] }]];
+      const reading = readStubFile(source, value);
+      if (reading.problems.length > 0) throw fieldErrors(source, reading.problems);
+      return [[key, reading]];
     }
-    const { scenario, problems } = readScenario(fileName === undefined ? `${key}.md` : key, value, known);
+    const { problems, ...served } = readFile(fileName === undefined ? `${key}.md` : key, value, known);
     settle(key, problems);
-    if (!scenario) throw optionError([`${source} does not load.`]);
-    inline.scenarios.push(scenario);
-  }
-  return inline;
+    return [[key, { ...served, problems: [] }]];
+  });
+  const { scenarios, stubs, problems } = gather(readings, show);
+  const [clash] = problems.filter(isError);
+  if (clash) throw optionError([`scenarios[${show(clash.file)}]: ${clash.message}`]);
+  for (const problem of [...problems, ...unreadFiles(rest.map(([key]) => key).filter(isPath))])
+    warn(formatProblem(problem));
+  return { scenarios: [...ofFixtures, ...scenarios], stubs, fixtureFiles };
 }

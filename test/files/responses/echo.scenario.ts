@@ -1,0 +1,1 @@
+export default { steps: [{ text: "You said {{prompt}}" }] };
