@@ -7,6 +7,7 @@ import { join, posix } from "node:path";
 const LAYERS = [
   ["core/text"],
   ["core/data"],
+  ["core/arguments"],
   ["core/protocol"],
   ["core/routes"],
   ["core/stream"],
