@@ -4,6 +4,7 @@ import { limitsOf, type Schema, textsAt } from "./schema.js";
 import { textsFor, textsOfFormat } from "./topics.js";
 import WORDS from "./words.json" with { type: "json" };
 
+const ADDRESS = /.@.+\.(com|org)$|^https:\/\/[^/]+\//;
 const LONG = 300;
 const LONGEST = 10_000;
 
@@ -17,8 +18,8 @@ function fill(text: string, row: number, job: Job): string {
 function resized(text: string, length: number): string {
   const [, head = "", name = text, tail = ""] =
     /^()(.+)(@.+)$/.exec(text) ?? /^(https:\/\/[^/]+\/)(.*)()$/.exec(text) ?? [];
-  const room = Math.max(1, length - head.length - tail.length);
-  if (head || tail) return head + name.padEnd(room, "long").slice(0, room) + tail;
+  const room = length - head.length - tail.length;
+  if ((head || tail) && room > 0) return head + name.padEnd(room, "long").slice(0, room) + tail;
   return [...text.padEnd(length + 1, WORDS.filler)].slice(0, length).join("").replace(/ $/, ".");
 }
 
@@ -32,17 +33,21 @@ export function* strings(parts: Schema[], place: Place, job: Job): Generator<str
   const texts = formatted && !(format === "uri" && named[0]?.startsWith("https:")) ? formatted : named;
   const shortest = job.size === "extreme" ? Math.max(least, most <= LONGEST / 10 ? most : LONG) : least;
 
-  for (let attempt = 0; attempt < 60 + texts.length && spend(job, Math.min(shortest, LONGEST) / 20); attempt++) {
+  for (let attempt = 0; attempt < 60 + texts.length && spend(job, 1 + Math.min(shortest, LONGEST) / 4); attempt++) {
     const row = place.row + attempt;
     const sample = texts[row % texts.length] ?? "";
     let text = fill(sample, row, job);
-    const isAddress = /@|^https:/.test(text);
+    const isAddress = ADDRESS.test(text);
     const isRigid = !isAddress && (formatted !== undefined || text !== sample);
     // A list of unique items can be longer than the word list.
     if (attempt >= texts.length && !isRigid) text = isAddress ? text.replace(/@|$/, `${row}$&`) : `${row} ${text}`;
     const length = Math.min(Math.max([...text].length, isRigid ? least : shortest), most, LONGEST);
     if (length !== [...text].length && (isAddress || !formatted)) text = resized(text, length);
+    // Nothing checks a format later, so an address that is too short to be one is held back here.
+    if (formatted && isAddress && !ADDRESS.test(text)) continue;
     yield text;
+    // The pattern that zod writes for a time allows no zone.
+    if (patterns.length > 0 && format === "time") yield text.slice(0, -1);
     if (patterns.length === 0 || (formatted && attempt < texts.length)) continue;
 
     yield text.toLowerCase();
