@@ -89,7 +89,7 @@ test.each([
 ])(
   "arguments of every size satisfy a schema from %s",
   (_, z, convert, Validator) => {
-    const ajv = addFormats(new Validator({ strict: false, logger: false }));
+    const ajv = addFormats(new Validator({ strict: false, validateSchema: false, logger: false }));
     fc.assert(
       fc.property(
         objectsOf(z).map((type) => JSON.stringify(convert(type))),

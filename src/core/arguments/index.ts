@@ -1,6 +1,7 @@
 import { isRecord } from "../data/json.js";
 import { reasonOf, show } from "../text/messages.js";
-import { isRunningOut, type Job, MOST_WORK, type Size } from "./job.js";
+import { fits } from "./fits.js";
+import { createJob, isRunningOut, type Size } from "./job.js";
 import { sample } from "./values.js";
 
 /** Plausible arguments for a tool, from its JSON Schema. Whatever the schema holds, this ends quickly and never throws. */
@@ -8,15 +9,7 @@ export function sampleArguments(
   schema: unknown,
   { random, size = "usual" }: { random: () => number; size?: Size },
 ): { args: Record<string, unknown>; warnings: string[] } {
-  const job: Job = {
-    root: schema,
-    random,
-    size,
-    work: MOST_WORK,
-    warnings: new Set(),
-    patterns: new Map(),
-    verdicts: new Map(),
-  };
+  const job = createJob(schema, random, size);
   let args: Record<string, unknown> = {};
   try {
     const row = Math.floor(random() * 60);
@@ -32,4 +25,10 @@ export function sampleArguments(
     job.warnings.add(`The schema cannot be read: ${show(reasonOf(error))}.`);
   }
   return { args, warnings: [...job.warnings].slice(-5) };
+}
+
+/** Whether a value is within a schema, formats apart. A schema that takes too much work to check passes. */
+export function fitsSchema(value: unknown, schema: unknown): boolean {
+  const job = createJob(schema, () => 0, "usual");
+  return fits(value, schema, job) || job.work <= 0;
 }

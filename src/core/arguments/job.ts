@@ -28,7 +28,11 @@ export interface Place {
   about: string;
 }
 
-export const MOST_WORK = 400_000;
+const MOST_WORK = 200_000;
+
+export function createJob(root: unknown, random: () => number, size: Size): Job {
+  return { root, random, size, work: MOST_WORK, warnings: new Set(), patterns: new Map(), verdicts: new Map() };
+}
 
 /** Counts some work, and says whether there was room for it. */
 export function spend(job: Job, steps = 1): boolean {

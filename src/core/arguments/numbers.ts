@@ -1,6 +1,6 @@
 import type { Job, Place } from "./job.js";
 import { numbersAt, type Schema } from "./schema.js";
-import { numbersFor } from "./topics.js";
+import { numbersFor, wordsOf } from "./topics.js";
 import WORDS from "./words.json" with { type: "json" };
 
 const LARGE = 1_234_567_890;
@@ -13,7 +13,10 @@ export function* numbers(parts: Schema[], place: Place, job: Job, isWhole: boole
   const low = Math.max(...bounds("minimum", "exclusiveMinimum"));
   const high = Math.min(...bounds("maximum", "exclusiveMaximum"));
   const samples = numbersFor(parts, place) ?? WORDS.otherNumbers;
-  let wanted = samples[place.row % samples.length] ?? 0;
+  // A `minPrice` must not exceed the `maxPrice` beside it.
+  const [first] = wordsOf(place.path.at(-1));
+  const end = first === "min" || first === "max" ? Math[first](...samples) : undefined;
+  let wanted = end ?? samples[place.row % samples.length] ?? 0;
   const isSpread = Number.isFinite(high - low);
 
   if (job.size === "extreme") {

@@ -75,7 +75,7 @@ function isMatch(pattern: Pattern, text: string, job: Job): boolean {
   const everywhere = Array.from({ length: text.length + 1 }, (_, index) => index);
 
   const once = ({ source, body }: Term, starts: number[]): number[] => {
-    if (!spend(job, (starts.length + 1) / 10)) return [];
+    if (!spend(job, 1 + starts.length / 5)) return [];
     if (body instanceof RegExp) return starts.flatMap((start) => endOf(body, text, start));
     if (!LOOKAROUND.test(source)) return ends(body, starts);
     const isFound = (at: number): boolean =>

@@ -31,7 +31,9 @@ export function* strings(parts: Schema[], place: Place, job: Job): Generator<str
   const formatted = textsOfFormat(format.slice(0, 50));
   const named = textsFor(parts, place);
   const texts = formatted && !(format === "uri" && named[0]?.startsWith("https:")) ? formatted : named;
-  const shortest = job.size === "extreme" ? Math.max(least, most <= LONGEST / 10 ? most : LONG) : least;
+  // Matching a long text in every item of a long list would use up the work.
+  const isLong = job.size === "extreme" && (patterns.length === 0 || place.lists === 0);
+  const shortest = isLong ? Math.max(least, most <= LONGEST / 10 ? most : LONG) : least;
 
   for (let attempt = 0; attempt < 60 + texts.length && spend(job, 1 + Math.min(shortest, LONGEST) / 4); attempt++) {
     const row = place.row + attempt;

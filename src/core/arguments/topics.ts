@@ -20,7 +20,13 @@ function valuesFor<Value>(topics: Topics<Value>, parts: Schema[], { path, about 
     .filter((key) => typeof key === "string")
     .slice(-2)
     .reverse()
-    .map(wordsOf);
+    // In `pricePerNight`, the topic is the price.
+    .map((key) =>
+      wordsOf(key)
+        .join(" ")
+        .replace(/ (per|in|for) .*/, "")
+        .split(" "),
+    );
   const described = wordsOf([...textsAt(parts, "description", "title"), about].map((text) => text.slice(0, 200)));
   const telling = [own.join(""), ...own.toReversed(), ...described, ...parent].filter((word) => !VAGUE.test(word));
   for (const word of [...telling, ...own]) {

@@ -39,6 +39,7 @@ const KEYWORDS = Object.entries({
 /** A value that all of `schemas` allow and that is not `taken`, or else the nearest miss. */
 export function sample(schemas: unknown[], place: Place, job: Job, taken?: Set<string>): Sample {
   let miss: Sample | undefined;
+  spend(job, 20);
   const ways = place.path.length > DEEPEST ? [] : branches(schemas, { parts: [], refs: place.refs }, job);
   for (const { parts, refs } of ways) {
     for (const { value, misfit } of candidates(parts, { ...place, refs }, job)) {
