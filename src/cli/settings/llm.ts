@@ -64,5 +64,6 @@ export function llmSettings(cli: CliArgs): LlmSettings | undefined {
   if (!(timeout > 0 && timeout <= LONGEST_SILENCE)) {
     throw new UsageError(`LLM_TIMEOUT must be a duration such as 90s, of at most 5m, but is ${show(written)}.`);
   }
-  return { url, key: key.value, keyVariable: key.name, model: model.value, timeout };
+  const wantsReasoning = provider === PROVIDERS.deepseek || url.hostname === "api.deepseek.com";
+  return { url, key: key.value, keyVariable: key.name, model: model.value, timeout, wantsReasoning };
 }

@@ -1,8 +1,8 @@
 import { createParser } from "eventsource-parser";
-import * as z from "zod";
 import { isRecord, parseOrText } from "../../core/data/json.js";
-import { causeOf } from "../../core/text/messages.js";
+import { causeOf, show } from "../../core/text/messages.js";
 import { hideSettings } from "../../node/secrets.js";
+import { Chunk, type Delta } from "./delta.js";
 
 export interface LlmSettings {
   /** Of chat completions. */
@@ -13,11 +13,15 @@ export interface LlmSettings {
   model: string;
   /** The longest silence, in milliseconds. */
   timeout: number;
+  /** DeepSeek wants `reasoning_content` on every assistant message, and some other endpoints refuse the field. */
+  wantsReasoning: boolean;
 }
 
 /** Ends the run with a RUN_ERROR. */
 export class ModelError extends Error {
   readonly code: string;
+  /** Set when the endpoint refused the request. */
+  status?: number;
 
   constructor(code: string, message: string) {
     super(message);
@@ -25,26 +29,9 @@ export class ModelError extends Error {
   }
 }
 
-const Text = z.string().nullish();
-const CallDelta = z.object({
-  index: z.number().nullish(),
-  id: Text,
-  function: z.object({ name: Text, arguments: Text }).nullish(),
-});
-const Delta = z.object({
-  content: Text,
-  refusal: Text,
-  reasoning_content: Text,
-  reasoning: Text,
-  tool_calls: z.array(CallDelta).nullish(),
-});
-const Chunk = z.object({
-  error: z.unknown().optional(),
-  choices: z.array(z.object({ delta: Delta.nullish(), finish_reason: Text })).nullish(),
-});
-
-export type CallDelta = z.output<typeof CallDelta>;
-export type Delta = z.output<typeof Delta> & { finish?: string | null };
+/** Values of `finish_reason`. Any other, such as `error` or `insufficient_system_resource`, is a failure. */
+const COMPLETE = /^(stop|stop_sequence|end_turn|eos|eos_token|tool_calls?|tool_use|function_call)$/i;
+const CUT_SHORT = /^(length|model_length|max_tokens|content_filter)$/i;
 
 /** The endpoint's own words. */
 function wordsOf(body: unknown): string {
@@ -62,8 +49,15 @@ function refusalOf({ status, headers }: Response, { keyVariable }: LlmSettings):
   return ["LLM_RATE_LIMITED", `The model's rate limit or quota is used up (HTTP 429). Try again ${when}.`];
 }
 
-/** One streamed completion. Throws a ModelError. Aborting `signal` ends the request. */
-export async function* complete(settings: LlmSettings, body: object, signal: AbortSignal): AsyncGenerator<Delta> {
+/**
+ * One streamed completion. Returns its `finish_reason` if a limit or a filter cut it short, and throws a ModelError if it
+ * failed. Aborting `signal` ends the request.
+ */
+export async function* complete(
+  settings: LlmSettings,
+  body: object,
+  signal: AbortSignal,
+): AsyncGenerator<Delta, string | undefined> {
   const { url, key, model, timeout } = settings;
   const hide = hideSettings(
     [
@@ -105,29 +99,36 @@ export async function* complete(settings: LlmSettings, body: object, signal: Abo
   );
   if (!response.ok || !response.body || /html|\/json/.test(response.headers.get("content-type") ?? "")) {
     const said = wordsOf(parseOrText(await inTime(response.text(), broken).catch(() => "")));
-    throw response.ok
-      ? broken("the reply is not an event stream", said)
-      : failure(...refusalOf(response, settings), said);
+    if (response.ok) throw broken("the reply is not an event stream", said);
+    throw Object.assign(failure(...refusalOf(response, settings), said), { status: response.status });
   }
 
   const frames: string[] = [];
   const parser = createParser({ onEvent: ({ data }) => frames.push(data.trim()) });
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let finished = false;
+  let finish = "";
   for (let done = false; !done; ) {
     const read = await inTime(reader.read(), (cause) => broken(`the connection was lost (${cause})`));
     done = read.done;
     // Some endpoints leave out the blank line after their last frame.
     parser.feed(read.value ?? "\n\n");
     for (const frame of frames.splice(0).filter(Boolean)) {
-      if (frame === "[DONE]") return;
+      if (frame === "[DONE]") {
+        done = true;
+        break;
+      }
       const { data: chunk } = Chunk.safeParse(parseOrText(frame));
       if (!chunk) throw broken("a frame is not the JSON of a chat completion chunk", frame);
-      if (chunk.error) throw broken("it ended with an error", wordsOf(chunk.error));
       const [choice] = chunk.choices ?? [];
-      finished ||= Boolean(choice?.finish_reason);
-      if (choice) yield { ...choice.delta, finish: choice.finish_reason };
+      const error = chunk.error || choice?.error;
+      if (error) throw broken("it ended with an error", wordsOf(error));
+      if (choice?.delta) yield choice.delta;
+      // A proxy may add a "stop" of its own after the model's reason.
+      if (!finish || COMPLETE.test(finish)) finish = choice?.finish_reason || finish;
     }
   }
-  if (!finished) throw broken("it ended before the answer did");
+  if (!finish) throw broken("it ended before the answer did, with no finish_reason");
+  if (CUT_SHORT.test(finish)) return finish;
+  if (!COMPLETE.test(finish)) throw broken(`its finish_reason is ${show(hide(finish))}`);
+  return undefined;
 }

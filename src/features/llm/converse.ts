@@ -1,13 +1,15 @@
 import { parseOrText } from "../../core/data/json.js";
 import type { RunServices, ToolOutcome } from "../../core/responders/responder.js";
-import type { Ending } from "../../core/routes/turn.js";
+import type { Ending, Turn } from "../../core/routes/turn.js";
 import { awaited, type StepContext } from "../../core/steps/context.js";
 import { outcomeText, sendOutcome } from "../../core/steps/ui.js";
 import type { StepOutput } from "../../core/stream/timing.js";
-import { complete, type Delta, type LlmSettings, ModelError } from "./chat.js";
+import { type LlmSettings, ModelError } from "./chat.js";
+import type { Delta } from "./delta.js";
+import { Endpoint } from "./endpoint.js";
 import { type AnsweredCall, exchange, historyFor } from "./history.js";
 import { Reply } from "./reply.js";
-import { openToolbox, runCall, type Toolbox } from "./toolbox.js";
+import { openToolbox, runCall, toolNamed } from "./toolbox.js";
 
 const MOST_ROUNDS = 10;
 
@@ -26,23 +28,35 @@ function forModel(outcome: ToolOutcome): string {
   return (isError ? "Error: " : "") + parts.join("\n");
 }
 
-function* stream(deltas: AsyncIterator<Delta>, toolbox: Toolbox, context: StepContext): Generator<StepOutput, Reply> {
-  const reply = new Reply(context, (name) => toolbox.get(name)?.label ?? name);
+/** Returns the reason, if the answer was cut short. */
+function* stream(
+  deltas: AsyncIterator<Delta, string | undefined>,
+  reply: Reply,
+): Generator<StepOutput, string | undefined> {
   for (;;) {
     const next = yield* awaited(() => deltas.next());
-    if (next.done) break;
-    yield* reply.add(next.value);
-    const { finish } = next.value;
-    if (finish === "length" || finish === "content_filter") {
-      context.services?.warn(`The model's answer was cut short: its finish_reason is "${finish}".`);
+    if (next.done) {
+      yield* reply.end(next.value !== undefined);
+      return next.value;
     }
+    yield* reply.add(next.value);
   }
-  yield* reply.end();
-  return reply;
+}
+
+/** AG-UI calls such a run cancelled. A 0.0.x client and the answer routes have no such ending, so they get an error. */
+function* endCutShort(
+  reason: string,
+  { threadId, runId, legacy, route }: Turn,
+  services: RunServices,
+): Generator<StepOutput, undefined> {
+  const message = `The model's answer was cut short: its finish_reason is "${reason}".`;
+  if (legacy || route.name !== "agent") throw new ModelError("LLM_CUT_SHORT", message);
+  services.warn(message);
+  yield { type: "RUN_FINISHED", threadId, runId, outcome: { type: "cancelled" } };
 }
 
 function* rounds(
-  ask: (body: object) => AsyncIterator<Delta>,
+  endpoint: Endpoint,
   context: StepContext,
   services: RunServices,
 ): Generator<StepOutput, Ending | undefined> {
@@ -51,13 +65,14 @@ function* rounds(
     type: "function",
     function: { name, description, parameters },
   }));
-  const messages = historyFor(context.turn);
+  const messages = historyFor(context.turn, toolbox, services.warn);
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    // An empty list of tools is refused.
-    const reply = yield* stream(ask({ messages, tools: tools.length > 0 ? tools : undefined }), toolbox, context);
+    const reply = new Reply(context, (name) => toolNamed(name, toolbox)?.label);
+    const cutBy = yield* stream(endpoint.ask(messages, tools), reply);
+    if (cutBy) return yield* endCutShort(cutBy, context.turn, services);
     if (reply.calls.length === 0) return undefined;
 
-    const started = reply.calls.map((call) => ({ call, work: runCall(call, toolbox) }));
+    const started = reply.calls.map((call) => ({ call, work: runCall(call, toolbox, services) }));
     const answered: AnsweredCall[] = [];
     const toolCallIds: string[] = [];
     for (const { call, work } of started) {
@@ -68,7 +83,7 @@ function* rounds(
       } else toolCallIds.push(call.toolCallId);
     }
     if (toolCallIds.length > 0) return { kind: "tools", toolCallIds };
-    messages.push(...exchange(reply.text, reply.reasoning, answered));
+    messages.push(...exchange({ ...reply, calls: answered }, toolbox));
   }
   const message = `The model was still calling tools after ${MOST_ROUNDS} rounds, which is the limit.`;
   return { kind: "error", code: "LLM_TOO_MANY_ROUNDS", message };
@@ -81,7 +96,7 @@ export function* converse(settings: LlmSettings, context: StepContext, services:
   services.signal.addEventListener("abort", () => over.abort());
   if (services.signal.aborted) return;
   try {
-    context.ending = yield* rounds((body) => complete(settings, body, over.signal), context, services);
+    context.ending = yield* rounds(new Endpoint(settings, over.signal, services.warn), context, services);
   } catch (error) {
     if (!(error instanceof ModelError)) throw error;
     if (!services.signal.aborted) services.warn(error.message);

@@ -10,8 +10,8 @@ export function modelsId(toolCallId: string): string | undefined {
   return /^llm_[^_]+_(.+)$/s.exec(toolCallId)?.[1];
 }
 
-/**
- * Begins the id of reasoning that came as `reasoning_content`. Endpoints that use that field want it back with the tool
- * calls that followed, and others refuse it.
- */
+/** Begins the id of reasoning that came as `reasoning_content`. Endpoints that use that field want it back. */
 export const KEPT_REASONING = "thought";
+
+/** Begins the id of each message of a completion but the first. The model must get them back as one. */
+export const SAME_REPLY = "more";

@@ -1,3 +1,4 @@
+import { isRecord } from "../../core/data/json.js";
 import type { InstalledResponder } from "../../core/engine/choose.js";
 import type { Turn } from "../../core/routes/turn.js";
 import type { Choice } from "../../core/scenarios/matching.js";
@@ -19,7 +20,9 @@ function isResume({ continuation }: Turn): boolean {
 
 /** Whether the prompt has only triggers and no attachment. Endpoints refuse such an empty question. */
 function isBlank({ prompt, messages, continuation }: Turn): boolean {
-  return !prompt && !continuation && !Array.isArray(messages.findLast(({ role }) => role === "user")?.content);
+  const content = messages.findLast(({ role }) => role === "user")?.content;
+  const hasAttachment = Array.isArray(content) && content.some((part) => isRecord(part) && part.type !== "text");
+  return !prompt && !continuation && !hasAttachment;
 }
 
 /** The model, which takes the turns that no scenario matches. */
