@@ -27,6 +27,7 @@ function exchange(number) {
 const FORMS = {
   "JSON Lines": { start: "", between: "\n", end: "\n" },
   SSE: { start: "data: ", between: "\n\ndata: ", end: "\n\n" },
+  "SSE in a log": { start: "web | data: ", between: "\nweb | \nweb | data: ", end: "\n" },
   "a JSON array on one line": { start: "[", between: ",", end: "]" },
 };
 

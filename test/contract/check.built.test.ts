@@ -56,7 +56,7 @@ test.each([[["-"]], [[]]])("standard input is checked when the operands are %j",
 test("warnings are grouped, and do not fail the check", async () => {
   const events = run(
     say("a", "x"),
-    say("a", "y"),
+    say("a", "y").with(0, { type: "TEXT_MESSAGE_START", messageId: "a", role: "user" }),
     say("a", "z"),
     { type: "PING" },
     { type: "PING" },

@@ -3,14 +3,14 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { COMMANDS, SERVE } from "../../src/cli/commands/index.js";
-import { RULES, severityOf } from "../../src/core/protocol/rules.js";
+import { RULE_PAGES, RULES, severityOf } from "../../src/core/protocol/rules.js";
 import { SEVERITIES } from "../../src/features/contract/changes.js";
 import { cli, serving } from "../support/cli.js";
 import { folderOf, ROOT } from "../support/files.js";
-import { ask, mockFor, textOf } from "../support/mock.js";
-import { findingsIn } from "./streams.js";
+import { ask, mockFor } from "../support/mock.js";
+import { run, sse } from "./streams.js";
 
-const PAGE = readFileSync(join(ROOT, "docs/contract.md"), "utf8");
+const PAGE = readFileSync(join(ROOT, "docs/check.md"), "utf8");
 
 function blocks(language) {
   const found = PAGE.matchAll(new RegExp(`^( *)\`\`\`${language}\\n([^]*?)^ *\`\`\``, "gm"));
@@ -27,7 +27,7 @@ const rowsUnder = (heading) =>
   [
     ...PAGE.split(heading)[1]
       .split("\n\n")[0]
-      .matchAll(/^\| `.*/gm),
+      .matchAll(/^\| \[?`.*/gm),
   ].map(([row]) => row.slice(2, -2).split(" | "));
 
 const [SCENARIO, JOB] = blocks("yaml");
@@ -53,19 +53,23 @@ test("a backend that has drifted gives the output on the page", async () => {
   });
 });
 
-test("the page's recording is legal, and replays", async () => {
-  const [text] = blocks("jsonl");
-  expect(await findingsIn(text)).toEqual([]);
-  expect(textOf(await ask(await mockFor({ scenarios: { "a.jsonl": text } }), "Hi"))).toBe("Hello!");
+test("the page's first example is the command's output", async () => {
+  const [command, ...output] = blocks("console")[0].split("\n");
+  const cwd = folderOf({ "bug.sse": sse(run({ type: "STEP_FINISHED", stepName: "search" })) });
+  expect(await cli(command.split(" ").slice(3), { cwd })).toMatchObject({ code: 1, stdout: output.join("\n") });
 });
 
 test("the page's rules and severities are the product's", () => {
-  const rules = Object.entries(RULES).map(([rule, demand]) => [`\`${rule}\``, severityOf(rule), demand]);
+  const rules = Object.entries(RULES).map(([rule, demand]) => [
+    `[\`${rule}\`](${RULE_PAGES[rule].replace("docs/check.md", "")})`,
+    severityOf(rule),
+    demand,
+  ]);
   expect(rowsUnder("| Rule | Severity |")).toEqual(rules);
   expect(rowsUnder("| Severity | Exit |").map(([name]) => name.slice(1, -1))).toEqual(SEVERITIES);
 });
 
-test.each(["check", "record", "diff"])("the page lists the flags of %s", (name) => {
+test.each(["check", "diff"])("the page lists the flags of %s", (name) => {
   const table = PAGE.split(`\n## ${name}\n`)[1].split("| Flag |")[1].split("\n\n")[0];
   const listed = table.split("\n").flatMap((row) => row.split(" | ")[0].match(/(?<=`--)[\w-]+/g) ?? []);
   const flags = Object.keys(COMMANDS.find((command) => command.name === name).flags);

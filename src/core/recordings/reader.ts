@@ -24,6 +24,8 @@ export function createReader(emit: (frame: Frame) => void, skip: Skip = () => {}
   let isSse = false;
   /** In JSON Lines every line is a frame, up to the end of a code fence. */
   let isJsonLines = false;
+  /** After a list of events, only another list is read. */
+  let isListed = false;
   let list: Nesting | undefined;
   let line = 1;
   let held = "";
@@ -59,7 +61,8 @@ export function createReader(emit: (frame: Frame) => void, skip: Skip = () => {}
   function takeLine(whole: string): void {
     const text = whole.trim();
     const isInObject = open !== undefined && /^["{}[\]]/.test(text);
-    if (!isInObject && sse.take(text, line)) {
+    if (isListed) passOver(text, line, skip);
+    else if (!isInObject && sse.take(text, line)) {
       isSse ||= text.startsWith("data:");
       if (open) passOver(open.text, open.line, skip);
       open = undefined;
@@ -87,6 +90,7 @@ export function createReader(emit: (frame: Frame) => void, skip: Skip = () => {}
       flush();
       if (nesting.depth > 0) continue;
       list = undefined;
+      isListed = !values.isAtStart();
       return from;
     }
     take(text.length);

@@ -9,7 +9,7 @@ const LONGEST_DELAY = 2 ** 31 - 1;
 /** Ends a request whose run gets no further. Comments, broken frames and whatever follows a run's end are no progress. */
 export class ProgressWatch {
   readonly #stop = new AbortController();
-  readonly signal = this.#stop.signal;
+  readonly signal: AbortSignal = this.#stop.signal;
   readonly #silence: NodeJS.Timeout;
   readonly #inAll: NodeJS.Timeout;
   /** Whether the latest run has ended. */
