@@ -1,9 +1,9 @@
 // The thread that `readInWorker` starts.
 import { parentPort, workerData } from "node:worker_threads";
 import { readFile } from "../core/loading/read-file.js";
-import type { WorkerReading, WorkerTask } from "./large-file.js";
+import type { FileTask, WorkerReading } from "./large-file.js";
 
-const { file, text, known }: WorkerTask = workerData;
+const { file, text, known }: FileTask = workerData;
 const { scenarios, stubs, problems } = readFile(file, text, known);
 const reading: WorkerReading = {
   definitions: scenarios.flatMap(({ name, script }) => (script ? { name, definition: script.definition } : [])),

@@ -22,7 +22,7 @@ import { realClock } from "./clock.js";
 import { readCodeFile } from "./code-file.js";
 import { type Listing, listFiles, packagePath, readText, stampOf } from "./files.js";
 import { FixtureFolder } from "./fixture-folder.js";
-import { needsWorker, readInWorker } from "./large-file.js";
+import { isLarge, readLargeFile } from "./large-file.js";
 
 /** A reading that takes time: a code file's, or a large file's. */
 export interface Loading {
@@ -123,7 +123,7 @@ export class Folder {
       let state = before.get(file);
       // Whether a `ui` step is right depends on the fixtures too.
       const stamp = stampOf(stats) + fixtureNames;
-      if (state?.stamp !== stamp && changed.length > 0 && realClock.now() > deadline) this.isBehind = true;
+      if (state?.stamp !== stamp && realClock.now() > deadline) this.isBehind = true;
       else if (state?.stamp !== stamp) {
         state?.loading?.stop.abort();
         const { scenarios = [], stubs = [] } = state ?? this.#gone.get(file) ?? {};
@@ -167,7 +167,7 @@ export class Folder {
         state.precompiled = true;
       } else if (fixture) take({ scenarios: [], stubs: [], ...readFixtureScenarios(fixture, file, text) });
       else if (isCodeFile(file)) takeLater(() => readCodeFile(file, known));
-      else if (isServing && needsWorker(task)) takeLater((signal) => readInWorker(task, signal));
+      else if (isServing && isLarge(task)) takeLater((signal) => readLargeFile(task, signal));
       else take(readFile(file, text, known));
     } catch (error) {
       take(onlyProblems([fileError(file, reasonOf(error))]));

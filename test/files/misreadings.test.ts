@@ -64,6 +64,8 @@ test.each([
   ["a.json", "{“steps”: []}", /:1:2 .*Curly quotes/],
   ["a.json", '{"steps": [{"text": "Hi”}]}', /:1:21 .*Curly quotes/],
   ["a.json", '{\n  // note\n  "steps": []}', /:2:3 .*no comments/],
+  ["a.yaml", "```yaml\nsteps: []\n```", /:1:1 .*code fence/],
+  ["a.json", "```json\n{}\n```", /:1:1 .*code fence/],
   ["a.json", "{'steps': []}", /Single quotes/],
   ["a.json", '{"steps": [], "unchecked": True}', /true, false and null/],
   ["a.json", '{"steps": [],\n}', /:2:1 .*Remove the comma/],

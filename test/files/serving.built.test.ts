@@ -23,7 +23,7 @@ test("a file saved into a checkout's own responses folder is the user's", async 
   await expect.poll(async () => textOf(await ask(mock, "mine"))).toBe("Saved");
 });
 
-test("a large file reloads with its steps, its stubs and its problems", async () => {
+test("large files reload with their steps, stubs, events and problems", async () => {
   const cwd = folderOf({ "responses/big.yaml": "steps: [text: Small]" });
   const mock = await serving(["--port", "0", "--speed", "instant"], { cwd });
   const save = (name, text) => writeFileSync(join(cwd, "responses", name), text + "# padding\n".repeat(5000));
@@ -31,6 +31,12 @@ test("a large file reloads with its steps, its stubs and its problems", async ()
   save("api.yaml", "routes: { GET /api/a: { text: Stub } }\n");
   await expect.poll(async () => textOf(await ask(mock, "big"))).toBe("Large");
   await expect.poll(async () => (await fetch(`${mock.url}/api/a`)).text()).toBe("Stub");
+  const events = [
+    { type: "RUN_STARTED" },
+    ...Array(3000).fill({ type: "TEXT_MESSAGE_CHUNK", messageId: "m", delta: "é" }),
+  ];
+  writeFileSync(join(cwd, "responses/take.jsonl"), events.map((event) => JSON.stringify(event)).join("\n"));
+  await expect.poll(async () => textOf(await ask(mock, "take"))).toBe("é".repeat(3000));
   save("big.yaml", "\nsteps: [txt: Bad]\n");
   await expect.poll(() => mock.output.stderr).toContain("big.yaml:2:9");
   expect(textOf(await ask(mock, "big"))).toBe("Large");

@@ -25,6 +25,10 @@ export interface Located {
 const ALIAS_ALLOWANCE = 1_000_000;
 const MOST_WARNINGS = 20;
 
+const CURLY = 'Curly quotes do not quote. Type straight ones: ".';
+const FENCE = /^\s*```/;
+const UNFENCE = "The text is inside a Markdown code fence. Remove the lines of ```.";
+
 /** Collects the problems of one text, by their offsets. */
 class Findings {
   readonly problems: Problem[] = [];
@@ -65,7 +69,8 @@ export function readYaml(file: string, text: string, isTrigger?: (name: string) 
   const document = YAML.parseDocument(text.replace(/\n---\s*$/, "\n"), options);
   const findings = new Findings(file, text);
   const { problems, refuse, warn } = findings;
-  for (const error of document.errors) refuse(error.pos[0], describeYamlError(error, text));
+  if (document.errors.length > 0 && FENCE.test(text)) refuse(text.indexOf("`"), UNFENCE);
+  else for (const error of document.errors) refuse(error.pos[0], describeYamlError(error, text));
   keepKeywordsAsWritten(document);
   if (problems.length === 0) findYamlMisreadings(document, text, warn, refuse);
   let value: unknown;
@@ -149,11 +154,10 @@ export function readJson(file: string, text: string, asEditorsDo = false): Locat
   return { value: asEditorsDo ? lenient : JSON.parse(text), problems, locate };
 }
 
-const CURLY = 'Curly quotes do not quote. Type straight ones: ".';
-
 function describeJsonError({ error, offset, length }: ParseError, text: string): string {
   const code = printParseErrorCode(error);
   const token = text.slice(offset, offset + length);
+  if (FENCE.test(text)) return UNFENCE;
   if (code === "InvalidCommentToken" || token.startsWith("#"))
     return "JSON has no comments (//, /* or #). Remove this one, or use a .yaml file.";
   if (code === "InvalidEscapeCharacter" || code === "InvalidUnicode")

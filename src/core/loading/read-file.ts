@@ -2,6 +2,7 @@ import { EventType } from "@ag-ui/core";
 import { type Located, readJson, readYaml } from "../data/documents.js";
 import { isRecord } from "../data/json.js";
 import { fileError, isError, type Problem, warning } from "../data/problem.js";
+import { allAtOnce, type Stepwise } from "../data/stepwise.js";
 import { validate } from "../data/validation.js";
 import { faultKind } from "../faults/index.js";
 import { readHar } from "../recordings/har.js";
@@ -37,7 +38,7 @@ function ofOne({ scenario, problems }: ScenarioReading): FileReading {
 }
 
 type IsTrigger = (name: string) => boolean;
-type Format = (name: string, file: string, text: string, known: Known) => FileReading;
+type Format = (name: string, file: string, text: string, known: Known) => FileReading | Stepwise<FileReading>;
 
 const fromData =
   (read: (file: string, text: string, isTrigger: IsTrigger) => Located): Format =>
@@ -66,13 +67,15 @@ export function readStubFile(file: string, value: Record<string, unknown>): File
   return errors.some(isError) ? onlyProblems(errors) : { scenarios: [], stubs, problems: errors };
 }
 
-const fromRecording: Format = (name, file, text) => ofOne(readRecording(name, file, text));
+const fromRecording: Format = function* (name, file, text) {
+  return ofOne(yield* readRecording(name, file, text));
+};
 
-const fromHar: Format = (name, file, text) => {
+const fromHar: Format = function* (name, file, text) {
   const { turns, problems } = readHar(text);
-  const readings = turns.map(({ recording }, index) =>
-    readRecording(turns.length === 1 ? name : `${name}-${index + 1}`, file, recording),
-  );
+  const readings: ScenarioReading[] = [];
+  for (const [index, { recording }] of turns.entries())
+    readings.push(yield* readRecording(turns.length === 1 ? name : `${name}-${index + 1}`, file, recording));
   // The lines of a turn's recording are not the file's.
   const ofTurns = readings.flatMap((reading, index) =>
     reading.problems.map(({ message }) => fileError(file, `turn ${index + 1}: ${message}`)),
@@ -159,16 +162,21 @@ function withNameWarnings(file: string, reading: FileReading): FileReading {
 }
 
 export function readFile(file: string, text: string, known: Known = {}): FileReading {
+  return allAtOnce(readFileStepwise(file, text, known));
+}
+
+export function* readFileStepwise(file: string, text: string, known: Known): Stepwise<FileReading> {
   const { name, format } = split(file);
   const refuse = (message: string): FileReading => onlyProblems([fileError(file, message)]);
   if (!format) return refuse(`this is not a scenario file. Its name must end in one of ${EXTENSIONS}.`);
   const clean = cleanText(text);
   if (clean.trim() === "") return refuse("the file is empty. Write the answer in it, or delete it.");
   if (clean.includes("\0")) return refuse("the file is not text. Save it as UTF-8.");
-  return withNameWarnings(file, format(name, file, clean, known));
+  const reading = format(name, file, clean, known);
+  return withNameWarnings(file, "problems" in reading ? reading : yield* reading);
 }
 
-/** The same, for a file with one scenario. */
+/** As `readFile`, for a file with one scenario. */
 export function readScenario(file: string, text: string, known: Known = {}): ScenarioReading {
   const { scenarios, problems } = readFile(file, text, known);
   return { scenario: scenarios[0], problems };
