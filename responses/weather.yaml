@@ -1,13 +1,13 @@
 description: Calls a backend tool and answers from its result, for checking a tool card's running and finished states.
 example: What is the weather in Lisbon?
 when:
-  keywords: [weather]
+  keywords: [weather, "weather in {city}"]
   routes: [agent]
 steps:
   - tool: get_weather
-    args: { location: Lisbon, unit: celsius }
+    args: { location: "{{match.city | Lisbon}}", unit: celsius }
     result:
-      location: Lisbon
+      location: "{{match.city | Lisbon}}"
       temperature: 21
       unit: celsius
       conditions: sunny

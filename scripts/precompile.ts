@@ -5,8 +5,8 @@ import { keyOf, type PrecompiledFiles } from "../src/core/loading/precompiled.js
 import { decodeText } from "../src/core/text/encoding.js";
 import { Folder } from "../src/node/responses-folder.js";
 
+export { scenarioJsonSchema } from "../src/core/loading/json-schema.js";
 export { PRECOMPILED_FILE } from "../src/core/loading/precompiled.js";
-export { scenarioJsonSchema } from "../src/core/scenarios/json-schema.js";
 
 /** Reads and checks responses/ with the product's own code, for the build. */
 export function precompileResponses(): {

@@ -3,8 +3,8 @@ import { join, relative, sep } from "node:path";
 import { fileError, type Problem } from "../core/data/problem.js";
 import { MANIFEST, readFixtureScenarios } from "../core/fixtures/manifest.js";
 import { keyOf, PRECOMPILED_FILE, type PrecompiledFiles } from "../core/loading/precompiled.js";
-import { type Known, readScenario, scenarioName } from "../core/loading/read-file.js";
-import { unreachableScenarios } from "../core/scenarios/matching.js";
+import { readScenario, scenarioName } from "../core/loading/read-file.js";
+import type { Known } from "../core/scenarios/build.js";
 import { createScenario, type Scenario } from "../core/scenarios/scenario.js";
 import { fold } from "../core/text/keywords.js";
 import { reasonOf } from "../core/text/messages.js";
@@ -79,7 +79,6 @@ export class Folder {
     }
     if (gone.size > 0) this.#gone = gone;
     this.#gather();
-    this.problems.push(...unreachableScenarios(this.scenarios, earlier[0]?.scenarios ?? []));
     this.problems.push(...[...failures].map(([path, reason]) => fileError(path, `cannot be read: ${reason}`)));
     // The build has checked the bundled fixtures, so they need not be read until one is used.
     const untouched = [...this.#files].every(([file, { precompiled }]) => precompiled || !this.ui.holds(file));

@@ -60,6 +60,7 @@ export class ActiveRuns {
       origin: seed === undefined ? request.origin : undefined,
       signal: aborter.signal,
       warn: (message) => void run.warnings.push(message),
+      logError: onError,
       noteCall(call) {
         run.mcpCalls = [...(run.mcpCalls ?? []), call];
         if (call.status !== "ok") run.warnings.push(`MCP ${call.kind} ${call.name}: ${call.status}. ${call.reason}`);

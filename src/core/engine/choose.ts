@@ -1,14 +1,20 @@
 import { type Fault, FaultError, parseFaults, requireFaults, withDefaults } from "../faults/parse.js";
 import { APP_RESPONDER, appRequestOf } from "../fixtures/app-requests.js";
-import type { Responder } from "../responders/responder.js";
+import type { Responder, Services } from "../responders/responder.js";
 import { HttpError, type MockRequest } from "../routes/http.js";
-import type { Turn } from "../routes/turn.js";
-import { type Choice, continued, matched, named } from "../scenarios/matching.js";
+import { declaredTools, forcedTool, type Turn } from "../routes/turn.js";
+import { answeredQuestion, continued, withEarlier } from "../scenarios/continuing.js";
+import { type Choice, matched, named, noMatch } from "../scenarios/matching.js";
+import { Picker, type PickSettings } from "../scenarios/picker.js";
 import type { ScenarioIndex } from "../scenarios/scenario-index.js";
-import { HELP, readTriggers } from "../scenarios/triggers.js";
+import { FRONTEND_TOOL, HELP, readTriggers, type Triggers } from "../scenarios/triggers.js";
 import { percentDecoded } from "../text/encoding.js";
 import { fold } from "../text/keywords.js";
+import { LONGEST_MATCHED } from "../text/patterns.js";
 import { helpNotice, mistakeNotice } from "./notices.js";
+
+/** The tool that CopilotKit forces when it wants suggestions. */
+const SUGGESTION_TOOL = "copilotkitSuggest";
 
 /** For the next run only. */
 export interface Override {
@@ -23,6 +29,11 @@ export interface InstalledResponder extends Responder {
 }
 
 export interface ChoiceSettings {
+  services: Services;
+  /** Headers whose values may be kept and printed. */
+  showHeaders?: string[];
+  /** A prompt that nothing matches is refused. */
+  strict?: boolean;
   /** For every run. */
   faults: Fault[];
   /** They are asked in order. */
@@ -30,7 +41,7 @@ export interface ChoiceSettings {
 }
 
 /** All that is settled about a run before it starts. */
-export interface Plan extends Omit<Choice, "by"> {
+export interface Plan extends Pick<Choice, "responder" | "why" | "warning"> {
   /** Without the triggers that were in its prompt. */
   turn: Turn;
   faults: Fault[];
@@ -61,25 +72,49 @@ function decodeHeader(value: string): string {
   return percentDecoded(value.replace(/[\x80-\xff]/g, (char) => `%${char.charCodeAt(0).toString(16)}`));
 }
 
-/** The scenario that a turn continues, names or matches. `typedName` is the one that its prompt names. */
-function chooseScenario(scenarios: ScenarioIndex, turn: Turn, next: Override, typedName?: string): Choice {
-  if (appRequestOf(turn) !== undefined) return { responder: APP_RESPONDER, why: "__proxiedMCPRequest", by: "mock" };
-  if (turn.continuation) return continued(scenarios, turn.continuation.ids);
-  const { headers, query } = turn.request;
-  const [where, name] =
-    Object.entries({
-      "/__mock/next": next.scenario,
-      "X-Mock-Scenario": decodeHeader(String(headers["x-mock-scenario"] ?? "")),
-      "?scenario": query.get("scenario"),
-      "#name": typedName,
-    }).find(([, value]) => value) ?? [];
-  return where && name ? byName(scenarios, name, where) : matched(scenarios, turn);
+/** Whether a request is the frontend's own doing, which what a user typed or a tester set up is not meant for. */
+export function isBackground(turn: Turn): boolean {
+  return appRequestOf(turn) !== undefined || forcedTool(turn) === SUGGESTION_TOOL;
 }
 
-function offerTo(responders: InstalledResponder[], turn: Turn, choice: Choice): Omit<Choice, "by"> {
+/** A name from outside the prompt, and where it was given. */
+function givenName({ headers, query }: MockRequest, next: Override): [where: string, name: string] | undefined {
+  const names: [string, string][] = [
+    ["/__mock/next", next.scenario ?? ""],
+    ["X-Mock-Scenario", decodeHeader(String(headers["x-mock-scenario"] ?? ""))],
+    ["?scenario", query.get("scenario") ?? ""],
+  ];
+  return names.find(([, name]) => name);
+}
+
+/** The scenario that a turn continues, forces, names or matches. */
+function chooseScenario(picker: Picker, turn: Turn, next: Override, typed: Triggers): Choice {
+  const { scenarios } = picker;
+  if (appRequestOf(turn) !== undefined) return { responder: APP_RESPONDER, why: "__proxiedMCPRequest", by: "mock" };
+  const given = givenName(turn.request, next);
+  const fresh = (): Choice => {
+    const [where, name] = given ?? ["#name", typed.name];
+    return name ? byName(scenarios, name, where) : matched(picker, turn);
+  };
+  if (turn.continuation) return continued(picker, turn.continuation, fresh);
+  const forced = next.scenario ? undefined : forcedTool(turn);
+  if (forced) return named(scenarios, scenarios.entries.has(fold(forced)) ? forced : FRONTEND_TOOL, "toolChoice");
+  const leaves = typed.name !== undefined || next.scenario !== undefined;
+  return (leaves ? undefined : answeredQuestion(picker, turn, given?.[1])) ?? fresh();
+}
+
+/** The `match` of the scenario that calls the UI's tools: `tool` is one to call, and `unknown` one that it lacks. */
+function toolMatch(turn: Turn, typed: string | undefined): Record<string, string> {
+  const names = declaredTools(turn).map(({ name }) => name);
+  const tool =
+    forcedTool(turn) ?? names.find((name) => name === typed) ?? names.find((name) => fold(name) === fold(typed ?? ""));
+  return { names: names.map((name) => `\`${name}\``).join(", "), ...(tool ? { tool } : typed && { unknown: typed }) };
+}
+
+function offerTo(responders: InstalledResponder[], turn: Turn, choice: Choice): Choice {
   for (const responder of responders) {
     const claim = responder.claim(turn, choice);
-    if (claim) return { responder, ...claim };
+    if (claim) return { responder, ...claim, by: "mock" };
   }
   return choice;
 }
@@ -87,17 +122,28 @@ function offerTo(responders: InstalledResponder[], turn: Turn, choice: Choice): 
 /** Chooses who answers a turn, and with which faults. Throws an HttpError for a wrong header, query or override. */
 export function chooseResponder(scenarios: ScenarioIndex, asked: Turn, next: Override, settings: ChoiceSettings): Plan {
   const triggers = readTriggers(asked.prompt, scenarios);
-  const turn = { ...asked, prompt: triggers.prompt };
-  let faults = withDefaults(requestFaults(next.faults ?? [], "/__mock/next"), faultsIn(turn.request));
-  const scenarioChoice = chooseScenario(scenarios, turn, next, triggers.name);
+  const { prompt, argumentSize } = triggers;
+  const read = { ...asked, prompt, argumentSize, shownHeaders: settings.showHeaders };
+  let faults = withDefaults(requestFaults(next.faults ?? [], "/__mock/next"), faultsIn(read.request));
+  const picker = new Picker(scenarios, settings.services.timeLimit);
+  const scenarioChoice = chooseScenario(picker, read, next, triggers);
   try {
     // Later requests of a turn still carry its prompt, but the faults typed there were for the first.
-    if (!turn.continuation && appRequestOf(turn) === undefined) faults = parseFaults(triggers.faults, "#", faults);
+    if (!read.continuation && !isBackground(read)) faults = parseFaults(triggers.faults, "#", faults);
   } catch (error) {
     if (!(error instanceof FaultError)) throw error;
-    return { turn, responder: mistakeNotice(error.message), why: error.message, faults: [] };
+    return { turn: read, responder: mistakeNotice(error.message), why: error.message, faults: [] };
   }
-  const choice = offerTo(settings.responders ?? [], turn, scenarioChoice);
-  faults = withDefaults(withDefaults(faults, choice.responder.faults ?? []), settings.faults);
-  return { ...choice, turn, faults };
+  const choice = offerTo(settings.responders ?? [], read, scenarioChoice);
+  if (settings.strict && choice.by === "nothing" && !read.continuation) throw noMatch(picker, read);
+  const { responder, why, warning } = choice;
+  const turn = withEarlier(picker, read, choice);
+  if (responder.name === FRONTEND_TOOL) turn.match = toolMatch(turn, triggers.tool);
+  if (prompt.length > LONGEST_MATCHED)
+    picker.warnings.add(
+      `Only the first ${LONGEST_MATCHED} characters of the prompt were read for keywords and triggers.`,
+    );
+  turn.warnings = [...turn.warnings, ...picker.warnings];
+  faults = withDefaults(withDefaults(faults, responder.faults ?? []), settings.faults);
+  return { responder, why, warning, turn, faults };
 }

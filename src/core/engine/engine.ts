@@ -21,8 +21,6 @@ export interface EngineSettings extends ChoiceSettings, RunSettings, RouterSetti
   speed: number;
   /** More agents for a CopilotKit app to find. */
   agents?: string[];
-  /** A prompt that nothing matches is refused. */
-  strict?: boolean;
 }
 
 /** What the engine works with. A run depends on none of what these remember, unless a tester asks for that. */

@@ -1,9 +1,8 @@
-import { appRequestOf } from "../fixtures/app-requests.js";
 import type { Turn } from "../routes/turn.js";
 import type { ScenarioIndex } from "../scenarios/scenario-index.js";
 import { fingerprint } from "../text/ids.js";
 import { fold } from "../text/keywords.js";
-import { byName, type Override, type Plan, requestFaults } from "./choose.js";
+import { byName, isBackground, type Override, type Plan, requestFaults } from "./choose.js";
 
 /** The override that a tester has set for the next run. */
 export class NextRun {
@@ -25,9 +24,9 @@ export class NextRun {
     this.#override = override;
   }
 
-  /** Plans a turn with the override, which is then used up. A refused request or an MCP App's leaves it in place. */
+  /** Plans a turn with the override, which is then used up. A refused or a background request leaves it in place. */
   applyTo(turn: Turn, plan: (override: Override) => Plan): Plan {
-    if (appRequestOf(turn) !== undefined) return plan({});
+    if (isBackground(turn)) return plan({});
     const override = this.#override;
     // An override whose scenario has since been deleted must not refuse every run.
     if (override.scenario && !this.#scenarios().entries.has(fold(override.scenario))) this.#override = {};

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { describeIssue, fields, optionError } from "../data/validation.js";
 import { requireFaults } from "../faults/parse.js";
 import { PathPattern } from "../routes/path-pattern.js";
-import type { ScenarioDefinition } from "../scenarios/schema.js";
+import type { ScenarioInput } from "../scenarios/schema.js";
 import { readStubs, type Stub, type StubRoutes } from "../stubs/stub.js";
 import type { EngineSettings } from "./engine.js";
 
@@ -12,7 +12,7 @@ export interface MockOptions {
    * Maps a name to a scenario object or to Markdown text. A key that is a file's path maps to that file's text, as
    * `import.meta.glob` gives it.
    */
-  scenarios?: Record<string, ScenarioDefinition | string>;
+  scenarios?: Record<string, ScenarioInput | string>;
   /** Stubs: canned replies on plain routes, such as `{ "GET /api/me": { json: { name: "Ada" } } }`. */
   routes?: StubRoutes;
   /** A multiplier, or `"instant"`. Default: 1. */

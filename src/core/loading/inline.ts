@@ -2,11 +2,12 @@ import { isRecord } from "../data/json.js";
 import { formatProblem, isError, type Problem } from "../data/problem.js";
 import { optionError, showPath } from "../data/validation.js";
 import { fixtureNameOf, MANIFEST, readFixtureScenarios } from "../fixtures/manifest.js";
+import { buildScenario, type Known } from "../scenarios/build.js";
 import type { Scenario } from "../scenarios/scenario.js";
-import type { ScenarioDefinition } from "../scenarios/schema.js";
+import type { CodeScenario, Respond, ScenarioDefinition, ScenarioInput } from "../scenarios/schema.js";
 import { fold } from "../text/keywords.js";
 import { show } from "../text/messages.js";
-import { buildScenario, type Known, readScenario, scenarioName } from "./read-file.js";
+import { readScenario, scenarioName } from "./read-file.js";
 
 /** What the `scenarios` option holds. */
 export interface Inline {
@@ -15,17 +16,8 @@ export interface Inline {
   fixtureFiles: Map<string, string>;
 }
 
-/** Makes a definition plain JSON, as a file would hold it. A value that JSON cannot hold is refused here. */
-function asJson(source: string, value: unknown): unknown {
-  try {
-    return JSON.parse(JSON.stringify(value ?? null));
-  } catch (error) {
-    throw optionError([`${source} must hold only JSON values. ${error}`]);
-  }
-}
-
 function fromObject(name: string, source: string, value: unknown, known?: Known): Scenario {
-  const { scenario, errors } = buildScenario(name, source, asJson(source, value), known);
+  const { scenario, errors } = buildScenario(name, source, value, known);
   if (scenario) return scenario;
   throw optionError(
     errors.map(({ path = [], message }) => {
@@ -38,14 +30,16 @@ function fromObject(name: string, source: string, value: unknown, known?: Known)
 }
 
 /** Checks a scenario where it is written, and lets an editor complete it. */
-export function defineScenario(definition: ScenarioDefinition): ScenarioDefinition {
+export function defineScenario(definition: ScenarioDefinition): ScenarioDefinition;
+export function defineScenario(definition: CodeScenario | Respond): CodeScenario | Respond;
+export function defineScenario(definition: ScenarioInput): ScenarioInput {
   fromObject("scenario", "scenario", definition);
   return definition;
 }
 
 function unwrap(key: string, entry: unknown): unknown {
   const value = isRecord(entry) && "default" in entry ? entry.default : entry;
-  if (typeof value !== "function") return value;
+  if (typeof value !== "function" || !key.includes("/")) return value;
   throw optionError([`scenarios[${show(key)}] is a function. Give import.meta.glob { eager: true }.`]);
 }
 

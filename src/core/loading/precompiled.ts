@@ -1,10 +1,10 @@
-import type { ScenarioDefinition } from "../scenarios/schema.js";
+import type { CheckedDefinition } from "../scenarios/schema.js";
 import { fingerprint } from "../text/ids.js";
 
 /** A bundled scenario that the build has read and checked, so that start-up need not. */
 export interface Precompiled {
   name: string;
-  definition: ScenarioDefinition;
+  definition: CheckedDefinition;
 }
 
 /** The build's reading of each bundled file, by `keyOf`. A file that has been edited since is not in it. */

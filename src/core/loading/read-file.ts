@@ -3,21 +3,11 @@ import { isRecord } from "../data/json.js";
 import { fieldError, fileError, isError, type Problem } from "../data/problem.js";
 import { faultKind } from "../faults/index.js";
 import { readRecording } from "../recordings/load.js";
-import { checkBranches } from "../scenarios/check-branches.js";
-import { createScenario, type Scenario, type ScenarioReading } from "../scenarios/scenario.js";
-import { validateScenario } from "../scenarios/schema.js";
+import { buildScenario, type Known } from "../scenarios/build.js";
+import type { ScenarioReading } from "../scenarios/scenario.js";
 import { HELP } from "../scenarios/triggers.js";
-import { allSteps } from "../steps/index.js";
 import { cleanText } from "../text/encoding.js";
 import { fold } from "../text/keywords.js";
-import { didYouMean, show } from "../text/messages.js";
-
-/** The names that are loaded already. A list that is left out is not checked against. */
-export interface Known {
-  /** Folded names. They are triggers too. */
-  scenarios?: ReadonlySet<string>;
-  fixtures?: ReadonlySet<string>;
-}
 
 type IsTrigger = (name: string) => boolean;
 type Format = (name: string, file: string, text: string, known: Known) => ScenarioReading;
@@ -82,25 +72,6 @@ export function readScenario(file: string, text: string, known: Known = {}): Sce
     reading.problems.push({ ...fileError(file, message), severity: "warning" });
   }
   return reading;
-}
-
-/** Checks a value's shape, then the protocol order of its every branch. */
-export function buildScenario(
-  name: string,
-  source: string,
-  value: unknown,
-  known: Known = {},
-): { scenario?: Scenario; errors: Problem[] } {
-  const { definition, errors } = validateScenario(value);
-  if (!definition) return { errors };
-  const scenario = createScenario(name, source, definition);
-  const broken = checkBranches(scenario.script);
-  for (const { step, path } of allSteps(definition)) {
-    if (!("ui" in step) || !known.fixtures || known.fixtures.has(step.ui)) continue;
-    const hint = didYouMean(step.ui, known.fixtures) || " Add a folder for it under ui/.";
-    broken.push(fieldError(path, `unknown fixture ${show(step.ui)}.${hint}`));
-  }
-  return broken.length > 0 ? { errors: broken } : { scenario, errors };
 }
 
 /** The front matter's fields, with the text below it as the only step. */

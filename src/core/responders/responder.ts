@@ -3,6 +3,7 @@ import type { Fault } from "../faults/parse.js";
 import type { Turn } from "../routes/turn.js";
 import type { EventStream } from "../stream/timing.js";
 import type { NewId } from "../text/ids.js";
+import type { TimeLimit } from "../text/patterns.js";
 
 /** Anything that answers a turn with events: a scenario, a recording, a fixture's server, a real backend or a model. */
 export interface Responder {
@@ -83,6 +84,8 @@ export interface Services {
   listFixtures?(): Tool[];
   /** Absent when no server is configured. */
   mcp?(): Promise<McpServers>;
+  /** Stops a pattern that backtracks. Absent in a browser. */
+  timeLimit?: TimeLimit;
 }
 
 /** The services, with what belongs to one run. */
@@ -95,4 +98,6 @@ export interface RunServices extends Services {
   noteCall(call: McpCall): void;
   /** Adds a warning to that entry. */
   warn(message: string): void;
+  /** Logs an error with its stack. */
+  logError(error: unknown): void;
 }

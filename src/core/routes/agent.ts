@@ -1,8 +1,9 @@
 import type { Message, RunFinishedOutcome } from "@ag-ui/core";
 import * as z from "zod";
-import { isRecord, parseOrText } from "../data/json.js";
+import { bodyWarnings } from "./body-warnings.js";
+import { continuationOf } from "./continuation.js";
 import { listOf, readFields } from "./http.js";
-import { type Continuation, type Ending, OWN_CALL, type Route, resumeIdOf } from "./turn.js";
+import { type Ending, messageText, type Route } from "./turn.js";
 
 const EXAMPLE = '{"threadId": "t1", "runId": "r1", "messages": [{"id": "m1", "role": "user", "content": "Hello"}]}';
 
@@ -30,34 +31,8 @@ const Body = z.looseObject({
   ).nullish(),
 });
 
-function contentText(content: unknown): string {
-  if (!Array.isArray(content)) return typeof content === "string" ? content : "";
-  return content
-    .flatMap((part) => (isRecord(part) && part.type === "text" && typeof part.text === "string" ? [part.text] : []))
-    .join("\n");
-}
-
-function continuationOf({ resume, messages }: z.output<typeof Body>, asked: number): Continuation | undefined {
-  const answer = resume?.at(-1);
-  if (resume && answer) {
-    const ids = resume.map((entry) => entry.interruptId).reverse();
-    return { ids, reply: answer.payload, status: answer.status ?? "resolved" };
-  }
-  // Results from before the last question are history. Clients move a result next to its call, so it need not be last.
-  const results = messages
-    .slice(asked + 1)
-    .filter(({ role }) => role === "tool")
-    .map(({ content, toolCallId, tool_call_id: snake }) => ({ content, id: toolCallId ?? String(snake ?? "") }));
-  const last = results.at(-1);
-  if (!last) return undefined;
-  // When several tools were called at once, the reply is the result of the frontend's tool, in any position.
-  const { content, id } =
-    results.findLast(({ id }) => resumeIdOf(id) === resumeIdOf(last.id) && !id.startsWith(OWN_CALL)) ?? last;
-  return { ids: [id], reply: isRecord(content) ? content : parseOrText(contentText(content)) };
-}
-
 function outcomeOf(ending: Ending, legacy: boolean): RunFinishedOutcome | undefined {
-  if (ending.kind === "interrupt") return { type: "interrupt", interrupts: [ending.interrupt] };
+  if (ending.kind === "interrupt") return { type: "interrupt", interrupts: ending.interrupts };
   if (legacy) return undefined;
   return { type: "success", pendingToolCallIds: ending.kind === "tools" ? ending.toolCallIds : undefined };
 }
@@ -71,7 +46,7 @@ export const agentRoute: Route = {
   pattern: /^\/agent\/?$/,
   read(input, params, newId) {
     const body = readFields(Body, input, EXAMPLE);
-    const warnings: string[] = [];
+    const warnings = bodyWarnings(body);
     const madeUp = (field: "thread" | "run"): string => {
       warnings.push(`The body has no ${field}Id, so one was made up. A real backend may refuse this body.`);
       return newId(field);
@@ -79,7 +54,7 @@ export const agentRoute: Route = {
     const asked = body.messages.findLastIndex((message) => message.role === "user");
     return {
       route: agentRoute,
-      prompt: contentText(body.messages[asked]?.content),
+      prompt: messageText(body.messages[asked]),
       threadId: body.threadId || body.thread_id || madeUp("thread"),
       runId: body.runId || body.run_id || madeUp("run"),
       number: body.messages.filter((message) => message.role === "user").length,

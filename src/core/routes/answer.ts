@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { fold, hasKeyword } from "../text/keywords.js";
+import { LONGEST_MATCHED } from "../text/patterns.js";
 import { readFields } from "./http.js";
 import type { Route, Turn } from "./turn.js";
 
@@ -40,7 +41,7 @@ export const answerRoute: Route = {
     return { ...bare(), ...ids, route: answerRoute, prompt: body.q, number: 1, params, body };
   },
   open(turn, newId) {
-    const followUpEnabled = !hasKeyword(fold(turn.prompt), NO_FOLLOW_UP_KEYWORD);
+    const followUpEnabled = !hasKeyword(fold(turn.prompt.slice(0, LONGEST_MATCHED)), NO_FOLLOW_UP_KEYWORD);
     const value = { contentFormat: CONTENT_FORMAT, followUpEnabled, conversationToken: newId("token") };
     return [{ type: "CUSTOM", name: "header", value }];
   },

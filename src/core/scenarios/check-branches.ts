@@ -1,14 +1,14 @@
 import { fieldError, type Problem } from "../data/problem.js";
-import { lookUp } from "../data/templates.js";
 import { checkShape, createStreamCheck } from "../protocol/check.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { Rule } from "../protocol/rules.js";
 import { agentRoute } from "../routes/agent.js";
 import type { Turn } from "../routes/turn.js";
 import { allSteps } from "../steps/index.js";
-import type { RunOptions } from "../steps/play.js";
+import { HTTP_TOO_LATE, type RunOptions } from "../steps/play.js";
 import type { Step } from "../steps/types.js";
-import type { StepOutput } from "../stream/timing.js";
+import { readValue } from "../steps/values.js";
+import { ReplyInstead, type StepOutput } from "../stream/timing.js";
 import { freshIds } from "../text/ids.js";
 import { runScenario, type Script } from "./scenario.js";
 
@@ -17,7 +17,13 @@ const MOST_PATHS = 256;
 
 const BODY = { threadId: "thread", runId: "run", protocolVersion: "1.0", messages: [] };
 const REQUEST = { method: "POST", path: agentRoute.path, query: new URLSearchParams(), headers: {}, body: "" };
-const TURN: Turn = { ...agentRoute.read(BODY, {}, freshIds), request: REQUEST, prompt: "prompt", number: 1, body: {} };
+export const SAMPLE_TURN: Turn = {
+  ...agentRoute.read(BODY, {}, freshIds),
+  request: REQUEST,
+  prompt: "prompt",
+  number: 1,
+  body: {},
+};
 
 /** These kinds of step always send legal events, in any order and nesting. */
 const SAFE = new Set([
@@ -26,6 +32,8 @@ const SAFE = new Set([
   "tool",
   "tools",
   "interrupt",
+  "ask",
+  "a2ui",
   "if",
   "state",
   "custom",
@@ -35,7 +43,7 @@ const SAFE = new Set([
   "error",
 ]);
 
-type Complain = (step: Step | undefined, rule: Rule, message: string) => void;
+type Complain = (step: Step | undefined, rule: Rule | undefined, message: string) => void;
 
 interface Branch {
   condition: object;
@@ -49,7 +57,7 @@ export function checkBranches(script: Script): Problem[] {
   const errors = new Map<string, Problem>();
   const complain: Complain = (step, rule, problem) => {
     const path = (step && paths.get(step)) ?? ["steps"];
-    const message = `${problem} To break the protocol on purpose, set "unchecked: true".`;
+    const message = rule ? `${problem} To break the protocol on purpose, set "unchecked: true".` : problem;
     errors.set(`${path} ${message.replace(/\w+_\d+/g, "")}`, { ...fieldError(path, message), rule });
   };
 
@@ -65,6 +73,8 @@ export function checkBranches(script: Script): Problem[] {
   }
   return [...errors.values()];
 }
+
+const waitsForUser = (step: Step | undefined): boolean => !!step && ("ask" in step || "a2ui" in step);
 
 /** Follows `plan` at the first branches and `then` at the rest. Returns the choices that it met. */
 function playConversation(script: Script, plan: boolean[], complain: Complain): Branch[] {
@@ -93,13 +103,14 @@ function playConversation(script: Script, plan: boolean[], complain: Complain): 
         `This run has no "${event.activityType}" activity to patch. Send one with "content" first.`,
       );
     }
+    if (event.type === "RUN_ERROR" && event.code === HTTP_TOO_LATE) complain(current, undefined, event.message);
     check(event);
   }
 
   for (let stepPath: Step[] | undefined = []; stepPath; ) {
-    const decided = new Map<string, boolean>();
+    const decided = new Map<unknown, boolean>();
     const options: RunOptions = {
-      turn: TURN,
+      turn: SAMPLE_TURN,
       newId: (prefix) => `${prefix}_${++count}`,
       guide: {
         enter(step) {
@@ -107,7 +118,10 @@ function playConversation(script: Script, plan: boolean[], complain: Complain): 
         },
         holds(condition, { values }) {
           // The same condition on the same values must always go the same way, or impossible paths would be checked.
-          const key = JSON.stringify([condition, Object.keys(condition).map((name) => lookUp(name, values))]);
+          const key =
+            typeof condition === "function"
+              ? condition
+              : JSON.stringify([condition, Object.keys(condition).map((name) => readValue(name, values))]);
           const taken = decided.get(key) ?? plan[choices.length] ?? true;
           if (!decided.has(key)) choices.push({ condition, taken });
           decided.set(key, taken);
@@ -116,12 +130,18 @@ function playConversation(script: Script, plan: boolean[], complain: Complain): 
       },
     };
     let waits = false;
-    const outputs: Iterable<StepOutput> = runScenario(script, options, stepPath);
-    for (const output of outputs) {
-      if (typeof output !== "object") continue;
-      inspect(output);
-      const outcome = output.type === "RUN_FINISHED" ? output.outcome : undefined;
-      waits = outcome?.type === "interrupt" || (outcome?.type === "success" && !!outcome.pendingToolCallIds);
+    try {
+      const outputs: Iterable<StepOutput> = runScenario(script, options, stepPath);
+      for (const output of outputs) {
+        if (typeof output !== "object") continue;
+        inspect(output);
+        const outcome = output.type === "RUN_FINISHED" ? output.outcome : undefined;
+        waits =
+          outcome?.type === "interrupt" ||
+          (outcome?.type === "success" && (!!outcome.pendingToolCallIds || waitsForUser(current)));
+      }
+    } catch (error) {
+      if (!(error instanceof ReplyInstead)) throw error;
     }
     stepPath = waits && current ? script.resumePoints.get(current)?.stepPath : undefined;
     current = undefined;

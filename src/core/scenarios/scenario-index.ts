@@ -1,7 +1,10 @@
+import { ROUTES } from "../routes/index.js";
 import { ROUTE_NAMES, type RouteName } from "../routes/turn.js";
 import { fold } from "../text/keywords.js";
+import { compilePattern } from "../text/patterns.js";
+import { readSlots, type SlotKeyword } from "../text/slots.js";
 import type { Scenario } from "./scenario.js";
-import { compilePattern, type ScenarioDefinition } from "./schema.js";
+import type { CheckedDefinition } from "./schema.js";
 
 /** A scenario with what picks it, which it may inherit from the scenario that it replaces. */
 export interface Entry {
@@ -9,11 +12,14 @@ export interface Entry {
   bundled: boolean;
   /** Set for one that `mock.use` added. */
   isOverlay?: boolean;
-  when: ScenarioDefinition["when"];
+  when: CheckedDefinition["when"];
   /** As written, for lists. */
   keywords: string[];
   /** Folded, for matching. */
   needles: string[];
+  slotKeywords: SlotKeyword[];
+  /** It has a condition, and no keywords or pattern. */
+  takesAnyPrompt: boolean;
   pattern: RegExp | undefined;
   routes: readonly RouteName[];
 }
@@ -26,12 +32,24 @@ export interface ScenarioIndex {
   byResumeId: Map<string, Scenario>;
 }
 
+/** Answers a tool result, a resume or an action that no scenario is waiting for. */
+export const ACKNOWLEDGEMENT = "acknowledge";
+
+/** These answer when nothing else does, and need no keyword. */
+export const FALLBACKS = [...ROUTES.map(({ fallback }) => fallback), ACKNOWLEDGEMENT];
+
+/** A bundled scenario that only its name picks passes nothing on, so that a user's plan.md is picked by "plan". */
+function inheritedWhen(replaced: Entry | undefined): Entry["when"] {
+  const isByNameOnly = replaced?.bundled && replaced.keywords.length === 0 && !replaced.pattern;
+  return isByNameOnly && !FALLBACKS.includes(replaced.scenario.name) ? undefined : replaced?.when;
+}
+
 /** Lays the user's scenarios over the bundled ones. Of two with one name, the later replaces the earlier. */
 export function createIndex(bundled: Scenario[], own: Scenario[]): ScenarioIndex {
   const entries = new Map<string, Entry>();
   const add = (scenario: Scenario, isBundled: boolean): void => {
     const key = fold(scenario.name);
-    entries.set(key, createEntry(scenario, scenario.when ?? entries.get(key)?.when, isBundled));
+    entries.set(key, createEntry(scenario, scenario.when ?? inheritedWhen(entries.get(key)), isBundled));
   };
   for (const scenario of bundled) add(scenario, true);
   for (const scenario of own) add(scenario, false);
@@ -53,15 +71,40 @@ export function layOver({ entries, bundled }: ScenarioIndex, scenarios: Scenario
 }
 
 function createEntry(scenario: Scenario, when: Entry["when"], bundled: boolean): Entry {
-  const byName = when?.keywords === undefined && when?.pattern === undefined;
+  const hasNoWords = when?.keywords === undefined && when?.pattern === undefined;
+  const takesAnyPrompt = hasNoWords && when?.if !== undefined;
+  const byName = hasNoWords && !takesAnyPrompt;
   const written = byName ? [scenario.name.replace(/[-_]/g, " ")] : (when?.keywords ?? []);
   const keywords = Array.isArray(written) ? written.map(String) : String(written).split(/, +/);
-  const needles = [...keywords, ...(byName ? [scenario.name, scenario.name.replaceAll("-", " ")] : [])]
+  const slotKeywords = byName ? [] : keywords.flatMap((keyword) => readSlots(keyword) ?? []);
+  const needles = [
+    ...keywords.filter((keyword) => byName || !readSlots(keyword)),
+    ...(byName ? [scenario.name, scenario.name.replaceAll("-", " ")] : []),
+  ]
     .map(fold)
     .filter(Boolean);
   const pattern = when?.pattern === undefined ? undefined : compilePattern(when.pattern);
   const routes = when?.routes === undefined ? ROUTE_NAMES : [when.routes].flat();
-  return { scenario, bundled, when, keywords, needles: [...new Set(needles)], pattern, routes };
+  return {
+    scenario,
+    bundled,
+    when,
+    keywords,
+    needles: [...new Set(needles)],
+    slotKeywords,
+    takesAnyPrompt,
+    pattern,
+    routes,
+  };
+}
+
+/** The agents that scenarios name in `when.if.agent`. */
+export function namedAgents({ entries }: ScenarioIndex): string[] {
+  const names = [...entries.values()].flatMap(({ when }) => {
+    const agent = typeof when?.if === "object" ? (when.if.agent ?? when.if["request.agent"]) : undefined;
+    return typeof agent === "string" || typeof agent === "number" ? [String(agent)] : [];
+  });
+  return [...new Set(names)];
 }
 
 /** A scenario as lists show it. */

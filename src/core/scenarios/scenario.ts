@@ -2,24 +2,29 @@ import type { Problem } from "../data/problem.js";
 import { parseFaults } from "../faults/parse.js";
 import { matchesType } from "../faults/places.js";
 import type { RunEvent } from "../protocol/events.js";
-import type { Responder } from "../responders/responder.js";
-import { resumeIdOf, type Turn } from "../routes/turn.js";
+import type { Responder, RunContext } from "../responders/responder.js";
+import type { Turn } from "../routes/turn.js";
+import { sendsAction } from "../steps/a2ui.js";
 import { allSteps, kindOf } from "../steps/index.js";
 import { createContext, type RunOptions, wholeRun } from "../steps/play.js";
 import type { Step } from "../steps/types.js";
-import { type StepOutput, schedule } from "../stream/timing.js";
+import { type EventStream, ReplyInstead, type StepOutput, schedule } from "../stream/timing.js";
 import { milliseconds } from "../text/duration.js";
 import { fingerprint, type NewId, seededRandom } from "../text/ids.js";
 import { fold } from "../text/keywords.js";
-import type { ScenarioDefinition } from "./schema.js";
+import { reasonOf, show } from "../text/messages.js";
+import { findResumePath } from "./resume.js";
+import type { CheckedDefinition } from "./schema.js";
 
 /** One file in a responses folder, or one given in code: a responder, with what picks it. */
-export interface Scenario extends Responder, Pick<ScenarioDefinition, "description" | "example" | "when"> {
+export interface Scenario extends Responder, Pick<CheckedDefinition, "description" | "example" | "when"> {
   /** Where it came from, for messages. */
   source: string;
   /** A request that answers an id with one of these endings continues this scenario. */
   resumeIds: string[];
-  /** Its steps. A recording has none. */
+  /** Set when a function gives its steps. */
+  isCode?: true;
+  /** Its steps. A recording has none, and neither has a function. */
   script?: Script;
   /** For a recording: the whole prompt that picks it, folded, and which user message of its thread that was. */
   recorded?: { prompt: string; turn: unknown };
@@ -33,22 +38,26 @@ export interface ScenarioReading {
 
 /** A valid definition, with what each run would otherwise work out again. */
 export interface Script {
-  definition: ScenarioDefinition;
+  definition: CheckedDefinition;
   /** The kinds of step in it, at any depth. */
   kinds: Set<string>;
   /** For each step that a later request may answer: its resume id, and the steps that lead to it. */
   resumePoints: Map<Step, { resumeId: string; stepPath: Step[] }>;
 }
 
-function compile(name: string, definition: ScenarioDefinition): Script {
+/** `suffix` goes at the end of each resume id. */
+export function compile(name: string, definition: CheckedDefinition, suffix = ""): Script {
   const script: Script = { definition, kinds: new Set(), resumePoints: new Map() };
-  for (const { step, path, stepPath } of allSteps(definition)) {
+  for (const { step, path, stepPath, isFollowed } of allSteps(definition)) {
     const kind = kindOf(step);
     if (kind) script.kinds.add(kind.name);
-    if (!kind?.answerable) continue;
+    if (!kind?.answerable || ("a2ui" in step && !(isFollowed && sendsAction(step)))) continue;
     // With the tool's name in it, an edit that moves the steps gives an unknown id and not a wrong place.
-    const label = "tool" in step ? step.tool : kind.name;
-    script.resumePoints.set(step, { resumeId: fingerprint(JSON.stringify([fold(name), path, label])), stepPath });
+    const label = "tool" in step ? step.tool : "ask" in step ? `ask ${step.as}` : kind.name;
+    script.resumePoints.set(step, {
+      resumeId: fingerprint(JSON.stringify([fold(name), path, label])) + suffix,
+      stepPath,
+    });
   }
   return script;
 }
@@ -57,28 +66,56 @@ function compile(name: string, definition: ScenarioDefinition): Script {
 export function runScenario(script: Script, options: RunOptions, stepPath: Step[] = []): Iterable<StepOutput> {
   const { definition, kinds, resumePoints } = script;
   const { steps, result } = definition;
+  const usage = definition.usage && [definition.usage].flat();
   const context = createContext({ ...options, resumePoints, needsTranscript: kinds.has("messages") });
   const play = (): Iterable<StepOutput> => {
     context.stepPath.push(...stepPath);
     return context.play(steps);
   };
-  return wholeRun(context, play, { result, warmUp: !kinds.has("step") && !("error" in (steps[0] ?? {})) });
+  return wholeRun(context, play, { result, usage, warmUp: !kinds.has("step") && !("error" in (steps[0] ?? {})) });
+}
+
+/** Ends a run in which a scenario's own code has thrown. */
+export function failureOf(name: string, error: unknown, { services }: RunContext): RunEvent {
+  services.logError(error);
+  return {
+    type: "RUN_ERROR",
+    message: `The scenario ${show(name)} failed: ${reasonOf(error)}`,
+    code: "SCENARIO_FAILED",
+  };
+}
+
+/** The timed events with which a script answers a turn. */
+export function playScript(
+  name: string,
+  script: Script,
+  turn: Turn,
+  context: RunContext,
+  quotesRequest = false,
+): EventStream {
+  const { newId, seed, services } = context;
+  const { delay } = script.definition;
+  function* outputs(): Generator<StepOutput> {
+    try {
+      const stepPath = findResumePath(script, turn, services.warn);
+      yield* runScenario(script, { turn, newId, seed, services, quotesRequest }, stepPath);
+    } catch (error) {
+      if (error instanceof ReplyInstead) throw error;
+      yield failureOf(name, error, context);
+    }
+  }
+  return schedule(outputs(), delay === undefined ? undefined : milliseconds(delay), seededRandom(`${seed} ${name}`));
 }
 
 export function createScenario(
   name: string,
   source: string,
-  definition: ScenarioDefinition,
+  definition: CheckedDefinition,
 ): Scenario & { script: Script } {
-  const { description, example, when, delay, faults = [] } = definition;
+  const { description, example, when, faults = [] } = definition;
   const script = compile(name, definition);
-  const stepPaths = new Map([...script.resumePoints.values()].map(({ resumeId, stepPath }) => [resumeId, stepPath]));
-  const gap = delay === undefined ? undefined : milliseconds(delay);
-  const respond: Responder["respond"] = (turn, { newId, seed, services }) => {
-    const stepPath = turn.continuation?.ids.map((id) => stepPaths.get(resumeIdOf(id))).find(Boolean);
-    return schedule(runScenario(script, { turn, newId, services }, stepPath), gap, seededRandom(`${seed} ${name}`));
-  };
-  const resumeIds = [...stepPaths.keys()];
+  const respond: Responder["respond"] = (turn, context) => playScript(name, script, turn, context);
+  const resumeIds = [...script.resumePoints.values()].map(({ resumeId }) => resumeId);
   return { name, source, description, example, when, faults: parseFaults(faults), resumeIds, script, respond };
 }
 

@@ -1,26 +1,18 @@
+import { TokenUsageSchema } from "@ag-ui/core/schemas";
 import * as z from "zod";
 import { isRecord } from "../data/json.js";
 import { fieldError, type Path, type Problem } from "../data/problem.js";
 import { fields, validate } from "../data/validation.js";
 import { FaultError, parseFaults } from "../faults/parse.js";
 import { ROUTE_NAMES } from "../routes/turn.js";
+import { Condition } from "../steps/conditions.js";
 import { kindOf, STEP_KINDS, STEP_LISTS } from "../steps/index.js";
-import { Steps } from "../steps/parts.js";
+import { oneOrList, Steps } from "../steps/parts.js";
 import type { Step } from "../steps/types.js";
+import type { ScenarioValues } from "../steps/values.js";
 import { Duration } from "../text/duration.js";
 import { didYouMean, show } from "../text/messages.js";
-
-/** Case is ignored. Unicode mode is tried first, but it refuses escapes such as `\-` that people do write. */
-export function compilePattern(source: string): RegExp | undefined {
-  // It may be written as in JavaScript: /order \d+/i
-  const [, inner = source, own = ""] = /^\/(.+)\/([gimsu]*)$/s.exec(source) ?? [];
-  for (const flags of ["iu", "i"]) {
-    try {
-      return new RegExp(inner, flags + own.replace(/[giu]/g, ""));
-    } catch {}
-  }
-  return undefined;
-}
+import { compilePattern } from "../text/patterns.js";
 
 const Keyword = z.union([z.string().regex(/\S/, "a keyword that is not empty"), z.number()]);
 const Route = z.enum(ROUTE_NAMES);
@@ -30,13 +22,14 @@ export const When = fields({
     .union([Keyword, z.array(Keyword)], "a word, or a list of words")
     .optional()
     .describe(
-      "Whole words or phrases that pick this scenario, in any letter case: a list, or one line with commas. [] means: by name only.",
+      "Whole words or phrases that pick this scenario, in any letter case: a list, or one line with commas. A {slot} captures text. [] means: by name only.",
     ),
   pattern: z
     .string()
     .refine((source) => source !== "" && compilePattern(source) !== undefined, "a valid regular expression")
     .optional()
     .describe("A regular expression that picks this scenario. Letter case is ignored."),
+  if: Condition.optional().describe("A condition that must hold too. Alone, it matches any prompt."),
   routes: z
     .union([Route, z.array(Route)], `a list of some of ${ROUTE_NAMES.join(", ")}`)
     .optional()
@@ -57,11 +50,28 @@ export const ScenarioFields = fields({
     .describe('Faults for every run of this scenario, such as "slow split".'),
   steps: Steps,
   result: z.unknown().optional().describe("Replaces the result of RUN_FINISHED."),
+  usage: oneOrList(fields(TokenUsageSchema.shape))
+    .optional()
+    .describe("Token counts for the last event of each run, such as { inputTokens: 12, outputTokens: 80 }."),
   unchecked: z.boolean().optional().describe("Lets the scenario break the protocol on purpose."),
 });
 
-/** A scenario as people write it. */
-export type ScenarioDefinition = z.output<typeof ScenarioFields>;
+/** A scenario that has been checked. */
+export type CheckedDefinition = z.output<typeof ScenarioFields>;
+
+/** A scenario of steps, as people write it. */
+export type ScenarioDefinition = Omit<CheckedDefinition, "when"> & {
+  when?: Omit<z.output<typeof When>, "pattern"> & { pattern?: string | RegExp };
+};
+
+/** Gives Markdown text or steps. After a tool or an `ask` it is called again, and the run goes on from its place. */
+export type Respond = (values: ScenarioValues) => string | Step[] | Promise<string | Step[]>;
+
+/** A scenario whose answer comes from a function. */
+export type CodeScenario = Omit<ScenarioDefinition, "steps"> & { respond: Respond; steps?: undefined };
+
+/** Any scenario that code can give. A bare function stands for `respond`. */
+export type ScenarioInput = ScenarioDefinition | CodeScenario | Respond;
 
 function validateStep(value: unknown, path: Path, errors: Problem[]): Step | undefined {
   const kind = isRecord(value) ? kindOf(value) : undefined;
@@ -96,7 +106,7 @@ function validateHolder<T extends object>(
 }
 
 /** Checks the shape of a scenario, and reports every error. */
-export function validateScenario(value: unknown): { definition?: ScenarioDefinition; errors: Problem[] } {
+export function validateScenario(value: unknown): { definition?: CheckedDefinition; errors: Problem[] } {
   const errors: Problem[] = [];
   const definition = validateHolder(ScenarioFields, value, [], errors);
   try {

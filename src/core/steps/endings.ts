@@ -1,19 +1,19 @@
 import * as z from "zod";
-import { fillStrings, fillText } from "../data/templates.js";
 import { fields } from "../data/validation.js";
+import { INTERRUPT } from "../routes/turn.js";
 import type { StepKind } from "./context.js";
-import { JsonObject, Name } from "./parts.js";
+import { JsonObject, Name, oneOrList } from "./parts.js";
 
-export const InterruptStep = fields({
-  interrupt: fields({
-    reason: Name,
-    message: z.string().optional(),
-    toolCallId: z.string().optional(),
-    responseSchema: JsonObject.optional(),
-    expiresAt: z.string().optional(),
-    metadata: JsonObject.optional(),
-  }),
+const Interrupt = fields({
+  reason: Name,
+  message: z.string().optional(),
+  toolCallId: z.string().optional(),
+  responseSchema: JsonObject.optional(),
+  expiresAt: z.string().optional(),
+  metadata: JsonObject.optional(),
 });
+
+export const InterruptStep = fields({ interrupt: oneOrList(Interrupt) });
 
 export const ErrorStep = fields({
   error: fields({ message: z.string(), code: z.string('a string in quotes, such as "500"').optional() }),
@@ -22,13 +22,26 @@ export const ErrorStep = fields({
 export const interrupt: StepKind<z.output<typeof InterruptStep>> = {
   name: "interrupt",
   description:
-    "Ends the run with an interrupt: `reason`, and optionally `message`, `responseSchema`, `toolCallId`, `expiresAt` and `metadata`. The remaining steps answer the `resume`.",
+    "Ends the run with an interrupt, or a list of them: `reason`, and optionally `message`, `responseSchema`, `toolCallId`, `expiresAt` and `metadata`. The remaining steps answer the `resume`.",
   schema: InterruptStep,
   answerable: true,
   play(step, context) {
-    const id = context.resumableId("int", step);
-    const interrupt = { id, ...fillStrings(step.interrupt, context.values), subagentRunId: context.owner };
-    context.ending = { kind: "interrupt", interrupt };
+    const isList = Array.isArray(step.interrupt);
+    const interrupts = [step.interrupt].flat().map((one, index) => ({
+      // The id holds the place in the list, because a client may answer in any order.
+      id: context.resumableId(INTERRUPT, step, isList ? `n${index}` : undefined),
+      ...context.fill.strings(one),
+      subagentRunId: context.owner,
+    }));
+    context.ending = { kind: "interrupt", interrupts };
+    return [];
+  },
+  resume({ interrupt: list }, { turn, values, warn }) {
+    if (!Array.isArray(list)) return [];
+    const replies = list.map((_, index) => turn.continuation?.replies?.find(({ id }) => id.includes(`_n${index}_`)));
+    if (replies.includes(undefined)) warn(`The resume must answer all ${list.length} interrupts, but left some out.`);
+    values.reply = replies.map((one) => one?.reply ?? null);
+    values.status = replies.every((one) => one?.status === "resolved") ? "resolved" : "cancelled";
     return [];
   },
 };
@@ -40,8 +53,8 @@ export const error: StepKind<z.output<typeof ErrorStep>> = {
   play({ error: { message, code } }, context) {
     context.ending = {
       kind: "error",
-      message: fillText(message, context.values),
-      code: code && fillText(code, context.values),
+      message: context.fill.text(message),
+      code: code && context.fill.text(code),
     };
     return [];
   },

@@ -1,5 +1,8 @@
+import { a2ui } from "./a2ui.js";
+import { ask } from "./ask.js";
 import type { StepKind } from "./context.js";
 import { error, interrupt } from "./endings.js";
+import { http } from "./http.js";
 import { mcp } from "./mcp.js";
 import { branch, step, subagent } from "./nesting.js";
 import { custom, event, messages, wait } from "./plain.js";
@@ -17,6 +20,7 @@ export const STEP_KINDS: readonly StepKind[] = [
   tool,
   tools,
   interrupt,
+  ask,
   branch,
   activity,
   state,
@@ -24,10 +28,12 @@ export const STEP_KINDS: readonly StepKind[] = [
   messages,
   subagent,
   custom,
+  a2ui,
   ui,
   mcp,
   wait,
   error,
+  http,
   event,
 ];
 
@@ -44,6 +50,8 @@ export interface Placed {
   path: (string | number)[];
   /** The steps around it, outermost first, then itself. */
   stepPath: Step[];
+  /** Whether a step comes after it, in its own list or in one around it. */
+  isFollowed: boolean;
 }
 
 /** Every step at any depth, in the order written. */
@@ -55,6 +63,7 @@ export function* allSteps(holder: object, around?: Placed): Generator<Placed> {
         step: inner,
         path: [...(around?.path ?? []), field, index],
         stepPath: [...(around?.stepPath ?? []), inner],
+        isFollowed: index + 1 < (lists[field]?.length ?? 0) || !!around?.isFollowed,
       };
       yield placed;
       yield* allSteps(inner, placed);

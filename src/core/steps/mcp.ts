@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { fillJson, fillText } from "../data/templates.js";
 import { fields } from "../data/validation.js";
 import {
   errorOutcome,
@@ -62,12 +61,13 @@ export const mcp: StepKind<z.output<typeof McpStep>> = {
   schema: McpStep,
   answerable: true,
   *play(step, context) {
-    const { services, values } = context;
+    const { services } = context;
     if (!services) return;
-    const { tool, resource, fallback, server } = step.mcp;
+    const { tool, resource, fallback } = step.mcp;
+    const server = context.fill.strings(step.mcp.server);
     const kind = tool ? "tool" : resource ? "resource" : "prompt";
-    const name = fillText(step.mcp[kind] ?? "", values);
-    const args = fillJson(step.mcp.args ?? {}, values);
+    const name = context.fill.text(step.mcp[kind] ?? "");
+    const args = context.fill.json(step.mcp.args ?? {});
     // AG-UI has only tool calls, so a resource or a prompt is shown as a call of a made-up tool.
     const shown = {
       tool: { tool: name, args },
@@ -77,6 +77,6 @@ export const mcp: StepKind<z.output<typeof McpStep>> = {
     const [id = ""] = yield* sendCalls([shown], step, context);
     const outcome = yield* awaited(() => callServer({ kind, name, args, server }, services, fallback !== undefined));
     if (outcome) yield* sendOutcome(id, args, outcome, context);
-    else yield resultOf(id, fillJson(fallback, values), context);
+    else yield resultOf(id, context.fill.json(fallback), context);
   },
 };

@@ -2,16 +2,17 @@ import * as z from "zod";
 import { fields } from "../data/validation.js";
 import { isRunWide, type RunEvent } from "../protocol/events.js";
 import type { Ending } from "../routes/turn.js";
+import { Condition } from "./conditions.js";
 import type { StepKind } from "./context.js";
-import { JsonObject, Name, Steps } from "./parts.js";
+import { Name, Steps } from "./parts.js";
 import type { IfStep, NamedStep, SubagentStep } from "./types.js";
-import { isValueName, VALUE_NAMES } from "./values.js";
 
 export const step: StepKind<NamedStep> = {
   name: "step",
   description: "`STEP_STARTED`, the inner `steps` if there are any, `STEP_FINISHED`.",
   schema: fields({ step: Name, steps: Steps.optional() }),
-  *play({ step: stepName, steps = [] }, context) {
+  *play({ step: name, steps = [] }, context) {
+    const stepName = context.fill.text(name);
     yield { type: "STEP_STARTED", stepName };
     yield* context.play(steps);
     // A step that fails stays unfinished, unless only a subagent fails and the run goes on.
@@ -19,15 +20,9 @@ export const step: StepKind<NamedStep> = {
   },
 };
 
-const Condition = JsonObject.check(({ value, issues }) => {
-  for (const name of Object.keys(value).filter((key) => !isValueName(key))) {
-    issues.push({ code: "custom", input: name, message: `about one of ${VALUE_NAMES.join(", ")}` });
-  }
-});
-
 export const branch: StepKind<IfStep> = {
   name: "if",
-  description: "Plays `then` if every named value is equal, and otherwise `else`.",
+  description: "Plays `then` if the condition holds, and otherwise `else`.",
   schema: fields({ if: Condition, then: Steps.optional(), else: Steps.optional() }),
   play({ if: condition, then = [], else: otherwise = [] }, context) {
     // A continuing run re-enters the branch that it left, because the values that chose it may have changed.
@@ -40,7 +35,7 @@ function lastEventOf(subagentRunId: string, ending: Ending | undefined): RunEven
   if (ending?.kind === "error") {
     return { type: "SUBAGENT_ERROR", subagentRunId, message: ending.message, code: ending.code };
   }
-  const interruptIds = ending?.kind === "interrupt" ? [ending.interrupt.id] : undefined;
+  const interruptIds = ending?.kind === "interrupt" ? ending.interrupts.map(({ id }) => id) : undefined;
   const outcome = ending ? ({ type: "suspended", interruptIds } as const) : ({ type: "success" } as const);
   return { type: "SUBAGENT_FINISHED", subagentRunId, outcome };
 }
@@ -50,7 +45,8 @@ export const subagent: StepKind<SubagentStep> = {
   description:
     "`SUBAGENT_STARTED` with an optional `description`, the inner `steps` as its own, `SUBAGENT_FINISHED`. An inner `error` is `SUBAGENT_ERROR`, and the run goes on.",
   schema: fields({ subagent: Name, description: z.string().optional(), steps: Steps }),
-  *play({ subagent: name, description, steps }, context) {
+  *play({ subagent: written, description: about, steps }, context) {
+    const { name, description } = context.fill.strings({ name: written, description: about });
     const subagentRunId = context.newId("sub");
     const parentSubagentRunId = context.owner;
     yield { type: "SUBAGENT_STARTED", subagentRunId, name, description, parentSubagentRunId };

@@ -1,6 +1,5 @@
 import type { Message } from "@ag-ui/core";
 import * as z from "zod";
-import { fillJson, fillStrings } from "../data/templates.js";
 import { fields } from "../data/validation.js";
 import type { RunEvent } from "../protocol/events.js";
 import { Duration, milliseconds } from "../text/duration.js";
@@ -19,7 +18,9 @@ export const custom: StepKind<z.output<typeof CustomStep>> = {
   name: "custom",
   description: "`CUSTOM`, with that name and a `value`.",
   schema: CustomStep,
-  play: ({ custom: name, value = {} }, { values }) => [{ type: "CUSTOM", name, value: fillJson(value, values) }],
+  play: ({ custom: name, value = {} }, { fill }) => [
+    { type: "CUSTOM", name: fill.text(name), value: fill.json(value) },
+  ],
 };
 
 export const wait: StepKind<z.output<typeof WaitStep>> = {
@@ -33,7 +34,7 @@ export const event: StepKind<z.output<typeof EventStep>> = {
   name: "event",
   description: "Any event, as written.",
   schema: EventStep,
-  play: (step, { values }) => [fillStrings(step.event, values) as RunEvent],
+  play: (step, { fill }) => [fill.strings(step.event) as RunEvent],
 };
 
 export const messages: StepKind<z.output<typeof MessagesStep>> = {
@@ -41,7 +42,7 @@ export const messages: StepKind<z.output<typeof MessagesStep>> = {
   description: "`MESSAGES_SNAPSHOT`: the request's messages, this run's, then these. Missing ids are made up.",
   schema: MessagesStep,
   *play(step, context) {
-    const added = fillStrings(step.messages, context.values).map(({ id = context.newId("msg"), ...rest }) => ({
+    const added = context.fill.strings(step.messages).map(({ id = context.newId("msg"), ...rest }) => ({
       id,
       ...rest,
     }));

@@ -1,20 +1,28 @@
-import { PROTOCOL_VERSION } from "@ag-ui/core";
-import { fillJson } from "../data/templates.js";
+import { PROTOCOL_VERSION, type TokenUsage } from "@ag-ui/core";
 import { isTerminal, type RunEvent } from "../protocol/events.js";
 import { Transcript } from "../protocol/transcript.js";
 import type { Responder, RunServices } from "../responders/responder.js";
+import { visibleHeaders } from "../routes/http.js";
 import { historyOf, type Turn } from "../routes/turn.js";
-import { type StepOutput, schedule } from "../stream/timing.js";
+import { ReplyInstead, type StepOutput, schedule } from "../stream/timing.js";
 import { words } from "../text/deltas.js";
 import type { NewId } from "../text/ids.js";
+import { patternTrier } from "../text/patterns.js";
+import { type Condition, scenarioHolds } from "./conditions.js";
 import type { StepContext } from "./context.js";
 import { kindOf } from "./index.js";
+import { createFiller } from "./placeholders.js";
 import type { Step } from "./types.js";
-import { holds } from "./values.js";
+import { valuesOf } from "./values.js";
+
+const MOST_WARNINGS = 20;
+
+/** The code of the error that an `http` step gives when the stream has begun. */
+export const HTTP_TOO_LATE = "HTTP_STEP_TOO_LATE";
 
 /** Lets the check at load choose each branch, and see which step is playing. */
 export interface BranchGuide {
-  holds(condition: Record<string, unknown>, context: StepContext): boolean;
+  holds(condition: Condition, context: StepContext): boolean;
   enter(step: Step): void;
 }
 
@@ -26,32 +34,47 @@ export interface RunOptions {
   /** The resume id of each step that a later request may answer. */
   resumePoints?: ReadonlyMap<Step, { resumeId: string }>;
   needsTranscript?: boolean;
+  seed?: number;
+  /** Set for steps that code has made, which may have the request's own text in them. */
+  quotesRequest?: boolean;
 }
 
-export function createContext({
-  turn,
-  newId,
-  services,
-  guide,
-  resumePoints,
-  needsTranscript,
-}: RunOptions): StepContext {
-  const { prompt, threadId, runId, params, state, body, continuation } = turn;
+export function createContext(options: RunOptions): StepContext {
+  const { turn, newId, seed, services, guide, resumePoints, needsTranscript, quotesRequest } = options;
+  const values = valuesOf(turn);
+  const warned = new Set<string>();
+  const warn = (message: string): void => {
+    if (warned.has(message) || warned.size >= MOST_WARNINGS) return;
+    warned.add(message);
+    services?.warn(message);
+  };
+  const fill = createFiller(values, {
+    warn,
+    showsHeader: (name) => !(name in turn.request.headers) || name in visibleHeaders(turn.request, turn.shownHeaders),
+    isQuoted: quotesRequest
+      ? (written) =>
+          JSON.stringify([turn.body, values.query, values.headers]).includes(JSON.stringify(written).slice(1, -1))
+      : undefined,
+  });
+  const tester = { fill, warn, tryPatterns: patternTrier(services?.timeLimit) };
   const context: StepContext = {
-    turn,
-    newId,
-    services,
-    values: { prompt, threadId, runId, params, state, body, reply: continuation?.reply, status: continuation?.status },
+    ...{ turn, newId, seed, services, values, fill, warn },
     transcript: needsTranscript ? new Transcript(historyOf(turn, newId)) : undefined,
     activities: new Map(),
     stepPath: [],
-    resumableId: (prefix, step) => `${newId(prefix)}_${resumePoints?.get(step)?.resumeId}`,
+    resumableId: (prefix, step, note) =>
+      `${newId(prefix)}_${note ? `${note}_` : ""}${resumePoints?.get(step)?.resumeId}`,
+    isAnswerable: (step) => resumePoints?.has(step) ?? false,
     deltas: guide ? (text) => [text] : words,
-    holds: (condition) => (guide ? guide.holds(condition, context) : holds(condition, context.values)),
+    holds: (condition) =>
+      guide
+        ? guide.holds(condition, context)
+        : scenarioHolds(condition, { ...values, messages: turn.messages }, tester),
     *play(steps) {
       const entered = context.stepPath.shift();
       // The path's last step is the one that waited, and is over. Those before it are entered again.
       const start = entered ? steps.indexOf(entered) + (context.stepPath.length === 0 ? 1 : 0) : 0;
+      if (entered && context.stepPath.length === 0) yield* kindOf(entered)?.resume?.(entered, context) ?? [];
       for (const step of steps.slice(start)) {
         guide?.enter(step);
         yield* kindOf(step)?.play(step, context) ?? [];
@@ -66,7 +89,7 @@ export function createContext({
 export function* wholeRun(
   context: StepContext,
   middle: () => Iterable<StepOutput>,
-  { warmUp = true, result }: { warmUp?: boolean; result?: unknown } = {},
+  { warmUp = true, result, usage }: { warmUp?: boolean; result?: unknown; usage?: TokenUsage[] } = {},
 ): Generator<StepOutput> {
   const { turn, newId } = context;
   const { route, threadId, runId } = turn;
@@ -75,7 +98,9 @@ export function* wholeRun(
   if (warmUp) yield* context.play(route.warmUp.map((step) => ({ step })));
 
   let last: RunEvent | undefined;
+  let hasBegun = false;
   for (const output of middle()) {
+    hasBegun = true;
     if (typeof output === "object") {
       last = output;
       context.transcript?.add(output);
@@ -83,10 +108,16 @@ export function* wholeRun(
     yield output;
   }
 
-  const ending = context.ending ?? { kind: "done", result: fillJson(result, context.values) ?? undefined };
-  if (ending.kind === "error") yield { type: "RUN_ERROR", message: ending.message, code: ending.code };
+  const ending = context.ending ?? { kind: "done", result: context.fill.json(result) ?? undefined };
+  if (ending.kind === "http") {
+    // The opening events are still in their first batch, so nothing has been sent.
+    if (!hasBegun) throw new ReplyInstead(ending.reply);
+    const message =
+      'An "http" step must be the first step to run, because it replaces the stream. Move it up, or use "error".';
+    yield { type: "RUN_ERROR", message, code: HTTP_TOO_LATE };
+  } else if (ending.kind === "error") yield { type: "RUN_ERROR", message: ending.message, code: ending.code, usage };
   // An `event` step may have sent the terminal event itself.
-  else if (!isTerminal(last) || context.ending) yield route.close(turn, ending);
+  else if (!isTerminal(last) || context.ending) yield Object.assign(route.close(turn, ending), usage && { usage });
 }
 
 /** Makes `respond` from code that plays as a step does. Its events go out as soon as they are made. */

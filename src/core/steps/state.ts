@@ -1,21 +1,23 @@
 import type { JsonPatch } from "@ag-ui/core";
 import type * as z from "zod";
-import { fillJson, fillText } from "../data/templates.js";
 import { fields } from "../data/validation.js";
 import { patched } from "../protocol/patches.js";
-import type { StepKind } from "./context.js";
+import { shorten } from "../text/messages.js";
+import type { StepContext, StepKind } from "./context.js";
 import { Json, JsonObject, Name, Patch } from "./parts.js";
-import type { Values } from "./values.js";
+import type { Filler } from "./placeholders.js";
 
 export const StateStep = fields({ state: Json });
 export const PatchStep = fields({ patch: Patch });
 
-export function fillPatch(patch: JsonPatch, values: Values): JsonPatch {
+function fillPatch(patch: JsonPatch, fill: Filler): JsonPatch {
+  // A lone ~ from the request would make the pointer malformed.
+  const pointer = (written: string): string => fill.text(written).replace(/~(?![01])/g, "~0");
   return patch.map((operation) => ({
     ...operation,
-    // A lone ~ from the request would make the pointer malformed.
-    path: fillText(operation.path, values).replace(/~(?![01])/g, "~0"),
-    ...("value" in operation && { value: fillJson(operation.value, values) }),
+    path: pointer(operation.path),
+    ...("from" in operation && typeof operation.from === "string" && { from: pointer(operation.from) }),
+    ...("value" in operation && { value: fill.json(operation.value) }),
   }));
 }
 
@@ -23,20 +25,39 @@ export const state: StepKind<z.output<typeof StateStep>> = {
   name: "state",
   description: "`STATE_SNAPSHOT`: replaces the shared state.",
   schema: StateStep,
-  *play(step, { values }) {
-    values.state = fillJson(step.state, values);
-    yield { type: "STATE_SNAPSHOT", snapshot: values.state };
+  *play(step, context) {
+    context.values.state = context.fill.json(step.state);
+    context.patches = undefined;
+    yield { type: "STATE_SNAPSHOT", snapshot: context.values.state };
   },
 };
+
+/** The state is copied once and then patched in place, because a copy for every patch would take quadratic time. */
+function applyToState(delta: JsonPatch, context: StepContext): void {
+  const { values, patches } = context;
+  const outcome = patched(values.state ?? {}, delta, patches !== undefined);
+  if ("value" in outcome) {
+    context.patches ??= { base: values.state ?? {}, applied: [] };
+    context.patches.applied.push(delta);
+    values.state = outcome.value;
+    return;
+  }
+  context.warn(
+    `A patch does not apply to the state: ${shorten(outcome.error)}. Send a "state" step first, or correct its path.`,
+  );
+  // A client undoes a half-applied patch.
+  const undone =
+    patches && (delta.length > 1 || delta[0]?.op === "move") && patched(patches.base, patches.applied.flat());
+  if (undone && "value" in undone) values.state = undone.value;
+}
 
 export const patch: StepKind<z.output<typeof PatchStep>> = {
   name: "patch",
   description: "`STATE_DELTA`: changes the shared state with a list of JSON Patch operations.",
   schema: PatchStep,
-  *play(step, { values }) {
-    const delta = fillPatch(step.patch, values);
-    const outcome = patched(values.state ?? {}, delta);
-    if ("value" in outcome) values.state = outcome.value;
+  *play(step, context) {
+    const delta = fillPatch(step.patch, context.fill);
+    applyToState(delta, context);
     yield { type: "STATE_DELTA", delta };
   },
 };
@@ -51,17 +72,18 @@ export const activity: StepKind<z.output<typeof ActivityStep>> = {
   description:
     "With `content`, an `ACTIVITY_SNAPSHOT` of that type. With `patch`, an `ACTIVITY_DELTA` to this run's latest activity of that type.",
   schema: ActivityStep,
-  *play({ activity: activityType, content = {}, patch }, context) {
+  *play({ activity: name, content = {}, patch }, context) {
+    const activityType = context.fill.text(name);
     if (patch) {
       // With no such activity the id stays empty, which the check at load reports.
       const { messageId = "", owner } = context.activities.get(activityType) ?? {};
-      const filled = fillPatch(patch, context.values);
+      const filled = fillPatch(patch, context.fill);
       yield { type: "ACTIVITY_DELTA", messageId, activityType, patch: filled, subagentRunId: owner };
       return;
     }
     const messageId = context.newId("msg");
     context.activities.set(activityType, { messageId, owner: context.owner });
     context.messageId = undefined;
-    yield { type: "ACTIVITY_SNAPSHOT", messageId, activityType, content: fillJson(content, context.values) };
+    yield { type: "ACTIVITY_SNAPSHOT", messageId, activityType, content: context.fill.json(content) };
   },
 };

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { fillText } from "../data/templates.js";
 import { fields } from "../data/validation.js";
 import type { StepOutput } from "../stream/timing.js";
 import type { StepContext, StepKind } from "./context.js";
@@ -10,13 +9,16 @@ export const TextStep = fields({ text: Text });
 export const ReasoningStep = fields({ reasoning: Text });
 
 function deltasOf(text: string | string[], context: StepContext): Iterable<string> {
-  if (typeof text === "string") return context.deltas(fillText(text, context.values));
-  return text.map((delta) => fillText(delta, context.values));
+  if (typeof text === "string") return context.deltas(context.fill.text(text));
+  return text.map((delta) => context.fill.text(delta));
 }
 
 /** An assistant message, in the route's style. */
-export function* say(deltas: Iterable<string>, context: StepContext): Generator<StepOutput> {
-  const messageId = context.newId("msg");
+export function* say(
+  deltas: Iterable<string>,
+  context: StepContext,
+  messageId = context.newId("msg"),
+): Generator<StepOutput> {
   context.messageId = messageId;
   if (context.turn.route.chunked) {
     for (const delta of deltas) yield { type: "TEXT_MESSAGE_CHUNK", messageId, role: "assistant", delta };

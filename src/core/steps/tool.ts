@@ -1,30 +1,40 @@
 import * as z from "zod";
-import { parseOrText } from "../data/json.js";
-import { fillJson } from "../data/templates.js";
+import { sampleArguments } from "../arguments/index.js";
+import { isRecord, parseOrText } from "../data/json.js";
 import { fields } from "../data/validation.js";
-import { OWN_CALL } from "../routes/turn.js";
+import { APPROVAL_CALL, declaredTools, INTERRUPT, OWN_CALL } from "../routes/turn.js";
 import type { StepOutput } from "../stream/timing.js";
 import { pieces } from "../text/deltas.js";
+import { seededRandom } from "../text/ids.js";
+import { didYouMean, show } from "../text/messages.js";
 import type { StepContext, StepKind } from "./context.js";
 import { JsonObject, Name } from "./parts.js";
 import type { Step } from "./types.js";
 
 const ARGUMENT_PIECE = 8;
 
-export const ToolStep = fields({ tool: Name, args: JsonObject.optional(), result: z.unknown().optional() });
-export const ToolsStep = fields({ tools: z.array(ToolStep).min(1, "a list of at least one tool") });
+const DECLINED = { approved: false, status: "declined" };
+const APPROVAL_SCHEMA = { type: "object", properties: { approved: { type: "boolean" } }, required: ["approved"] };
+
+const Call = fields({
+  tool: Name,
+  args: z.union([JsonObject, z.literal("auto")], 'an object, or "auto"').optional(),
+  result: z.unknown().optional(),
+});
+export const ToolStep = fields({ ...Call.shape, approval: z.string("a question in quotes").optional() });
+export const ToolsStep = fields({ tools: z.array(Call).min(1, "a list of at least one tool") });
 
 /** Streams calls with their arguments interleaved, and returns their ids. */
 export function* sendCalls(
-  calls: { tool: string; args: unknown; result?: unknown }[],
+  calls: { tool: string; args: unknown; result?: unknown; prefix?: string }[],
   step: Step,
   context: StepContext,
 ): Generator<StepOutput, string[]> {
   const parentMessageId = context.messageId ?? context.newId("msg");
   // As with a real model, whatever follows tool calls is a new message.
   context.messageId = undefined;
-  const streams = calls.map(({ tool, args, result }) => ({
-    toolCallId: context.resumableId(result === undefined ? "call" : OWN_CALL, step),
+  const streams = calls.map(({ tool, args, result, prefix = result === undefined ? "call" : OWN_CALL }) => ({
+    toolCallId: context.resumableId(prefix, step),
     toolCallName: tool,
     deltas: [...pieces(JSON.stringify(args), ARGUMENT_PIECE)],
   }));
@@ -48,11 +58,59 @@ export function resultOf(toolCallId: string, result: unknown, context: StepConte
   return { type: "TOOL_CALL_RESULT", messageId: context.newId("msg"), toolCallId, content, role: "tool" };
 }
 
-function* playCalls(written: z.output<typeof ToolStep>[], step: Step, context: StepContext): Generator<StepOutput> {
-  const calls = written.map(({ tool, args = {}, result }) => ({
-    tool,
-    args: fillJson(args, context.values),
-    result: fillJson(result, context.values),
+/** A call's name and arguments. A tool that is the frontend's, or that gives its schema, must be declared. */
+function callOf(
+  written: z.output<typeof Call>,
+  isFrontends: boolean,
+  context: StepContext,
+): { tool: string; args: unknown } {
+  const { turn, fill, values, warn } = context;
+  const tool = fill.text(written.tool);
+  const declared = declaredTools(turn).find(({ name }) => name === tool);
+  if (!declared && (isFrontends || written.args === "auto")) {
+    const fix = written.args === "auto" ? 'write its "args"' : 'give the step a "result"';
+    warn(
+      `The request does not declare the tool ${show(tool)}.${didYouMean(tool, values.tools)} Declare it in the UI, or ${fix}.`,
+    );
+  }
+  if (written.args !== "auto") return { tool, args: fill.json(written.args ?? {}) };
+  const random = seededRandom(`${context.seed ?? turn.runId} ${tool}`);
+  const { args, warnings } = sampleArguments(declared?.parameters ?? {}, { random, size: turn.argumentSize });
+  for (const warning of warnings) warn(`The tool ${show(tool)}: ${warning}`);
+  return { tool, args };
+}
+
+function* askApproval(step: z.output<typeof ToolStep>, context: StepContext): Generator<StepOutput> {
+  const [toolCallId] = yield* sendCalls([{ ...callOf(step, false, context), prefix: APPROVAL_CALL }], step, context);
+  const interrupt = {
+    id: `${INTERRUPT}_${toolCallId}`,
+    reason: "tool_call",
+    message: context.fill.strings(step.approval),
+    toolCallId,
+    responseSchema: APPROVAL_SCHEMA,
+    subagentRunId: context.owner,
+  };
+  context.ending = { kind: "interrupt", interrupts: [interrupt] };
+}
+
+function settleApproval(
+  { result = { approved: true } }: z.output<typeof ToolStep>,
+  context: StepContext,
+): StepOutput[] {
+  const { values, turn, fill } = context;
+  values.approved =
+    (values.status ?? "resolved") === "resolved" && isRecord(values.reply) && values.reply.approved === true;
+  const [id = ""] = turn.continuation?.ids ?? [];
+  const toolCallId = id.slice(`${INTERRUPT}_`.length);
+  const outcome = resultOf(toolCallId, values.approved ? fill.json(result) : DECLINED, context);
+  // A UI that answered the call itself, and not the interrupt, has a result for it already.
+  return id.startsWith(INTERRUPT) ? [outcome] : [];
+}
+
+function* playCalls(written: z.output<typeof Call>[], step: Step, context: StepContext): Generator<StepOutput> {
+  const calls = written.map((call) => ({
+    ...callOf(call, call.result === undefined, context),
+    result: context.fill.json(call.result),
   }));
   const toolCallIds: string[] = [];
   for (const [index, id] of (yield* sendCalls(calls, step, context)).entries()) {
@@ -66,10 +124,12 @@ function* playCalls(written: z.output<typeof ToolStep>[], step: Step, context: S
 export const tool: StepKind<z.output<typeof ToolStep>> = {
   name: "tool",
   description:
-    "A tool call with streamed `args`, then its `result`. Without `result` it is the frontend's tool: the run ends, and the remaining steps answer the request that brings the result.",
+    "A tool call with streamed `args` (`auto` makes them up), then its `result`, after the user's `approval` if it has one. Without `result` it is the frontend's tool: the run ends, and the remaining steps answer the request that brings the result.",
   schema: ToolStep,
   answerable: true,
-  play: (step, context) => playCalls([step], step, context),
+  play: (step, context) =>
+    step.approval === undefined ? playCalls([step], step, context) : askApproval(step, context),
+  resume: (step, context) => (step.approval === undefined ? [] : settleApproval(step, context)),
 };
 
 export const tools: StepKind<z.output<typeof ToolsStep>> = {

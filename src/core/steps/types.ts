@@ -1,5 +1,9 @@
 import type * as z from "zod";
+import type { A2uiStep } from "./a2ui.js";
+import type { AskStep } from "./ask.js";
+import type { Condition } from "./conditions.js";
 import type { ErrorStep, InterruptStep } from "./endings.js";
+import type { HttpStep } from "./http.js";
 import type { McpStep } from "./mcp.js";
 import type { CustomStep, EventStep, MessagesStep, WaitStep } from "./plain.js";
 import type { ActivityStep, PatchStep, StateStep } from "./state.js";
@@ -10,7 +14,7 @@ import type { UiStep } from "./ui.js";
 // Steps that hold steps are spelled out, because a recursive type cannot be inferred from its schema.
 export type NamedStep = { step: string; steps?: Step[] };
 export type SubagentStep = { subagent: string; description?: string; steps: Step[] };
-export type IfStep = { if: Record<string, unknown>; then?: Step[]; else?: Step[] };
+export type IfStep = { if: Condition; then?: Step[]; else?: Step[] };
 
 /** One thing that a scenario does. */
 export type Step =
@@ -30,6 +34,9 @@ export type Step =
       | typeof CustomStep
       | typeof UiStep
       | typeof McpStep
+      | typeof AskStep
+      | typeof A2uiStep
+      | typeof HttpStep
       | typeof WaitStep
       | typeof ErrorStep
       | typeof EventStep

@@ -1,5 +1,4 @@
 import type * as z from "zod";
-import { fillJson } from "../data/templates.js";
 import { fields } from "../data/validation.js";
 import type { ToolOutcome } from "../responders/responder.js";
 import type { StepOutput } from "../stream/timing.js";
@@ -48,10 +47,11 @@ export const ui: StepKind<z.output<typeof UiStep>> = {
   *play(step, context) {
     const { services } = context;
     if (!services) return;
-    const args = fillJson(step.args ?? {}, context.values);
-    const [toolCallId = ""] = yield* sendCalls([{ tool: step.ui, args }], step, context);
+    const name = context.fill.text(step.ui);
+    const args = context.fill.json(step.args ?? {});
+    const [toolCallId = ""] = yield* sendCalls([{ tool: name, args }], step, context);
     const fixtures = yield* awaited(() => services.fixtures());
-    const outcome = fixtures.call(step.ui, args, services.origin);
+    const outcome = fixtures.call(name, args, services.origin);
     yield* sendOutcome(toolCallId, args, outcome, context);
     // Most chats hide tool results, so with no UI to show, the text goes as a message too.
     const hasUi = outcome.app || outcome.result.content.some(({ type }) => type === "resource");

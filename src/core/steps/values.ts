@@ -1,33 +1,79 @@
-import { fillJson, lookUp } from "../data/templates.js";
+import type { Message } from "@ag-ui/core";
+import { lookUp } from "../data/templates.js";
+import type { MockRequest } from "../routes/http.js";
+import { declaredTools, type Turn } from "../routes/turn.js";
 
-/** What `if` and `{{placeholders}}` can read. */
+/** What conditions, `{{placeholders}}` and scenarios in code can read. */
 export interface Values {
+  /** The question, without its triggers. */
   prompt: string;
   threadId: string;
   runId: string;
   params: Record<string, string>;
   state: unknown;
   body: Record<string, unknown>;
+  /** The latest tool result, interrupt payload, answer or A2UI action. */
   reply: unknown;
   status: string | undefined;
+  /** The keyword's slots, or the pattern's groups. */
+  match: Record<string, string>;
+  /** The answers to the `ask` steps so far. */
+  answers: Record<string, string>;
+  /** With lower-case names. */
+  headers: Record<string, string>;
+  query: Record<string, string>;
+  agent: string;
+  path: string;
+  /** The names of the tools that the UI declares. */
+  tools: string[];
+  /** Whether the latest `approval` was given. */
+  approved: boolean;
 }
 
-export const VALUE_NAMES = ["prompt", "threadId", "runId", "params", "state", "body", "reply", "status"];
-
-export function isValueName(name: string): boolean {
-  return VALUE_NAMES.includes(name.split(".")[0] ?? "");
+/** What a function in a scenario is given. */
+export interface ScenarioValues extends Values {
+  messages: Message[];
 }
 
-/** Whether every named value is equal to the one given. A missing value equals null. */
-export function holds(condition: Record<string, unknown>, values: object): boolean {
-  return Object.entries(fillJson(condition, values)).every(([name, wanted]) =>
-    equal(lookUp(name, values) ?? null, wanted),
-  );
+/** A placeholder may name these alone. The others need a dot, so that `{{ path }}` in a code sample stays text. */
+export const BARE_NAMES = ["prompt", "threadId", "runId", "params", "state", "body", "reply", "status"];
+export const VALUE_NAMES = [
+  ...BARE_NAMES,
+  "match",
+  "answers",
+  "headers",
+  "query",
+  "agent",
+  "path",
+  "tools",
+  "approved",
+];
+
+export function requestValues({ headers, query, path }: MockRequest): Pick<Values, "headers" | "query" | "path"> {
+  const texts: Record<string, string> = {};
+  for (const name in headers) texts[name] = String(headers[name]);
+  return { headers: texts, query: Object.fromEntries(query), path };
 }
 
-function equal(a: unknown, b: unknown): boolean {
-  if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return a === b;
-  const keys = Object.keys(a);
-  if (Array.isArray(a) !== Array.isArray(b) || keys.length !== Object.keys(b).length) return false;
-  return keys.every((key) => equal(Reflect.get(a, key), Reflect.get(b, key)));
+export function valuesOf(turn: Turn): Values {
+  const { prompt, threadId, runId, params, state, body, continuation, earlier } = turn;
+  return {
+    ...{ prompt, threadId, runId, params, state, body },
+    ...requestValues(turn.request),
+    reply: continuation?.reply,
+    status: continuation?.status,
+    match: turn.match ?? {},
+    answers: earlier?.answers ?? {},
+    approved: earlier?.approved ?? false,
+    agent: params.agentId ?? "default",
+    tools: declaredTools(turn).map(({ name }) => name),
+  };
+}
+
+/** The value of a dotted name. Header names and query keys may hold dots, and `request.path` is `path`. */
+export function readValue(name: string, values: object): unknown {
+  const [, root, key = ""] = /^(headers|query)\.(.+)/s.exec(name) ?? [];
+  if (root === undefined) return lookUp(name.replace(/^request\.(?=(agent|path|tools)(\.|$))/, ""), values);
+  const holder: object = Object(lookUp(root, values));
+  return Object.getOwnPropertyDescriptor(holder, root === "headers" ? key.toLowerCase() : key)?.value;
 }

@@ -1,10 +1,12 @@
 import { parseOrText } from "../data/json.js";
-import { escaping, fillJson, fillText } from "../data/templates.js";
 import type { HttpReply, MockRequest } from "../routes/http.js";
-import { holds } from "../steps/values.js";
+import { holds } from "../steps/conditions.js";
+import { renderReply } from "../steps/http.js";
+import { createFiller } from "../steps/placeholders.js";
+import { requestValues } from "../steps/values.js";
 import { milliseconds } from "../text/duration.js";
-import { escapeHtml } from "../text/encoding.js";
-import type { Stub, StubReply } from "./stub.js";
+import { patternTrier, type TimeLimit } from "../text/patterns.js";
+import type { Stub } from "./stub.js";
 
 /** A stub's answer to one request. */
 export interface StubAnswer extends HttpReply {
@@ -38,47 +40,21 @@ export function matchingStubs(layers: Stub[][], method: string, path: string): S
   });
 }
 
-const percentEncoded = (text: string): string =>
-  new URLSearchParams({ text }).toString().slice("text=".length).replaceAll("+", "%20");
-
-/** How a value is escaped inside a text of this type. */
-function escaperFor(type: string): (text: string) => string {
-  if (/html|xml/i.test(type)) return escapeHtml;
-  return /json|javascript/i.test(type) ? (text) => JSON.stringify(text).slice(1, -1) : String;
-}
-
-function render({ status = 200, json, text, headers = {}, delay = 0 }: StubReply, values: object): StubAnswer {
-  const type = json !== undefined ? "application/json" : text !== undefined && "text/plain";
-  const all: Record<string, string> = {
-    "x-content-type-options": "nosniff",
-    ...(type && { "content-type": `${type}; charset=utf-8` }),
-  };
-  for (const [name, value] of Object.entries(headers)) {
-    // In these headers a value is part of a URL or a cookie, where its own punctuation would change the meaning.
-    const escapeValue = /^(location|content-location|link|set-cookie)$/i.test(name) ? percentEncoded : String;
-    all[name.toLowerCase()] = fillText(String(value), values, escaping(escapeValue)).replace(
-      /[^ -~]+/g,
-      percentEncoded,
-    );
-  }
-  const body =
-    json === undefined
-      ? fillText(text ?? "", values, escaping(escaperFor(all["content-type"] ?? "")))
-      : JSON.stringify(fillJson(json, values));
-  return { status, headers: all, body, delay: milliseconds(delay) };
-}
-
 /** The first reply whose condition holds, filled in. `shownHeaders` are those whose values may be printed. */
 export function answerStubs(
   matches: StubMatch[],
   request: MockRequest,
   shownHeaders: MockRequest["headers"],
+  timeLimit?: TimeLimit,
 ): StubAnswer | undefined {
-  const { path, headers } = request;
-  const given = { path, query: Object.fromEntries(request.query), body: parseOrText(request.body) };
+  if (matches.length === 0) return undefined;
+  const given = { ...requestValues(request), body: parseOrText(request.body) };
+  const tryPatterns = patternTrier(timeLimit);
   for (const { stub, params } of matches) {
-    const reply = stub.replies.find((one) => holds(one.if ?? {}, { ...given, params, headers }));
-    if (reply) return render(reply, { ...given, params, headers: shownHeaders });
+    const values = { ...given, params };
+    const fill = createFiller(values, { showsHeader: (name) => Object.hasOwn(shownHeaders, name) });
+    const reply = stub.replies.find((one) => holds(one.if ?? {}, values, { fill, tryPatterns }));
+    if (reply) return { ...renderReply(reply, fill), delay: milliseconds(reply.delay ?? 0) };
   }
   return undefined;
 }

@@ -2,34 +2,19 @@ import * as z from "zod";
 import { fieldError, type Problem } from "../data/problem.js";
 import { fields, validate } from "../data/validation.js";
 import { compilePath, type PathMatcher, PathPattern } from "../routes/path-pattern.js";
+import { conditionSchema } from "../steps/conditions.js";
+import { WrittenReply } from "../steps/http.js";
 import { Duration } from "../text/duration.js";
 import { didYouMean, show } from "../text/messages.js";
 
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"];
-const STATUS = "a status from 200 to 599";
-const WITHOUT_BODY = [204, 205, 304];
 
-const HeaderName = z
-  .string()
-  .regex(/^[\w!#$%&'*+.^`|~-]+$/, "a header's name")
-  .refine(
-    (name) => !/^(content-length|transfer-encoding|connection)$/i.test(name),
-    "a header that the mock does not set itself",
-  );
-
-const StubReply = fields({
-  if: z.record(z.string(), z.unknown()).optional().describe("This reply is used only when the condition holds."),
-  status: z.int(STATUS).min(200, STATUS).max(599, STATUS).optional().describe("Default: 200."),
-  json: z.unknown().optional().describe("A body, sent as JSON."),
-  text: z.string().optional().describe("A body, sent as it is."),
-  headers: z.record(HeaderName, z.union([z.string(), z.number(), z.boolean()], "a string")).optional(),
+const StubReply = WrittenReply.safeExtend({
+  if: conditionSchema(["params", "query", "headers", "body", "path"])
+    .optional()
+    .describe("This reply is used only when the condition holds."),
   delay: Duration.optional().describe("The time before the reply, whatever the speed."),
-})
-  .refine(({ json, text }) => json === undefined || text === undefined, 'a reply with "json" or "text", not both')
-  .refine(
-    ({ status = 200, json, text }) => !WITHOUT_BODY.includes(status) || (json === undefined && text === undefined),
-    "a reply with no body, as its status demands",
-  );
+});
 
 export type StubReply = z.output<typeof StubReply>;
 

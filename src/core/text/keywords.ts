@@ -2,12 +2,14 @@
 export const UNSPACED =
   /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{sc=Tibetan}]/u;
 
+export function normalized(text: string): string {
+  // Normalizing an endless run of marks takes quadratic time.
+  return text.replace(/(\p{M}{30})\p{M}+/gu, "$1").normalize("NFC");
+}
+
 /** The form in which names, keywords and prompts are compared. Going through upper case makes ß equal to ss. */
 export function fold(text: string): string {
-  // Normalizing an endless run of marks takes quadratic time.
-  const tamed = text.replace(/(\p{M}{30})\p{M}+/gu, "$1");
-  return tamed
-    .normalize("NFC")
+  return normalized(text)
     .toUpperCase()
     .toLowerCase()
     .replaceAll("ς", "σ")
@@ -24,7 +26,7 @@ function isWordCharacter(char: string | undefined): boolean {
 }
 
 /** Whether a place in a text lies inside a word. */
-function insideWord(text: string, index: number): boolean {
+export function insideWord(text: string, index: number): boolean {
   const before = [...text.slice(Math.max(0, index - 2), index)].at(-1);
   const [after] = text.slice(index, index + 2);
   return isWordCharacter(before) && isWordCharacter(after);

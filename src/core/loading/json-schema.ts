@@ -1,8 +1,9 @@
 import * as z from "zod";
+import { ScenarioFields } from "../scenarios/schema.js";
 import { STEP_KINDS } from "../steps/index.js";
-import { ScenarioFields } from "./schema.js";
+import { StubFile } from "../stubs/stub.js";
 
-/** The JSON Schema that editors use for scenario files. The build writes it into the package. */
+/** The JSON Schema that editors use for scenario files and stub files. The build writes it into the package. */
 export function scenarioJsonSchema(): object {
   const convert = (schema: z.ZodType): z.core.JSONSchema.BaseSchema =>
     z.toJSONSchema(schema, { target: "draft-7", io: "input", unrepresentable: "any" });
@@ -14,5 +15,12 @@ export function scenarioJsonSchema(): object {
     return { title: name, description, ...step };
   });
   const steps = { type: "array", items: { anyOf } };
-  return { title: "agui-mock scenario", ...scenario, definitions: { ...definitions, steps } };
+  const { $schema, definitions: _, ...fields } = scenario;
+  const { $schema: __, ...stubs } = convert(StubFile);
+  const choice = {
+    if: { type: "object", required: ["routes"], properties: { routes: {} } },
+    then: stubs,
+    else: fields,
+  };
+  return { $schema, title: "agui-mock scenario", ...choice, definitions: { ...definitions, steps } };
 }
