@@ -5,7 +5,8 @@ import { constants, runInThisContext } from "node:vm";
 import { nanoid } from "nanoid";
 import { isRecord } from "../core/data/json.js";
 import { fileError, type Problem } from "../core/data/problem.js";
-import { type FileReading, type Known, onlyProblems, readExport } from "../core/loading/read-file.js";
+import { type FileReading, onlyProblems, readExport } from "../core/loading/read-file.js";
+import type { Known } from "../core/scenarios/build.js";
 import { codeOf, reasonOf, stackOf } from "../core/text/messages.js";
 import { realClock } from "./clock.js";
 

@@ -6,6 +6,7 @@ import { reasonOf, stackOf } from "../core/text/messages.js";
 import { realClock } from "./clock.js";
 import { type Log, logRuns } from "./log.js";
 import { ScenarioStore } from "./scenario-store.js";
+import { timeLimit } from "./time-limit.js";
 
 export interface MockSettings
   extends Omit<EngineSettings, "scenarios" | "stubs" | "ready" | "services" | "clock" | "onError"> {
@@ -44,6 +45,7 @@ export function loadMock({
   const services: Services = {
     fixtures: async () => fixtureTools(store.fixtures),
     listFixtures: () => listTools(store.fixtures),
+    timeLimit,
     mcp: loadServers && (() => (servers ??= loadServers(log))),
   };
   const engine = createEngine({

@@ -4,16 +4,9 @@ import { fileError, isError, type Problem, warning } from "../core/data/problem.
 import { MANIFEST, readFixtureScenarios } from "../core/fixtures/manifest.js";
 import { gather } from "../core/loading/gather.js";
 import { keyOf, PRECOMPILED_FILE, type PrecompiledFiles } from "../core/loading/precompiled.js";
-import {
-  type FileReading,
-  isCodeFile,
-  type Known,
-  onlyProblems,
-  readFile,
-  scenarioName,
-} from "../core/loading/read-file.js";
+import { type FileReading, isCodeFile, onlyProblems, readFile, scenarioName } from "../core/loading/read-file.js";
 import { unreadFiles } from "../core/loading/unread-files.js";
-import { unreachableScenarios } from "../core/scenarios/matching.js";
+import type { Known } from "../core/scenarios/build.js";
 import { createScenario, type Scenario } from "../core/scenarios/scenario.js";
 import type { Stub } from "../core/stubs/stub.js";
 import { fold } from "../core/text/keywords.js";
@@ -137,7 +130,7 @@ export class Folder {
     }
     for (const { loading } of gone.values()) loading?.stop.abort();
     if (gone.size > 0) this.#gone = gone;
-    this.#gather(listing, earlier[0]);
+    this.#gather(listing);
     return [...new Set(changed)];
   }
 
@@ -174,7 +167,7 @@ export class Folder {
     }
   }
 
-  #gather({ files, failures }: Listing, bundled: Folder | undefined): void {
+  #gather({ files, failures }: Listing): void {
     const manifests = [...this.#files].filter(([file]) => this.ui.holds(file)).map(([, state]) => state);
     const { scenarios, stubs, problems } = gather([...this.#files].filter(([file]) => !this.ui.holds(file)));
     // A scenario file replaces the one that a fixture of its name brings.
@@ -188,7 +181,6 @@ export class Folder {
     const all = [
       ...problems,
       ...manifests.flatMap((state) => state.problems),
-      ...unreachableScenarios(this.scenarios, bundled?.scenarios ?? []),
       ...[...failures].map(([path, reason]) => fileError(path, `cannot be read: ${reason}`)),
       ...unreadFiles([...files.keys()].filter((file) => !this.ui.holds(file))),
       ...misplaced.map((file) => warning(fileError(file, MISPLACED))),

@@ -6,6 +6,7 @@ import { type Inline, readInline } from "../core/loading/inline.js";
 import { createIndex, type ScenarioIndex } from "../core/scenarios/scenario-index.js";
 import type { Stub } from "../core/stubs/stub.js";
 import { clearTimeout, realClock, setTimeout } from "./clock.js";
+import { exampleWarnings } from "./example-warnings.js";
 import { packagePath } from "./files.js";
 import type { Log } from "./log.js";
 import { additionsTo, bundledFolder, Folder, type Loading } from "./responses-folder.js";
@@ -156,6 +157,7 @@ export class ScenarioStore {
   #build(): ScenarioIndex {
     const own = this.#all.slice(1).flatMap((folder) => folder.scenarios);
     const index = createIndex(this.#bundled.scenarios, [...own, ...this.#inline.scenarios]);
+    this.#exampleProblems = exampleWarnings(index);
     return index;
   }
 

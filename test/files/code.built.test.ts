@@ -9,7 +9,7 @@ import { cli, serving } from "../support/cli.js";
 import { folderOf, ROOT } from "../support/files.js";
 import { ask, mockFor, textOf } from "../support/mock.js";
 
-const saying = (text) => `{ example: "sum", steps: [{ text: ${text} }] }`;
+const saying = (text) => `{ example: "sum", respond: () => ${text} }`;
 const module = (text) => `export default ${saying(text)};`;
 
 /** A user's project, with the package installed. */
@@ -47,7 +47,7 @@ test.each([
   expect(await answer()).toBe("One");
   writeFileSync(join(cwd, "responses", name), source('"Two"'));
   await expect.poll(answer).toBe("Two");
-  writeFileSync(join(cwd, "responses", name), `\n${source("missing")}`);
+  writeFileSync(join(cwd, "responses", name), `\nmissing;\n${source('"Three"')}`);
   await expect.poll(() => mock.output.stderr).toMatch(/sum\.scenario\.m?js:2:\d+ .*missing is not defined/);
   expect(await answer()).toBe("Two");
 });

@@ -30,6 +30,13 @@ test("a file that may be meant as a scenario, and is not read, gets a warning", 
   ]);
 });
 
+test("an example that picks another scenario gets a warning at its line", () => {
+  const responses = folderOf({ "fees.yaml": "description: Fees\nexample: What does it cost?\nsteps: []" });
+  expect(new ScenarioStore([responses], () => {}).problems).toMatchObject([
+    { severity: "warning", line: 2, message: expect.stringContaining('picks "default"') },
+  ]);
+});
+
 test("a JSON list is a recording only if it holds an event", () => {
   const { own, told } = storeOf({ "staff.json": '[{"type": "OWNER"}]', "cut.json": '[{"type": "RunStarted"}]' });
   expect(own).toEqual(["cut"]);

@@ -29,6 +29,7 @@ test.each([
   ["a.yaml", say("Ticket #77 is open"), /:2:18 .*#77/],
   ["a.yaml", say("!Careful with that"), /:2:11 .*tag.*quotes/],
   ["a.yaml", say("! Careful"), /:2:11 .*tag/],
+  ["a.yaml", "when: { keywords: [“fee”] }\nsteps: []", /:1:20 .*curly quotes/],
   ["a.yaml", say("&more to come"), /:2:11 .*&more/],
   ["a.yaml", say("“Good morning”"), /:2:11 .*Curly quotes/],
   ["a.json", '{"steps": [\n{"text": "A",\n "text": "B"}]}', /:3:2 .*"text" is given twice/],

@@ -2,17 +2,16 @@ import { isRecord } from "../data/json.js";
 import { formatProblem, isError, type Problem } from "../data/problem.js";
 import { optionError, showPath } from "../data/validation.js";
 import { fixtureNameOf, MANIFEST, readFixtureScenarios } from "../fixtures/manifest.js";
+import { buildScenario, type Known } from "../scenarios/build.js";
 import type { Scenario } from "../scenarios/scenario.js";
-import type { ScenarioDefinition } from "../scenarios/schema.js";
+import type { CodeScenario, Respond, ScenarioDefinition, ScenarioInput } from "../scenarios/schema.js";
 import type { Stub } from "../stubs/stub.js";
 import { show } from "../text/messages.js";
-import { buildScenario } from "./build.js";
 import { gather } from "./gather.js";
 import {
   type FileReading,
   isCodeFile,
   isStubFile,
-  type Known,
   onlyProblems,
   readFile,
   readStubFile,
@@ -46,7 +45,9 @@ function fromObject(name: string, source: string, value: unknown, known?: Known)
 }
 
 /** Checks a scenario where it is written, and lets an editor complete it. */
-export function defineScenario(definition: ScenarioDefinition): ScenarioDefinition {
+export function defineScenario(definition: ScenarioDefinition): ScenarioDefinition;
+export function defineScenario(definition: CodeScenario | Respond): CodeScenario | Respond;
+export function defineScenario(definition: ScenarioInput): ScenarioInput {
   fromObject("scenario", "scenario", definition);
   return definition;
 }

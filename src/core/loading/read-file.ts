@@ -7,20 +7,13 @@ import { validate } from "../data/validation.js";
 import { faultKind } from "../faults/index.js";
 import { readHar } from "../recordings/har.js";
 import { readRecording } from "../recordings/load.js";
+import { buildScenario, type Known } from "../scenarios/build.js";
 import type { Scenario, ScenarioReading } from "../scenarios/scenario.js";
 import { HELP } from "../scenarios/triggers.js";
 import { readStubs, type Stub, StubFile } from "../stubs/stub.js";
 import { cleanText } from "../text/encoding.js";
 import { fold } from "../text/keywords.js";
-import { buildScenario } from "./build.js";
 import { readMarkdown } from "./markdown.js";
-
-/** The names that are loaded already. A list that is left out is not checked against. */
-export interface Known {
-  /** Folded names. They are triggers too. */
-  scenarios?: ReadonlySet<string>;
-  fixtures?: ReadonlySet<string>;
-}
 
 /** What a file gives the mock to serve, which is nothing if there is an error among the problems. */
 export interface FileReading {
@@ -47,7 +40,12 @@ const fromData =
     const { value, problems, locate } = read(file, text, isTrigger);
     if (problems.some(isError)) return onlyProblems(problems);
     const reading = readValue(name, file, value, known);
-    return { ...reading, problems: [...problems, ...reading.problems.map(locate)] };
+    // A keyword or a pattern that can never match has a warning of its own, which says more.
+    const toldLines = reading.problems
+      .filter((one) => !isError(one) && one.path?.[0] === "when")
+      .map((one) => locate(one).line);
+    const untold = problems.filter(({ line }) => !toldLines.includes(line));
+    return { ...reading, problems: [...untold, ...reading.problems.map(locate)] };
   };
 
 function readValue(name: string, file: string, value: unknown, known: Known): FileReading {

@@ -1,1 +1,1 @@
-export default { steps: [{ text: "You said {{prompt}}" }] };
+export default ({ prompt }: { prompt: string }) => `You said ${prompt}`;
