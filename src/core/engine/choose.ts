@@ -5,7 +5,7 @@ import { HttpError, type MockRequest } from "../routes/http.js";
 import { declaredTools, forcedTool, type Turn } from "../routes/turn.js";
 import { answeredQuestion, continued, withEarlier } from "../scenarios/continuing.js";
 import { type Choice, matched, named, noMatch } from "../scenarios/matching.js";
-import { Picker, type PickSettings } from "../scenarios/picker.js";
+import { Picker } from "../scenarios/picker.js";
 import type { ScenarioIndex } from "../scenarios/scenario-index.js";
 import { FRONTEND_TOOL, HELP, readTriggers, type Triggers } from "../scenarios/triggers.js";
 import { percentDecoded } from "../text/encoding.js";
