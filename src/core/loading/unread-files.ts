@@ -19,7 +19,8 @@ export function unreadFiles(files: string[]): Problem[] {
   const hasCode = files.some(isCodeFile);
   return files.flatMap((file) => {
     const base = baseName(file);
-    const isHelper = MODULE.test(base) && !base.includes(".scenario.") && (hasCode || base.startsWith("index."));
+    const mayBeScenario = base.includes(".scenario.") || (!hasCode && /^(?!index\.)[^.]+\.(m?js|ts)$/i.test(base));
+    const isHelper = MODULE.test(base) && !mayBeScenario;
     const isHidden = isIgnored(base) && !base.startsWith("#");
     if (scenarioName(file) !== undefined || NO_ANSWER.test(base) || isHelper || isHidden) return [];
     return warning(fileError(file, `this file is ignored. ${fixFor(base)}`));
