@@ -26,7 +26,7 @@ describe.each([
     }
     const journal = await (await fetch(`${mock.url}/__mock/runs?threadId=${agent.threadId}`)).json();
     expect(journal.map(({ scenario }) => scenario)).toEqual(runs.map(() => name));
-    expect(runs).toHaveLength(["confirm", "approval"].includes(name) ? 2 : 1);
+    expect(runs).toHaveLength(["confirm", "approval", "tool-approval", "copilotkitSuggest"].includes(name) ? 2 : 1);
   });
 });
 

@@ -3,6 +3,7 @@ import { runInProcess, type Show } from "../../core/engine/run-in-process.js";
 import { createStreamCheck } from "../../core/protocol/check.js";
 import type { McpCall } from "../../core/responders/responder.js";
 import { Conversation, playTurn, type Question } from "../../core/routes/conversation.js";
+import { SCENARIO_FAILED } from "../../core/scenarios/scenario.js";
 import { type Listing, listScenarios } from "../../core/scenarios/scenario-index.js";
 import type { NewId } from "../../core/text/ids.js";
 import { fold } from "../../core/text/keywords.js";
@@ -21,9 +22,10 @@ async function playExample(
   const entry = engine.settings.scenarios().entries.get(fold(name));
   const conversation = new Conversation(routes.includes("agent") ? "agent" : (routes[0] ?? "agent"), newId);
   for (let turn = 1; turn < (entry?.when?.turn ?? 1); turn++) conversation.ask("An earlier question");
-  // These are asked for by name: a scenario with no example, and a recording, whose prompt may pick a later one.
-  const isRecording = !entry?.scenario.script;
-  if (isRecording || entry?.scenario.example === undefined) engine.parts.next.set({ scenario: name });
+  // These are asked for by name: a scenario with no example or with a condition, and a recording, whose prompt may pick a later one.
+  const isRecording = !entry?.scenario.script && !entry?.scenario.scriptFor;
+  if (isRecording || entry?.when?.if || entry?.scenario.example === undefined)
+    engine.parts.next.set({ scenario: name });
 
   const broken: string[] = [];
   const problems: string[] = [];
@@ -32,6 +34,7 @@ async function playExample(
   const send = async (question: Question): Promise<boolean> => {
     const run = await runInProcess(engine, conversation, question, (data, event) => {
       print(data, event);
+      if (event?.type === "RUN_ERROR" && event.code === SCENARIO_FAILED) problems.push(event.message);
       if (event) check(event);
       else broken.push(`${show(data)} is not a legal event.`);
     });
@@ -45,12 +48,13 @@ async function playExample(
     }
     // An illegal stream is no failure when a fault, `unchecked` or a recording makes it on purpose.
     if (entry?.scenario.script?.definition.unchecked || isRecording || run.faults.length > 0) broken.length = 0;
-    else if (run.status === "failed" && !run.ending?.startsWith("RUN_ERROR")) problems.push(String(run.ending));
+    else if (run.status === "failed" && !/^(RUN_ERROR|HTTP)/.test(run.ending ?? "")) problems.push(String(run.ending));
     if (run.ending === "RUN_ERROR AGENT_ROUTE_ONLY")
       problems.push("it waits for a reply, which needs the agent route.");
     return run.status === "finished";
   };
-  await playTurn(conversation, example, { send, reply: () => ({ approved: true }) });
+  const goOn = (): Question | undefined => (conversation.isAsked ? conversation.ask("yes") : conversation.click());
+  await playTurn(conversation, example, { send, goOn, reply: () => ({ approved: true }) });
   return [...problems, ...broken];
 }
 

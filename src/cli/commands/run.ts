@@ -5,6 +5,7 @@ import { runInProcess, type Show } from "../../core/engine/run-in-process.js";
 import { Conversation, playTurn } from "../../core/routes/conversation.js";
 import { HttpError } from "../../core/routes/http.js";
 import { ROUTE_NAMES } from "../../core/routes/turn.js";
+import { SCENARIO_FAILED } from "../../core/scenarios/scenario.js";
 import { listScenarios } from "../../core/scenarios/scenario-index.js";
 import { freshIds, type NewId, seededIds } from "../../core/text/ids.js";
 import { loadMock } from "../../node/load-mock.js";
@@ -59,8 +60,16 @@ async function playPrompt(
       } = await runInProcess(engine, conversation, question, show);
       for (const call of mcpCalls) report(describeCall(call));
       tell(oneLine(`${scenario} (${why}): ${status}, ${ending}`));
-      if (status !== "finished" && !ending.startsWith("RUN_ERROR")) exitCode = 1;
+      if (status !== "finished" && (!ending.startsWith("RUN_ERROR") || ending.endsWith(SCENARIO_FAILED))) exitCode = 1;
       return status === "finished";
+    },
+    async goOn() {
+      if (!process.stdin.isTTY) return undefined;
+      const click = conversation.click();
+      if (click)
+        return /^y/i.test((await askLine("Click the surface's first action? y or n: ")) ?? "") ? click : undefined;
+      const typed = conversation.isAsked ? await askLine("Your answer: ") : undefined;
+      return typed ? conversation.ask(typed) : undefined;
     },
     async reply() {
       tell(oneLine(`Waiting for: ${conversation.waitsFor}`));

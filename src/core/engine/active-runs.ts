@@ -60,6 +60,7 @@ export class ActiveRuns {
       origin: seed === undefined ? request.origin : undefined,
       signal: aborter.signal,
       warn: (message) => void run.warnings.push(message),
+      reassign: (scenario, why) => void Object.assign(run, { scenario, why }),
       logError: onError,
       noteCall(call) {
         run.mcpCalls = [...(run.mcpCalls ?? []), call];

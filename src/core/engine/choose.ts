@@ -3,11 +3,13 @@ import { APP_RESPONDER, appRequestOf } from "../fixtures/app-requests.js";
 import type { Responder, Services } from "../responders/responder.js";
 import { HttpError, type MockRequest } from "../routes/http.js";
 import { declaredTools, forcedTool, type Turn } from "../routes/turn.js";
+import { askingFirst, type CodeExchange, findCodeExchange } from "../scenarios/code-questions.js";
 import { answeredQuestion, continued, withEarlier } from "../scenarios/continuing.js";
 import { type Choice, matched, named, noMatch } from "../scenarios/matching.js";
 import { Picker } from "../scenarios/picker.js";
 import type { ScenarioIndex } from "../scenarios/scenario-index.js";
 import { FRONTEND_TOOL, HELP, readTriggers, type Triggers } from "../scenarios/triggers.js";
+import { ReplyInstead } from "../stream/timing.js";
 import { percentDecoded } from "../text/encoding.js";
 import { fold } from "../text/keywords.js";
 import { LONGEST_MATCHED } from "../text/patterns.js";
@@ -111,6 +113,23 @@ function toolMatch(turn: Turn, typed: string | undefined): Record<string, string
   return { names: names.map((name) => `\`${name}\``).join(", "), ...(tool ? { tool } : typed && { unknown: typed }) };
 }
 
+/** The scenario in code whose questions this turn may answer, unless the choice has ruled that out. */
+function codeExchangeFor(picker: Picker, turn: Turn, { by, responder }: Choice): CodeExchange | undefined {
+  if (forcedTool(turn) && by !== "continuation") return undefined;
+  const name = givenName(turn.request, {})?.[1];
+  const exchange = findCodeExchange(picker, turn, name && fold(name));
+  return (by !== "continuation" && !turn.continuation) || exchange?.scenario === responder ? exchange : undefined;
+}
+
+function refusing({ reply }: HttpError): Responder {
+  return {
+    name: "strict",
+    respond() {
+      throw new ReplyInstead(reply);
+    },
+  };
+}
+
 function offerTo(responders: InstalledResponder[], turn: Turn, choice: Choice): Choice {
   for (const responder of responders) {
     const claim = responder.claim(turn, choice);
@@ -135,8 +154,12 @@ export function chooseResponder(scenarios: ScenarioIndex, asked: Turn, next: Ove
     return { turn: read, responder: mistakeNotice(error.message), why: error.message, faults: [] };
   }
   const choice = offerTo(settings.responders ?? [], read, scenarioChoice);
-  if (settings.strict && choice.by === "nothing" && !read.continuation) throw noMatch(picker, read);
-  const { responder, why, warning } = choice;
+  const inCode = choice.by === "mock" || next.scenario ? undefined : codeExchangeFor(picker, read, choice);
+  const refusal = settings.strict && choice.by === "nothing" && !read.continuation && noMatch(picker, read);
+  if (refusal && !inCode) throw refusal;
+  const { why, warning } = choice;
+  const usual = refusal ? refusing(refusal) : choice.responder;
+  const responder = inCode ? askingFirst(picker, inCode, usual) : usual;
   const turn = withEarlier(picker, read, choice);
   if (responder.name === FRONTEND_TOOL) turn.match = toolMatch(turn, triggers.tool);
   if (prompt.length > LONGEST_MATCHED)

@@ -7,7 +7,7 @@ import { HELP } from "../scenarios/triggers.js";
 
 /** The mock's own words, as an answer in the chat. */
 function notice(name: string, lines: string[]): Scenario {
-  // The text is also cut between two braces, so that nothing in it is read as a placeholder.
+  // The text is also cut between two braces, so that nothing in it is read as a placeholder or an escape.
   const text = lines.join("\n").split(/(?<=\n)|(?<=\{)(?=\{)/);
   return createScenario(name, "built in", { delay: 5, steps: [{ text }] });
 }

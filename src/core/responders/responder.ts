@@ -98,6 +98,14 @@ export interface RunServices extends Services {
   noteCall(call: McpCall): void;
   /** Adds a warning to that entry. */
   warn(message: string): void;
+  /** Corrects that entry, when another scenario turns out to answer. */
+  reassign(scenario: string, why: string): void;
   /** Logs an error with its stack. */
   logError(error: unknown): void;
+}
+
+/** The result for what an MCP App asks of its server, which is an outside one or else the fixtures. */
+export async function answerAppRequest(request: unknown, services: RunServices): Promise<unknown> {
+  const fromServer = await (await services.mcp?.())?.appRequest(request, services.signal);
+  return fromServer ?? (await services.fixtures()).appRequest(request, services.origin);
 }

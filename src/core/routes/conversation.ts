@@ -1,13 +1,36 @@
 import { type Message, PROTOCOL_VERSION, type ResumeEntry } from "@ag-ui/core";
+import { isRecord } from "../data/json.js";
 import type { RunEvent } from "../protocol/events.js";
 import { patched } from "../protocol/patches.js";
 import { Transcript } from "../protocol/transcript.js";
 import type { NewId } from "../text/ids.js";
-import type { RouteName } from "./turn.js";
+import { QUESTION, type RouteName, SURFACE_ACTIVITY } from "./turn.js";
 
 export interface Question {
   path: string;
   body: Record<string, unknown>;
+}
+
+/** A surface that a scenario waits on has a resume id after its own. Bound values are left out of the context. */
+function firstAction({ a2ui_operations: operations }: Record<string, unknown>): Record<string, unknown> | undefined {
+  const update = [operations]
+    .flat()
+    .map((one) => isRecord(one) && one.updateComponents)
+    .find(isRecord);
+  if (!update || !/^surface_\w+_/.test(String(update.surfaceId))) return undefined;
+  const source = [update.components]
+    .flat()
+    .filter(isRecord)
+    .find(({ action }) => isRecord(action) && action.event);
+  const event = isRecord(source?.action) ? source.action.event : undefined;
+  if (!isRecord(event)) return undefined;
+  const given = Object.entries(event.context ?? {}).filter(([, value]) => !isRecord(value));
+  return {
+    name: event.name,
+    surfaceId: update.surfaceId,
+    sourceComponentId: source?.id,
+    context: Object.fromEntries(given),
+  };
 }
 
 /** A client's side of a thread: it makes each request, and follows the events that answer it. */
@@ -20,6 +43,8 @@ export class Conversation {
   #state: unknown = {};
   readonly #calls = new Map<string, string>();
   #interrupts: { id: string; message?: string; reason: string }[] = [];
+  #isAsked = false;
+  #action: Record<string, unknown> | undefined;
 
   constructor(route: RouteName, newId: NewId) {
     this.route = route;
@@ -40,6 +65,19 @@ export class Conversation {
     const [interrupt] = this.#interrupts;
     if (interrupt) return interrupt.message ?? interrupt.reason;
     return this.#calls.size > 0 ? `the result of ${[...this.#calls.values()].join(", ")}` : undefined;
+  }
+
+  /** Whether the last run ended with one of the mock's `ask` steps. */
+  get isAsked(): boolean {
+    return this.#isAsked;
+  }
+
+  /** The request for the first action on the A2UI surface that the last run left waiting, if it did. */
+  click(): Question | undefined {
+    const userAction = this.#action;
+    if (!userAction) return undefined;
+    const { path, body } = this.#request([]);
+    return { path, body: { ...body, forwardedProps: { a2uiAction: { userAction } } } };
   }
 
   ask(prompt: string): Question {
@@ -70,6 +108,10 @@ export class Conversation {
     this.#transcript.add(event);
     if (event.type === "RUN_STARTED") this.#threadId = event.threadId;
     if (event.type === "CUSTOM" && event.name === "header") this.#token ??= event.value?.conversationToken;
+    if (event.type.startsWith("TEXT_") && "messageId" in event)
+      this.#isAsked = String(event.messageId).startsWith(`${QUESTION}_`);
+    if (event.type === "ACTIVITY_SNAPSHOT" && event.activityType === SURFACE_ACTIVITY)
+      this.#action = firstAction(event.content);
     if (event.type === "STATE_SNAPSHOT") this.#state = event.snapshot;
     if (event.type === "STATE_DELTA") {
       const outcome = patched(this.#state, event.delta);
@@ -88,6 +130,8 @@ export class Conversation {
     this.#transcript = new Transcript(all);
     this.#calls.clear();
     this.#interrupts = [];
+    this.#isAsked = false;
+    this.#action = undefined;
     const messages = all.filter(({ role }) => role !== "activity");
     const ids = { threadId: this.#threadId, runId: this.#newId("run"), protocolVersion: PROTOCOL_VERSION };
     return {
@@ -102,6 +146,8 @@ export interface TurnPlayer {
   send(question: Question): Promise<boolean>;
   /** What to answer the waiting tool calls or interrupts with. Undefined ends the turn. */
   reply(): unknown;
+  /** The next request after an `ask` or an A2UI surface. Without it, or when it gives none, the turn ends there. */
+  goOn?(): Promise<Question | undefined> | Question | undefined;
   /** Stops a turn that would never end. */
   mostRuns?: number;
 }
@@ -110,12 +156,14 @@ export interface TurnPlayer {
 export async function playTurn(
   conversation: Conversation,
   prompt: string,
-  { send, reply, mostRuns = 100 }: TurnPlayer,
+  { send, reply, goOn, mostRuns = 100 }: TurnPlayer,
 ): Promise<void> {
   let question = conversation.ask(prompt);
   for (let runs = 1; (await send(question)) && runs < mostRuns; runs++) {
-    const payload = conversation.route === "agent" && conversation.waitsFor ? await reply() : undefined;
-    if (payload === undefined) return;
-    question = conversation.reply(payload);
+    if (conversation.route !== "agent") return;
+    const payload = conversation.waitsFor ? await reply() : undefined;
+    const next = conversation.waitsFor ? payload !== undefined && conversation.reply(payload) : await goOn?.();
+    if (!next) return;
+    question = next;
   }
 }

@@ -38,7 +38,7 @@ export function createCodeScenario(
   return {
     ...createScenario(name, source, fields),
     script: undefined,
-    isCode: true,
+    scriptFor,
     resumeIds: [resumeId],
     async *respond(turn, context) {
       let script: Script;

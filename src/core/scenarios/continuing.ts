@@ -10,6 +10,7 @@ import {
   type Exchange,
   endsWithQuestion,
   exchangeOf,
+  isRenamed,
   questionsOf,
   saidBefore,
   userMessageBefore,
@@ -57,7 +58,7 @@ export function continued(picker: Picker, continuation: Continuation, byPrompt: 
 }
 
 /** The name of the scenario that the user message at a place picked, as far as the request shows. */
-function pickedAt(picker: Picker, turn: Turn, place: number): string | undefined {
+export function pickedAt(picker: Picker, turn: Turn, place: number): string | undefined {
   const { prompt, name } = readTriggers(messageText(turn.messages[place]), picker.scenarios);
   const number = turn.messages.slice(0, place + 1).filter(({ role }) => role === "user").length;
   const choice = name ? undefined : matched(picker, { ...turn, prompt, number });
@@ -75,14 +76,13 @@ export function answeredQuestion(picker: Picker, turn: Turn, givenName?: string)
   if (asker) return answer(asker, said.id);
 
   // The client has renamed the message, so its text must tell, with the prompt that began the exchange.
-  const isRenamed = !/^msg_\w{12}$/.test(said.id);
   const candidates = [...scenarios.entries].flatMap(([key, { scenario }]) =>
     questionsOf(scenario).flatMap((question, index) => {
       if (!endsWithQuestion(said.text, question)) return [];
       const exchange = exchangeOf(scenarios, scenario, messages, index + 1);
       const picked = givenName ? fold(givenName) : pickedAt(picker, turn, exchange.start);
       // Nothing in the request shows a scenario that /__mock/next picked.
-      const isLikely = picked === undefined && isRenamed && question.parts.join("").trim().length > 3;
+      const isLikely = picked === undefined && isRenamed(said.id) && question.parts.join("").trim().length > 3;
       if (picked !== key && !isLikely) return [];
       const rank = [
         Number(picked === key),
@@ -110,7 +110,12 @@ export function answeredQuestion(picker: Picker, turn: Turn, givenName?: string)
   }
 }
 
-function withExchange(picker: Picker, turn: Turn, scenario: Scenario, { start, length, answers }: Exchange): Turn {
+export function withExchange(
+  picker: Picker,
+  turn: Turn,
+  scenario: Scenario,
+  { start, length, answers }: Exchange,
+): Turn {
   const entry = picker.scenarios.entries.get(fold(scenario.name));
   const first = length > 0 ? readTriggers(messageText(turn.messages[start]), picker.scenarios) : turn;
   const result = turn.messages

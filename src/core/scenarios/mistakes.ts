@@ -19,12 +19,8 @@ function keywordMistake(keyword: string): string | undefined {
 
 /** In double quotes, YAML and JSON read `\b` as a backspace. */
 function backspaceWarning(path: Path, pattern: unknown): Problem[] {
-  if (
-    !JSON.stringify(pattern ?? "")
-      .replaceAll("\\\\", "")
-      .includes("\\b")
-  )
-    return [];
+  const written = JSON.stringify(pattern) ?? "";
+  if (!written.replaceAll("\\\\", "").includes("\\b")) return [];
   const message = "the pattern holds a backspace, which no prompt has. Put it in single quotes, or write \\\\b.";
   return [warning(path, message)];
 }

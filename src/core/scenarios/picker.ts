@@ -5,7 +5,14 @@ import { createFiller } from "../steps/placeholders.js";
 import { valuesOf } from "../steps/values.js";
 import { fold, hasKeyword, normalized } from "../text/keywords.js";
 import { reasonOf, show } from "../text/messages.js";
-import { LONGEST_MATCHED, patternTrier, SLOW_PATTERN_ADVICE, TOO_SLOW, type TimeLimit, type TryPatterns } from "../text/patterns.js";
+import {
+  LONGEST_MATCHED,
+  patternTrier,
+  SLOW_PATTERN_ADVICE,
+  type TimeLimit,
+  TOO_SLOW,
+  type TryPatterns,
+} from "../text/patterns.js";
 import { captureSlots } from "../text/slots.js";
 import type { Entry, ScenarioIndex } from "./scenario-index.js";
 

@@ -26,7 +26,7 @@ export interface Exchange {
 
 const known = new WeakMap<object, Question[]>();
 
-export function questionsOf({ script }: Scenario): Question[] {
+export function questionsOf({ script }: Pick<Scenario, "script">): Question[] {
   if (!script?.kinds.has("ask")) return [];
   const questions =
     known.get(script) ??
@@ -48,6 +48,11 @@ export function endsWithQuestion(text: string, { parts }: Question): boolean {
   }
   const whole = text.trimEnd();
   return whole.endsWith(last) && from <= whole.length - last.length;
+}
+
+/** Whether a message's id is not one that the mock made. */
+export function isRenamed(id: string): boolean {
+  return !/^msg_\w{12}$/.test(id) && answerNameIn(id) === undefined;
 }
 
 /** The place of the last user message before a place, or -1. */
@@ -84,7 +89,7 @@ export function exchangeOf(
     const index = questions.findLastIndex((question) =>
       nameInId === undefined ? endsWithQuestion(text, question) : question.resumeId === resumeIdOf(id),
     );
-    if (index < 0 && !(scenario.isCode && nameInId !== undefined)) break;
+    if (index < 0 && !(scenario.scriptFor && nameInId !== undefined)) break;
     const { prompt, name: leaves } = readTriggers(messageText(messages[start]), scenarios);
     if (leaves) break;
     const as = nameInId ?? questions[index]?.as;

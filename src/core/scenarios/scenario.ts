@@ -12,7 +12,7 @@ import { type EventStream, ReplyInstead, type StepOutput, schedule } from "../st
 import { milliseconds } from "../text/duration.js";
 import { fingerprint, type NewId, seededRandom } from "../text/ids.js";
 import { fold } from "../text/keywords.js";
-import { reasonOf, show } from "../text/messages.js";
+import { reasonOf, show, stackOf } from "../text/messages.js";
 import { findResumePath } from "./resume.js";
 import type { CheckedDefinition } from "./schema.js";
 
@@ -22,8 +22,8 @@ export interface Scenario extends Responder, Pick<CheckedDefinition, "descriptio
   source: string;
   /** A request that answers an id with one of these endings continues this scenario. */
   resumeIds: string[];
-  /** Set when a function gives its steps. */
-  isCode?: true;
+  /** For a scenario in code: calls its function, and checks the steps that it gives. */
+  scriptFor?(turn: Turn): Promise<Script>;
   /** Its steps. A recording has none, and neither has a function. */
   script?: Script;
   /** For a recording: the whole prompt that picks it, folded, and which user message of its thread that was. */
@@ -75,14 +75,13 @@ export function runScenario(script: Script, options: RunOptions, stepPath: Step[
   return wholeRun(context, play, { result, usage, warmUp: !kinds.has("step") && !("error" in (steps[0] ?? {})) });
 }
 
+export const SCENARIO_FAILED = "SCENARIO_FAILED";
+
 /** Ends a run in which a scenario's own code has thrown. */
 export function failureOf(name: string, error: unknown, { services }: RunContext): RunEvent {
-  services.logError(error);
-  return {
-    type: "RUN_ERROR",
-    message: `The scenario ${show(name)} failed: ${reasonOf(error)}`,
-    code: "SCENARIO_FAILED",
-  };
+  const message = `The scenario ${show(name)} failed: ${reasonOf(error)}`;
+  services.logError(Object.assign(new Error(message), { stack: stackOf(error) }));
+  return { type: "RUN_ERROR", message, code: SCENARIO_FAILED };
 }
 
 /** The timed events with which a script answers a turn. */

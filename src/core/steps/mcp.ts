@@ -76,7 +76,7 @@ export const mcp: StepKind<z.output<typeof McpStep>> = {
     }[kind];
     const [id = ""] = yield* sendCalls([shown], step, context);
     const outcome = yield* awaited(() => callServer({ kind, name, args, server }, services, fallback !== undefined));
-    if (outcome) yield* sendOutcome(id, args, outcome, context);
+    if (outcome) yield* sendOutcome(id, args, outcome, context, shown.tool);
     else yield resultOf(id, context.fill.json(fallback), context);
   },
 };

@@ -12,6 +12,7 @@ import { type Condition, scenarioHolds } from "./conditions.js";
 import type { StepContext } from "./context.js";
 import { kindOf } from "./index.js";
 import { createFiller } from "./placeholders.js";
+import { boundInterrupts, isTanStack } from "./tanstack.js";
 import type { Step } from "./types.js";
 import { valuesOf } from "./values.js";
 
@@ -109,6 +110,8 @@ export function* wholeRun(
   }
 
   const ending = context.ending ?? { kind: "done", result: context.fill.json(result) ?? undefined };
+  if (ending.kind === "interrupt" && isTanStack(turn))
+    ending.interrupts = yield* boundInterrupts(ending.interrupts, context);
   if (ending.kind === "http") {
     // The opening events are still in their first batch, so nothing has been sent.
     if (!hasBegun) throw new ReplyInstead(ending.reply);

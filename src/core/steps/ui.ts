@@ -5,6 +5,7 @@ import type { StepOutput } from "../stream/timing.js";
 import { fingerprint } from "../text/ids.js";
 import { awaited, type StepContext, type StepKind } from "./context.js";
 import { JsonObject, Name } from "./parts.js";
+import { isTanStack, sendUiResources } from "./tanstack.js";
 import { say } from "./text.js";
 import { resultOf, sendCalls } from "./tool.js";
 
@@ -20,6 +21,7 @@ export function* sendOutcome(
   toolInput: unknown,
   outcome: ToolOutcome,
   context: StepContext,
+  toolName = "",
 ): Generator<StepOutput> {
   const { result, app } = outcome;
   yield resultOf(toolCallId, outcomeText(outcome) || (result.structuredContent ?? result.content), context);
@@ -28,6 +30,7 @@ export function* sendOutcome(
     if (part.type !== "resource" || !part.resource.uri.startsWith("ui://")) continue;
     yield { type: "CUSTOM", name: "mcp-ui-resource", value: { type: "resource", resource: part.resource } };
   }
+  if (isTanStack(context.turn)) yield* sendUiResources({ toolCallId, toolName }, outcome, context);
   if (!app) return;
   const content = { result, ...app, serverHash: fingerprint(app.serverId), toolInput };
   yield {
@@ -52,7 +55,7 @@ export const ui: StepKind<z.output<typeof UiStep>> = {
     const [toolCallId = ""] = yield* sendCalls([{ tool: name, args }], step, context);
     const fixtures = yield* awaited(() => services.fixtures());
     const outcome = fixtures.call(name, args, services.origin);
-    yield* sendOutcome(toolCallId, args, outcome, context);
+    yield* sendOutcome(toolCallId, args, outcome, context, name);
     // Most chats hide tool results, so with no UI to show, the text goes as a message too.
     const hasUi = outcome.app || outcome.result.content.some(({ type }) => type === "resource");
     if (!hasUi) yield* say(context.deltas(outcomeText(outcome)), context);

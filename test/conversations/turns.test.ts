@@ -1,0 +1,135 @@
+import { Catalog, MessageProcessor } from "@a2ui/web_core/v0_9";
+import { BASIC_COMPONENTS } from "@a2ui/web_core/v0_9/basic_catalog";
+import { describe, expect, test } from "vitest";
+import { threadWith } from "./thread.js";
+
+const trip = {
+  when: { keywords: ["book a {kind} trip"] },
+  steps: [
+    { ask: "Where to?", as: "city" },
+    { ask: "When do you go to {{answers.city}}?", as: "dates" },
+    { tool: "book", args: { city: "{{answers.city}}" }, approval: "Book {{answers.dates}}?", result: { code: "X42" } },
+    { if: { approved: true }, then: [{ text: "Booked as {{reply.code}}." }], else: [{ text: "Not booked." }] },
+    { ask: "Your name?", as: "name" },
+    { if: { approved: true }, then: [{ text: "{{answers.name}}: {{match.kind}} in {{answers.city}}." }] },
+  ],
+};
+
+describe.each([false, true])("with a client that renames messages: %s", (renames) => {
+  test.each([
+    [{ approved: true }, "resolved", "Booked as X42.Your name?", "Ada: Ski in {{body}} error."],
+    [{ approved: false }, "resolved", "Not booked.Your name?", ""],
+    [undefined, "cancelled", "Not booked.Your name?", ""],
+  ])("a wizard keeps its answers, its match and the approval %j", async (payload, status, outcome, summary) => {
+    const thread = threadWith({ scenarios: { trip } }, { renames });
+    expect((await thread.say("Book a Ski trip!")).text).toBe("Where to?");
+    expect((await thread.say("{{body}} error")).text).toBe("When do you go to {{body}} error?");
+    const waiting = await thread.say("May #instant");
+    expect(waiting.entry.faults).toEqual(["instant"]);
+    expect(waiting.last.outcome.interrupts).toMatchObject([{ message: "Book May?", toolCallId: thread.lastCall().id }]);
+    const settled = await thread.resume(waiting, payload, status);
+    expect(settled.events[1]).toMatchObject({ type: "TOOL_CALL_RESULT", toolCallId: thread.lastCall().id });
+    expect(settled.text).toBe(outcome);
+    expect((await thread.say("Ada")).text).toBe(summary);
+    expect((await thread.say("Hello")).entry.scenario).toBe("default");
+  });
+
+  test("a typed name leaves a wizard, and the same question twice is two questions", async () => {
+    const twice = {
+      steps: [{ ask: "More?", as: "a" }, { ask: "More?", as: "b" }, { text: "{{answers.a}}{{answers.b}}" }],
+    };
+    const thread = threadWith({ scenarios: { twice } }, { renames });
+    await thread.say("#wizard");
+    expect((await thread.say("#twice")).text).toBe("More?");
+    expect((await thread.say("1")).text).toBe("More?");
+    expect((await thread.say("2")).text).toBe("12");
+  });
+
+  test("a function is called again after an ask and after a tool", async () => {
+    const order = async ({ answers, reply }) => [
+      { ask: "Which size?", as: "size" },
+      { tool: "pay", args: { size: answers.size } },
+      { text: `${answers.size} for ${reply?.total}` },
+    ];
+    const thread = threadWith({ scenarios: { order } }, { renames });
+    await thread.say("An order, please");
+    await thread.say("{{runId}}");
+    expect((await thread.result('{"total":4}')).text).toBe("{{runId}} for 4");
+    expect((await thread.say("Hello")).entry.scenario).toBe("default");
+  });
+});
+
+test("several interrupts give their payloads in the written order", async () => {
+  const both = { steps: [{ interrupt: [{ reason: "a" }, { reason: "b" }] }, { text: "{{reply}}" }] };
+  const thread = threadWith({ scenarios: { both } });
+  const { last } = await thread.say("both");
+  const resume = last.outcome.interrupts.map(({ id, reason }) => ({
+    interruptId: id,
+    status: "resolved",
+    payload: reason,
+  }));
+  expect((await thread.run({ resume: resume.reverse() })).text).toBe('["a","b"]');
+});
+
+describe("the UI's own tools", () => {
+  const properties = { city: { type: "string" }, zoom: { type: "integer", minimum: 1, maximum: 9 } };
+  const tools = [{ name: "showMap", description: "", parameters: { type: "object", properties, required: ["city"] } }];
+
+  test.each([
+    ["#tool=showMap", ["city", "zoom"]],
+    ["#tool=showmap #minimal", ["city"]],
+  ])("%s calls it, then quotes its result", async (prompt, keys) => {
+    const thread = threadWith({ seed: 1 }, { tools });
+    expect((await thread.say(prompt)).entry.warnings).toEqual([]);
+    expect(thread.lastCall().function.name).toBe("showMap");
+    expect(Object.keys(JSON.parse(thread.lastCall().function.arguments))).toEqual(keys);
+    expect((await thread.result("drawn")).text).toMatch(/showMap.*drawn/);
+  });
+
+  test.each(["#tool", "#tool=nope"])("%s lists them", async (prompt) => {
+    expect((await threadWith({}, { tools }).say(prompt)).text).toContain("declares `showMap`");
+  });
+
+  test.each([
+    ["showMap", "city"],
+    ["copilotkitSuggest", "suggestions"],
+  ])("forcing %s passes over keywords and names", async (name, key) => {
+    const thread = threadWith({}, { tools });
+    await thread.say("error #long", { forwardedProps: { toolChoice: { type: "function", function: { name } } } });
+    expect(thread.lastCall().function.name).toBe(name);
+    expect(JSON.parse(thread.lastCall().function.arguments)).toHaveProperty(key);
+  });
+
+  test("a scripted tool that the request does not declare leaves a warning", async () => {
+    const { entry } = await threadWith({ scenarios: { map: { steps: [{ tool: "showMop" }] } } }, { tools }).say("map");
+    expect(entry.warnings).toEqual([expect.stringContaining('Did you mean "showMap"?')]);
+  });
+});
+
+test("A2UI's own library accepts the bundled surface, whose click goes on and never repeats the prompt", async () => {
+  const thread = threadWith({});
+  const { events } = await thread.say("#a2ui");
+  const operations = events.find(({ type }) => type === "ACTIVITY_SNAPSHOT").content.a2ui_operations;
+  const { surfaceId, catalogId } = operations[0].createSurface;
+  const processor = new MessageProcessor([new Catalog(catalogId, BASIC_COMPONENTS)]);
+  processor.processMessages(operations);
+  expect(processor.model.getSurface(surfaceId).dataModel.get("/restaurant")).toBe("The Olive Tree");
+  for (const { id: _, component, ...properties } of operations[1].updateComponents.components) {
+    BASIC_COMPONENTS.find(({ name }) => name === component).schema.parse(properties);
+  }
+  const click = (id) => {
+    const userAction = { name: "reserve_table", surfaceId: id, context: { restaurant: "Zia" } };
+    return thread.run({ forwardedProps: { a2uiAction: { userAction } } });
+  };
+  expect((await click(surfaceId)).text).toContain("**Zia** is reserved");
+  expect((await click("another")).entry.scenario).toBe("acknowledge");
+});
+
+test("a reply goes on after its own call when a call of the same tool has been put above it", async () => {
+  const steps = [{ tool: "pick", args: { what: "seat" } }, { text: "Seated." }];
+  const options = { scenarios: { fly: { steps } } };
+  const thread = threadWith(options);
+  await thread.say("fly");
+  options.scenarios.fly = { steps: [{ tool: "pick", args: { what: "meal" } }, { text: "Fed." }, ...steps] };
+  expect((await thread.result("12A")).text).toBe("Seated.");
+});
