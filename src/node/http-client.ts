@@ -1,6 +1,9 @@
 import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
+import type { Transform } from "node:stream";
+import { constants, createBrotliDecompress, createUnzip } from "node:zlib";
 import { MAX_BYTES } from "../core/data/json.js";
+import { show } from "../core/text/messages.js";
 
 export type Headers = Record<string, string | string[]>;
 
@@ -29,10 +32,32 @@ export function send(url: URL, { method, headers, body, signal, timeout }: Outgo
   });
 }
 
+/** A stream that was cut short still gives up what it holds. */
+function decompressorFor(coding: string): Transform | undefined {
+  if (/^(x-gzip|gzip|deflate)$/i.test(coding)) return createUnzip({ finishFlush: constants.Z_SYNC_FLUSH });
+  if (/^br$/i.test(coding)) return createBrotliDecompress({ finishFlush: constants.BROTLI_OPERATION_FLUSH });
+  if (/^(identity|utf-?8|none|)$/i.test(coding)) return undefined;
+  throw new Error(`its Content-Encoding is ${show(coding)}, and only gzip, deflate and br can be read`);
+}
+
+/** A reply's bytes as they arrive. Some backends and proxies compress them, although `send` asks them not to. */
+export async function* bodyBytes(response: IncomingMessage): AsyncGenerator<Uint8Array> {
+  try {
+    const decompressor = decompressorFor(response.headers["content-encoding"] ?? "");
+    if (!decompressor) return yield* response;
+    // `pipeline` would throw away the events that arrived just before a break.
+    yield* response.on("error", () => decompressor.end()).pipe(decompressor);
+    if (response.errored) throw response.errored;
+  } finally {
+    response.destroy();
+  }
+}
+
 export async function bodyText(response: IncomingMessage): Promise<string> {
+  const decoder = new TextDecoder();
   let text = "";
-  for await (const piece of response.setEncoding("utf8")) {
-    text += piece;
+  for await (const bytes of bodyBytes(response)) {
+    text += decoder.decode(bytes, { stream: true });
     if (text.length > MAX_BYTES) break;
   }
   return text;

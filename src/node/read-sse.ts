@@ -1,6 +1,8 @@
+import { IncomingMessage } from "node:http";
 import { createParser } from "eventsource-parser";
 import { MAX_BYTES } from "../core/data/json.js";
 import { type Frame, frameOf } from "../core/protocol/events.js";
+import { bodyBytes } from "./http-client.js";
 import type { Hide } from "./secrets.js";
 
 export interface LiveFrame extends Frame {
@@ -8,13 +10,19 @@ export interface LiveFrame extends Frame {
   at: number;
   /** It ends in a way that SSE allows and the AG-UI client does not. */
   crlf: boolean;
+  /** Its `event:` and `id:` lines. */
+  fields: string;
 }
 
-/** The frames in each read of a live stream. `onNoEvents` gets the whole body if it has no frame at all. */
+/**
+ * The frames in each read of a live stream. `onNoEvents` gets the whole body if it has no frame at all. `onOtherLine`
+ * gets each comment and `retry:` line, with the number of frames that come before it in the same read.
+ */
 export async function* readSse(
   body: AsyncIterable<Uint8Array>,
   hide: Hide,
   onNoEvents: (text: string) => void,
+  onOtherLine?: (line: string, after: number) => void,
 ): AsyncGenerator<LiveFrame[]> {
   const decoder = new TextDecoder();
   const frames: LiveFrame[] = [];
@@ -24,8 +32,11 @@ export async function* readSse(
   let unframed: string | undefined = "";
   let heldSize = 0;
   const parser = createParser({
-    onEvent({ data }) {
-      frames.push({ ...frameOf(hide(data), line - data.split("\n").length), at, crlf: tail.includes("\r") });
+    onComment: (comment) => onOtherLine?.(`: ${comment}`, frames.length),
+    onRetry: (milliseconds) => onOtherLine?.(`retry: ${milliseconds}`, frames.length),
+    onEvent({ data, event, id }) {
+      const fields = (event === undefined ? "" : `event: ${event}\n`) + (id === undefined ? "" : `id: ${id}\n`);
+      frames.push({ ...frameOf(hide(data), line - data.split("\n").length), at, crlf: tail.includes("\r"), fields });
       unframed = undefined;
       heldSize = 0;
     },
@@ -43,7 +54,7 @@ export async function* readSse(
     return frames.splice(0);
   }
 
-  for await (const bytes of body) {
+  for await (const bytes of body instanceof IncomingMessage ? bodyBytes(body) : body) {
     at = performance.now();
     const text = decoder.decode(bytes, { stream: true });
     if (unframed !== undefined) unframed += text;

@@ -1,5 +1,7 @@
+import { edited } from "../core/protocol/edits.js";
 import { percentDecoded } from "../core/text/encoding.js";
 import type { Headers } from "./http-client.js";
+import { redactor, SHORTEST } from "./redactor.js";
 
 /** A setting that may hold a secret, and the name that it was given under. */
 export type Named = readonly [name: string, value: string];
@@ -10,7 +12,7 @@ export interface Address {
   headers: Record<string, string>;
 }
 
-export const HIDDEN = "[hidden]";
+export { HIDDEN } from "../core/text/hidden.js";
 
 const SECRET_NAME = /key|token|secret|pass|pwd|auth|credential|cookie|session|sid\b|signature|jwt/i;
 /** Long, with letters and digits, and not a sentence, a path or a file's name. Or else a JSON Web Token. */
@@ -51,39 +53,65 @@ function partsOf([name, value]: Named): Named[] {
 
 export type Hide = (text: string) => string;
 
-/** Replaces each secret in a text: as it is, as it stands in JSON, and as it stands in a URL. */
-function redactor(secrets: string[]): Hide {
-  const forms = secrets
-    .flatMap((secret) => [
-      secret,
-      JSON.stringify(secret).slice(1, -1),
-      // Some JSON encoders escape a slash.
-      secret.replaceAll("/", "\\/"),
-      encodeURIComponent(Buffer.from(secret).toString()),
-    ])
-    .sort((a, b) => b.length - a.length);
-  if (forms.length === 0) return (text) => text;
-  const pattern = new RegExp(forms.map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "g");
-  return (text) => text.replace(pattern, HIDDEN);
+function hiderOf(secrets: Named[]): Hide {
+  const editsIn = redactor(secrets);
+  return (text) => edited(text, editsIn(text));
 }
 
 /** Hides these settings' values: all of them, or only those that look like secrets. */
 export function hideSettings(settings: Named[], which: "all" | "secrets"): Hide {
   const parts = settings.flatMap(partsOf).filter(([, value]) => !ORDINARY.test(value));
   const hidden = parts.filter(([name, value]) => which === "all" || SECRET_NAME.test(name) || SECRET_VALUE.test(value));
-  return redactor(hidden.map(([, value]) => value));
+  return hiderOf(hidden);
 }
 
-/** Anything shorter would also be found in ordinary words. */
-const SHORTEST = 8;
 /** A cookie this long is taken for a credential, whatever its name. */
 const LONG_COOKIE = 16;
+const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
+const EMAIL = /^[\w.+-]+(@|%40)[\w-]+\.[\w.-]+$/;
 
-function secretsIn(name: string, value: string): string[] {
-  if (!SECRET_NAME.test(name)) return [];
-  if (name !== "cookie") return [value, value.split(" ").at(-1) ?? ""];
-  const cookies = value.split(/;\s*/).map((cookie) => cookie.split(/=(.*)/));
-  return cookies.flatMap(([key = "", own = ""]) => (SECRET_NAME.test(key) || own.length >= LONG_COOKIE ? own : []));
+/** Whether a value is a credential under any name. A UUID is more often the id of a request or a tenant. */
+export function looksSecret(value: string): boolean {
+  return /^(bearer|basic) \S+$/i.test(value) || (SECRET_VALUE.test(value) && !UUID.test(value));
+}
+
+/** A credential, and the pieces of it that a backend may quote on their own. */
+export function piecesOf(value: string): string[] {
+  const [scheme = "", token = value] = /^(\w+) +(\S+)$/.exec(value)?.slice(1) ?? [];
+  const login = /^basic$/i.test(scheme) ? Buffer.from(token, "base64").toString() : "";
+  const quoted = [...value.matchAll(/"([^"]*)"/g)].map(([, inner = ""]) => inner).filter(looksSecret);
+  const signature = /^eyJ[\w-]+\.[\w-]+\.([\w-]+)$/.exec(token)?.[1] ?? "";
+  const whole = /^(bearer|basic)$/i.test(scheme) && token.length >= SHORTEST ? token : value;
+  return [whole, token, signature, login, login.slice(login.indexOf(":") + 1) || login.slice(0, -1), ...quoted];
+}
+
+function cookiesIn(header: string): Named[] {
+  return header.split(/;\s*/).flatMap((cookie): Named[] => {
+    const [name = "", written = ""] = cookie.split(/=(.*)/);
+    const value = written.replace(/^"(.*)"$/, "$1");
+    return SECRET_NAME.test(name) || value.length >= LONG_COOKIE ? [[`cookie ${name}`, value]] : [];
+  });
+}
+
+function credentialsOf(kind: string, [name, value]: Named): Named[] {
+  if (name === "cookie") return cookiesIn(value);
+  if (name === "set-cookie") return cookiesIn(value.split(";")[0] ?? "");
+  return SECRET_NAME.test(name) || looksSecret(value) ? [[`${kind} ${name}`, value]] : [];
+}
+
+/** The credentials in a URL and in headers, each named by where it stands. */
+export function credentialsIn(url: URL, headers: Partial<Headers>): Named[] {
+  const login = Buffer.from(percentDecoded(`${url.username}:${url.password}`)).toString("base64");
+  const fields = Object.entries(headers).flatMap(([name, values = []]) =>
+    [values].flat().map((value): Named => [name, value]),
+  );
+  const inUrl: Named[] = url.username || url.password ? [["login in the URL", `Basic ${login}`]] : [];
+  return inUrl
+    .concat(fields.flatMap((field) => credentialsOf("header", field)))
+    .concat([...url.searchParams].flatMap((field) => credentialsOf("query parameter", field)))
+    .filter(([name, value]) => /pass|pwd|secret|key|token/i.test(name) || !EMAIL.test(value))
+    .flatMap(([name, value]) => piecesOf(value).map((piece): Named => [name, piece]))
+    .filter(([, piece]) => piece.length >= SHORTEST);
 }
 
 /**
@@ -91,10 +119,5 @@ function secretsIn(name: string, value: string): string[] {
  * spared, because a UI may send its thread's id as a session header, and needs it back.
  */
 export function hideCredentials(url: URL, headers: Headers, ids: string[] = []): Hide {
-  const login = [url.username, url.password].map(percentDecoded);
-  const secrets = [...Object.entries(headers), ...url.searchParams]
-    .flatMap(([name, values]) => [values].flat().flatMap((value) => secretsIn(name, value)))
-    .concat(url.username ? [login[1] || login[0] || "", Buffer.from(login.join(":")).toString("base64")] : [])
-    .filter((secret) => secret.length >= SHORTEST && !ids.includes(secret));
-  return redactor(secrets);
+  return hiderOf(credentialsIn(url, headers).filter(([, secret]) => !ids.includes(secret)));
 }

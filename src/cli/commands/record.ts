@@ -39,7 +39,7 @@ export async function record(cli: CliArgs): Promise<number> {
       log: settings.log,
       signal: stopped.signal,
     });
-    const mock: LoadedMock = loadMock({ ...settings, responders: [recorder] });
+    const mock: LoadedMock = loadMock({ ...settings, responders: [recorder], hidingFor: recorder.hidingFor });
     return mock;
   }
 

@@ -1,10 +1,24 @@
-import { NOT_JSON } from "../protocol/events.js";
+import { eventIn } from "../recordings/format.js";
 import { type MockRequest, maskedHeaders } from "../routes/http.js";
-import { unframe } from "../stream/frames.js";
+import { dataIn } from "../stream/frames.js";
 import type { Run, RunSummary } from "./run.js";
 
 /** In characters. */
 export const JOURNAL_LIMITS = { runs: 500, total: 32_000_000, request: 1_000_000, events: 4_000_000 };
+
+/** Hides the credentials of one request in what is kept of it. The client gets everything as it is. */
+export interface Hiding {
+  /** Gives a copy of a text or of any JSON value. */
+  value<T>(value: T): T;
+  /** Also finds a credential that is spread over several deltas. */
+  events(events: readonly unknown[]): unknown[];
+}
+
+export interface JournalSettings {
+  showHeaders?: readonly string[];
+  /** Set where requests carry real credentials. */
+  hidingFor?(request: MockRequest): Hiding;
+}
 
 interface Entry {
   summary: RunSummary;
@@ -15,6 +29,8 @@ interface Entry {
   frames: string[];
   eventSize: number;
   eventsCut: boolean;
+  /** It is applied on reading, because a credential may not be whole until a later frame. */
+  hiding: Hiding | undefined;
 }
 
 /** The recent runs. When it is full, the oldest finished run is dropped. A run that is still going is never dropped. */
@@ -23,11 +39,11 @@ export class Journal {
   dropped = 0;
   readonly #entries = new Map<string, Entry>();
   readonly #over = new Set<Entry>();
-  readonly #showHeaders: readonly string[] | undefined;
+  readonly #settings: JournalSettings;
   #size = 0;
 
-  constructor(showHeaders?: readonly string[]) {
-    this.#showHeaders = showHeaders;
+  constructor(settings: JournalSettings = {}) {
+    this.#settings = settings;
   }
 
   /** The caller keeps `summary` up to date, and calls `close` when the run is over. */
@@ -37,11 +53,12 @@ export class Journal {
     this.#entries.set(summary.id, {
       summary,
       path,
-      headers: maskedHeaders(request, this.#showHeaders),
+      headers: maskedHeaders(request, this.#settings.showHeaders),
       body: kept,
       frames: [],
       eventSize: 0,
       eventsCut: false,
+      hiding: this.#settings.hidingFor?.(request),
     });
   }
 
@@ -80,6 +97,12 @@ export class Journal {
     return entry && read(entry, 0);
   }
 
+  /** A run's events for a recording, in which integers keep every digit. */
+  exactEvents(id: string): unknown[] {
+    const entry = this.#entries.get(id);
+    return entry ? eventsOf(entry, true) : [];
+  }
+
   /** Forgets the runs that are over. */
   clear(): void {
     for (const entry of this.#over) this.#remove(entry);
@@ -106,19 +129,25 @@ export class Journal {
   }
 }
 
-function read({ summary, path, headers, body, frames, eventsCut }: Entry, droppedBefore: number): Run {
+function eventsOf({ frames, hiding }: Entry, isExact: boolean): unknown[] {
+  const events = dataIn(frames.join("")).map((data) => eventIn(data, isExact));
+  return hiding?.events(events) ?? events;
+}
+
+function read(entry: Entry, droppedBefore: number): Run {
+  const { summary, path, headers, body, eventsCut, hiding } = entry;
   const truncated = [
     droppedBefore > 0 && `${droppedBefore} earlier runs were dropped to make room.`,
     body === undefined && "The request was too large to keep.",
     eventsCut && "Later events were sent, but were too large to keep.",
   ].filter((note) => note !== false);
-  // A frame that a fault broke on purpose is listed under a type that no event has.
-  const events = unframe(frames.join("")).map((data) => (typeof data === "string" ? { type: NOT_JSON, data } : data));
+  const events = eventsOf(entry, false);
+  const request = JSON.parse(body ?? "null");
   return {
     ...structuredClone(summary),
     path,
     headers: { ...headers },
-    request: JSON.parse(body ?? "null"),
+    request: hiding ? hiding.value(request) : request,
     events: events as Run["events"],
     ...(truncated.length > 0 && { truncated }),
   };

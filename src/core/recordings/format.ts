@@ -1,12 +1,26 @@
 import * as z from "zod";
+import { parseExact, withDigits } from "../data/exact-json.js";
 import { isRecord } from "../data/json.js";
 import { describeIssue } from "../data/validation.js";
+import { frameOf, hasType, NOT_JSON } from "../protocol/events.js";
 import { ROUTE_NAMES, type RouteName } from "../routes/turn.js";
 import { fold } from "../text/keywords.js";
 import { show } from "../text/messages.js";
+import { splitParts } from "./parts.js";
 
 /** The version of the format that we write. Every later release must read it. */
 export const RECORDING_VERSION = 1;
+
+const RecordedRequest = z.looseObject({
+  /** What it answered the waiting tool calls and interrupts with, in their order. */
+  replies: z.array(z.looseObject({ status: z.string().optional(), payload: z.unknown().optional() })).optional(),
+  /** The faults that its events cannot show, such as `drop=12`. */
+  faults: z.array(z.string()).optional(),
+  /** How many of the events are its own. */
+  events: z.int().min(0).optional(),
+});
+
+export type RecordedRequest = z.output<typeof RecordedRequest>;
 
 /** One turn. Its timing is in the events' timestamps. */
 export interface RecordedTurn {
@@ -16,13 +30,30 @@ export interface RecordedTurn {
   turn?: number;
   /** For each request of the turn, the milliseconds before its first event. */
   waits?: readonly number[];
+  requests?: readonly RecordedRequest[];
   events: readonly unknown[];
 }
 
+/** How a frame's data is listed, in the journal and in a recording. Anything but an event gets a type that none has. */
+export function eventIn(data: string, isExact: boolean): unknown {
+  const { value } = frameOf(data, 0);
+  if (!hasType(value)) return { type: NOT_JSON, data };
+  return isExact ? parseExact(data) : value;
+}
+
+/** Counts are written only where the events do not show them, so that lines can be added and removed by hand. */
+function briefly(requests: readonly RecordedRequest[], events: readonly unknown[]): RecordedRequest[] | undefined {
+  const parts = splitParts(events.map((value) => ({ value, text: "", line: 0 })));
+  const isShown = String(parts.map(({ frames }) => frames.length)) === String(requests.map((one) => one.events));
+  const brief = requests.map((request) => ({ ...request, events: isShown ? undefined : request.events }));
+  return JSON.stringify(brief) === "[{}]" && parts[0]?.awaits.size === 0 ? undefined : brief;
+}
+
 /** JSON Lines: a line that says what picks the recording, then the events. */
-export function formatRecording({ route, prompt, turn, waits, events }: RecordedTurn): string {
-  return [{ aguiMockRecording: RECORDING_VERSION, route, prompt, turn, waits }, ...events]
-    .map((line) => `${JSON.stringify(line)}\n`)
+export function formatRecording({ route, prompt, turn, waits, requests, events }: RecordedTurn): string {
+  const header = { aguiMockRecording: RECORDING_VERSION, route, prompt, turn, waits };
+  return [{ ...header, requests: requests && briefly(requests, events) }, ...events]
+    .map((line) => `${withDigits(JSON.stringify(line))}\n`)
     .join("");
 }
 
@@ -31,6 +62,7 @@ const Header = z.looseObject({
   route: z.enum(ROUTE_NAMES),
   prompt: z.string(),
   waits: z.array(z.number()).default([]),
+  requests: z.array(RecordedRequest).optional(),
 });
 
 export type Header = z.output<typeof Header>;

@@ -1,70 +1,110 @@
+// A replay renames ids by one rule: those that were equal stay equal, and those that differed still differ.
+import { mapLeaves } from "../data/exact-json.js";
+import { isRecord } from "../data/json.js";
+import { type Edit, editDeltas, edited } from "../protocol/edits.js";
+import { hasType } from "../protocol/events.js";
 import type { Turn } from "../routes/turn.js";
-import type { NewId } from "../text/ids.js";
-import type { Part } from "./parts.js";
+import { fingerprint, type NewId } from "../text/ids.js";
+import { isId, type RecordedIds } from "./recorded-ids.js";
+import { partFor, type Take } from "./take.js";
 
-/** Fields that name a message, a tool call, a subagent or an interrupt, at any depth. */
-const REFERENCE = /(message|tool_?call|entity|subagentRun|interrupt)_?ids?$/i;
-/** An id this long cannot be a coincidence, so it is renamed wherever it stands, as in state. */
-const DISTINCT = 16;
+/** An id may equal one of these by chance, as an interrupt that is named after its tool does. */
+const NEVER_AN_ID = /^(type|name|toolCallName|stepName|activityType|reason)$/;
+const STEM = /id_[^_]+(?=_[^_]+_[^_]+$)/;
 
-/** Each recorded id, with its number and the first part that has it. */
-export type RecordedIds = Map<string, { number: number; first: number }>;
-
-/** Whether a field holds a protocol id. A plain `id` counts when its object looks like a message, call or interrupt. */
-function isId(holder: object, key: string): boolean {
-  return key === "id" ? "role" in holder || "function" in holder || "reason" in holder : REFERENCE.test(key);
+export interface Renamer {
+  /** The new id of a message, a tool call, a subagent or an interrupt. */
+  nameOf(recorded: string): string;
+  /** Gives a recorded id a name that the client already has. */
+  fix(recorded: string, name: string): void;
+  /** Renames every copy of every id in these events. */
+  rename(events: unknown[]): unknown[];
 }
 
-export function findIds(parts: Part[]): RecordedIds {
-  const ids: RecordedIds = new Map();
-  for (const [first, { frames }] of parts.entries()) {
-    // The replacer is only a way to visit every field. It skips the fields that hold users' own data.
-    JSON.stringify(
-      frames.map(({ value }) => value),
-      function (this: object, key, value: unknown) {
-        if (typeof value === "string" && value && isId(this, key) && !ids.has(value))
-          ids.set(value, { number: ids.size, first });
-        return /^(value|snapshot|delta|patch|content|result|event|rawEvent|metadata|state)$/.test(key) ? 0 : value;
-      },
-    );
+/** Whether the ids that a request answers come from a turn that this take began. */
+export function beganTurn({ name }: Take, { continuation }: Turn): boolean {
+  return continuation?.ids.some((id) => STEM.exec(id)?.[0].endsWith(fingerprint(name))) ?? false;
+}
+
+/** The first thread or run id of a part becomes the request's. Any other gets a fresh one. */
+function namesOf(field: "threadId" | "runId", events: unknown[], turn: Turn, newId: NewId): Map<string, string> {
+  const names = new Map<string, string>();
+  for (const event of events.filter(hasType)) {
+    for (const { [field]: id } of [event, event.input].filter(isRecord)) {
+      if (typeof id !== "string" || names.has(id)) continue;
+      names.set(id, names.size === 0 ? turn[field] : newId(field.slice(0, -2)));
+    }
   }
-  return ids;
+  return names;
 }
 
 /**
- * A reviver that gives a part's events fresh ids: `id_<turn>_<number>_<resume id>`. A request that continues brings back
- * the first piece, so a later part names earlier things as they were named, and the resume id says which part is next.
+ * Fresh ids are `id_<stem>_<label>_<resume id>`. A request that continues brings back the stem, so a later part names
+ * earlier things as they were named, and the resume id says which part is next.
  */
-export function renamer(
-  turn: Turn,
-  newId: NewId,
-  ids: RecordedIds,
-  parts: Part[],
-  current: number,
-  resumeIdOf: (part: number) => string,
-): (this: object, key: string, value: unknown) => unknown {
-  const answered = turn.continuation?.ids.find((id) => id.endsWith(resumeIdOf(current - 1)));
-  const stem = /^id_[^_]+/.exec(answered ?? "")?.[0] ?? newId("id");
-  const fresh = new Map<string, string>();
+export function createRenamer(take: Take, ids: RecordedIds, turn: Turn, newId: NewId): Renamer {
+  const { parts, resumeIds, isShared } = take;
+  const current = partFor(take, turn);
+  const answered =
+    turn.continuation?.ids.filter((id) => current > 0 && id.endsWith(resumeIds[current - 1] ?? "")) ?? [];
+  const stem = STEM.exec(answered[0] ?? "")?.[0] ?? newId("id") + (isShared ? fingerprint(take.name) : "");
+  const values = parts[current]?.frames.map(({ value }) => value) ?? [];
+  const [threads, runs] = [namesOf("threadId", values, turn, newId), namesOf("runId", values, turn, newId)];
+  const names = new Map<string, string>();
 
-  function rename(value: unknown): unknown {
-    const recorded = typeof value === "string" && ids.get(value);
-    if (!recorded) return value;
-    if (!fresh.has(value)) {
-      // Some backends use one id for every call, so the new id names the latest part that waits for it.
-      const home = Math.max(
-        recorded.first,
-        parts.findLastIndex(({ awaits }, index) => index <= current && awaits.has(value)),
-      );
-      const isLastWord = home > 0 && home === parts.length - 1;
-      fresh.set(value, isLastWord ? newId("id") : `${stem}_${recorded.number}_${resumeIdOf(home)}`);
-    }
-    return fresh.get(value);
+  /** Some backends use one id for every call, so the new id names the latest part that waits for it. */
+  const homeOf = (id: string): number =>
+    Math.max(
+      ids.known.get(id)?.first ?? 0,
+      parts.findLastIndex(({ awaits }, index) => index <= current && awaits.has(id)),
+    );
+
+  /** An id such as `<run id>::<tool call id>` keeps its form, because a client may take it apart. */
+  function joinedName(id: string, tail: string): string {
+    const end = nameOf(tail);
+    const given = parts[current - 1]?.awaits.has(id) && answered.find((one) => one !== end && one.endsWith(end));
+    return given || id.slice(0, -tail.length).replace(/[\w-]+/g, (word) => otherName(word) ?? word) + end;
   }
 
-  return function (key, value) {
-    if (!isId(this, key))
-      return key !== "delta" && typeof value === "string" && value.length >= DISTINCT ? rename(value) : value;
-    return Array.isArray(value) ? value.map(rename) : rename(value);
+  function freshName(id: string, label: string, tail: string | undefined): string {
+    const home = homeOf(id);
+    if (tail !== undefined && homeOf(tail) === home) return joinedName(id, tail);
+    // Nothing refers to these later, and a reply that is given twice must get new ones.
+    const isLastWord = home > 0 && home === parts.length - 1 && !(isShared && parts[home]?.awaits.has(id));
+    return isLastWord ? newId("id") : `${stem}_${label}_${resumeIds[home]}`;
+  }
+
+  function nameOf(id: string): string {
+    const recorded = ids.known.get(id);
+    if (recorded && !names.has(id)) names.set(id, freshName(id, recorded.label, recorded.tail));
+    return names.get(id) ?? id;
+  }
+
+  const otherName = (id: string): string | undefined => runs.get(id) ?? threads.get(id);
+
+  /** A short id is known only by its field, because "1" may name a run, a message and an order. */
+  function nameIn(field: string | undefined, id: string): string {
+    if (field === undefined) return ids.known.has(id) ? nameOf(id) : (otherName(id) ?? id);
+    if (/^thread_?id$/i.test(field)) return threads.get(id) ?? id;
+    return /^run_?id$/i.test(field) ? (runs.get(id) ?? id) : nameOf(id);
+  }
+
+  const editsIn = (text: string): Edit[] =>
+    [...text.matchAll(ids.pattern)].map(({ 0: id, 1: field, index }) => ({
+      from: index,
+      to: index + id.length,
+      text: nameIn(field, id),
+    }));
+
+  function renameLeaf(leaf: unknown, key: string, holder: object): unknown {
+    if (typeof leaf !== "string" || key === "delta" || NEVER_AN_ID.test(key)) return leaf;
+    const name = isId(holder, key) || /^(thread|run)_?id$/i.test(key) ? nameIn(key, leaf) : leaf;
+    return name === leaf ? edited(leaf, editsIn(leaf)) : name;
+  }
+
+  return {
+    nameOf,
+    fix: (recorded, name) => void names.set(recorded, name),
+    rename: (events) => editDeltas(events, editsIn).map((event) => mapLeaves(event, renameLeaf)),
   };
 }

@@ -1,13 +1,14 @@
 import { fileError, type Problem } from "../data/problem.js";
+import { FaultError } from "../faults/parse.js";
 import { createWireCheck } from "../protocol/check.js";
 import type { Frame } from "../protocol/events.js";
 import type { Scenario, ScenarioReading } from "../scenarios/scenario.js";
 import { fold } from "../text/keywords.js";
 import { show } from "../text/messages.js";
 import { type Header, readHeader } from "./format.js";
-import { splitParts } from "./parts.js";
 import { createReader } from "./reader.js";
 import { replaying } from "./replay.js";
+import { createTake, type Take } from "./take.js";
 
 /** A recording as a scenario. An illegal one loads too, with a warning about its first error. */
 export function readRecording(name: string, file: string, text: string): ScenarioReading {
@@ -35,6 +36,14 @@ export function readRecording(name: string, file: string, text: string): Scenari
   check.end();
   if (typeof header === "string") return { problems: [fileError(file, header)] };
 
+  let take: Take;
+  try {
+    take = createTake(name, frames, header);
+  } catch (error) {
+    if (!(error instanceof FaultError)) throw error;
+    return { problems: [fileError(file, `requests: ${error.message}`)] };
+  }
+
   const when = header && { keywords: [], routes: [header.route] };
   const description = header ? `A recording of ${show(header.prompt)}, on the ${header.route} route.` : "A recording.";
   const scenario: Scenario = {
@@ -44,7 +53,9 @@ export function readRecording(name: string, file: string, text: string): Scenari
     example: header?.prompt || undefined,
     when,
     recorded: header && { prompt: fold(header.prompt), turn: header.turn },
-    ...replaying(name, splitParts(frames), header?.waits),
+    ...replaying(take),
   };
-  return { scenario, problems };
+  // A run that a fault broke off or replaced is incomplete on purpose.
+  const isCutShort = take.faults.flat().some(({ kind }) => kind.group === "ending" || kind.group === "http");
+  return { scenario, problems: isCutShort ? [] : problems };
 }

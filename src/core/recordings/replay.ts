@@ -1,12 +1,26 @@
+import { parseExact, withDigits } from "../data/exact-json.js";
 import { isRecord } from "../data/json.js";
-import { type Frame, hasType, type RawEvent, type RunEvent } from "../protocol/events.js";
+import { type Frame, hasType, type RunEvent } from "../protocol/events.js";
+import type { Responder } from "../responders/responder.js";
 import { historyOf, type Turn } from "../routes/turn.js";
 import type { Scenario } from "../scenarios/scenario.js";
-import { type TimedEvent, timed } from "../stream/timing.js";
-import { fingerprint, type NewId } from "../text/ids.js";
-import { fold } from "../text/keywords.js";
-import { findIds, renamer } from "./ids.js";
-import type { Part } from "./parts.js";
+import { stampedExactly } from "../stream/frames.js";
+import { brokenFrame, type TimedEvent, timed } from "../stream/timing.js";
+import type { NewId } from "../text/ids.js";
+import { createRenamer } from "./ids.js";
+import { findIds, type RecordedIds } from "./recorded-ids.js";
+import { canJoin, joinThread, messageHolders, questionFinder } from "./snapshots.js";
+import { partFor, type Take } from "./take.js";
+
+/** The part of a scenario that plays a recording. */
+export interface Replay extends Pick<Scenario, "resumeIds" | "respond" | "faults"> {
+  take: Take;
+  ids: RecordedIds;
+}
+
+export function isReplay<T extends Responder>(responder: T): responder is T & Replay {
+  return "take" in responder;
+}
 
 /** For a recording with no timestamps. */
 const USUAL_GAP = 25;
@@ -21,60 +35,62 @@ function timeOf(value: unknown): number | undefined {
   return time > 1e9 && time < 1e10 ? time * 1000 : time;
 }
 
-/**
- * A client keeps the messages that a snapshot shares with it, and puts the others after them. So the snapshot gets
- * this thread's history and the id of its question, or the answer would end up above the question.
- */
-function joinThread(messages: unknown[], turn: Turn, newId: NewId, isOurs: boolean): unknown[] {
-  const roleOf = (message: unknown): unknown => isRecord(message) && message.role;
-  const isQuestion = (message: unknown): boolean => roleOf(message) === "user";
+/** The milliseconds before each frame. */
+function gapsOf(frames: Frame[], wait: number | undefined): number[] {
+  const isTimed = frames.filter(({ value }) => timeOf(value) !== undefined).length > 1;
+  let clock: number | undefined;
+  return frames.map(({ value }, index) => {
+    const time = timeOf(value) ?? clock;
+    const passed = index === 0 ? Number(wait) : isTimed ? Number(time) - Number(clock) : USUAL_GAP;
+    clock = time;
+    return passed > 0 && passed < LONGEST_GAP ? passed : 0;
+  });
+}
+
+/** The frames' events, under this request's ids and in its thread. A frame that is no event gives undefined. */
+function eventsFor(take: Take, ids: RecordedIds, frames: Frame[], turn: Turn, newId: NewId): unknown[] {
+  const recorded = frames.map(({ text, value }) => (hasType(value) ? parseExact(text) : undefined));
+  const { fix, rename } = createRenamer(take, ids, turn, newId);
+  const lists = recorded.flatMap(messageHolders).map(({ messages }) => messages);
+  if (lists.length === 0) return rename(recorded);
+
   const history = historyOf(turn, newId);
-  const [theirs, ours] = [messages.findLastIndex(isQuestion), history.findLastIndex(isQuestion)];
-  // In a new thread, a capture's earlier messages are kept as they are, because they may be the bug that it shows.
-  if (theirs < 0 || ours < 0 || (!isOurs && ours === 0 && theirs > 0)) return messages;
-  const question = Object.assign({}, messages[theirs], { id: history[ours]?.id });
-  const isSystem = (message: unknown): boolean => roleOf(message) === "system";
-  const system = history.some(isSystem) ? [] : messages.slice(0, theirs).filter(isSystem);
-  return [...system, ...history.slice(0, ours), question, ...messages.slice(theirs + 1)];
+  const questions = lists.map(questionFinder(take)).map((at) => (canJoin(take, at, history) ? at : undefined));
+  const ownId = history.findLast(({ role }) => role === "user")?.id;
+  for (const [index, at] of questions.entries()) {
+    const question = lists[index]?.[at ?? -1];
+    if (ownId && isRecord(question)) fix(String(question.id), ownId);
+  }
+  const events = rename(recorded);
+  for (const [index, holder] of events.flatMap(messageHolders).entries()) {
+    const at = questions[index];
+    if (at !== undefined) holder.messages = joinThread(holder.messages, at, history);
+  }
+  return events;
 }
 
-export function timedFrame({ text, value }: Pick<Frame, "text" | "value">, gap: number): TimedEvent {
+function timedEvent(exact: unknown, { text }: Frame, gap: number): TimedEvent {
+  if (!hasType(exact)) return brokenFrame(text, gap);
+  if (Number.isSafeInteger(exact.timestamp)) exact.timestamp = undefined;
   // An illegal event is sent unchanged, because reproducing it may be why it was recorded.
-  if (hasType(value)) return timed(value as RunEvent, gap);
-  return { ...timed({ type: "RAW", event: {} }, gap), data: text.replaceAll("\n", "\ndata: ") };
+  if (!/\d{16}/.test(text)) return timed(exact as RunEvent, gap);
+  const event: RunEvent = JSON.parse(withDigits(JSON.stringify(exact)));
+  return { ...timed(event, gap), data: { event, json: (timestamp) => stampedExactly(exact, timestamp) } };
 }
 
-/** The part of a scenario that plays a recording. `waits` is there for one that we wrote. */
-export function replaying(name: string, parts: Part[], waits?: unknown[]): Pick<Scenario, "resumeIds" | "respond"> {
-  const resumeIdOf = (part: number): string => fingerprint(`${fold(name)} ${part}`);
-  const ids = findIds(parts);
+export function replaying(take: Take): Replay {
+  const ids = findIds(take);
   return {
-    resumeIds: parts.slice(1).map((_, part) => resumeIdOf(part)),
+    take,
+    ids,
+    faults: take.faults[0],
+    resumeIds: take.resumeIds.slice(0, -1),
     async *respond(turn, { newId }) {
-      const current =
-        parts.findIndex((_, part) => turn.continuation?.ids.some((id) => id.endsWith(resumeIdOf(part)))) + 1;
-      const frames = parts[current]?.frames ?? [];
-      const rename = renamer(turn, newId, ids, parts, current, resumeIdOf);
-      const isTimed = frames.filter(({ value }) => timeOf(value) !== undefined).length > 1;
-      let clock: number | undefined;
-
-      yield frames.map(({ text, value }, index): TimedEvent => {
-        const time = timeOf(value) ?? clock;
-        const passed = index === 0 ? Number(waits?.[current]) : isTimed ? Number(time) - Number(clock) : USUAL_GAP;
-        const gap = passed > 0 && passed < LONGEST_GAP ? passed : 0;
-        clock = time;
-        if (!hasType(value)) return timedFrame({ text, value }, gap);
-
-        const event: RawEvent = JSON.parse(text, rename);
-        if (Number.isSafeInteger(event.timestamp)) event.timestamp = undefined;
-        for (const holder of [event, event.input].filter(isRecord)) {
-          if (typeof holder.threadId === "string") holder.threadId = turn.threadId;
-          if (typeof holder.runId === "string") holder.runId = turn.runId;
-          if (Array.isArray(holder.messages))
-            holder.messages = joinThread(holder.messages, turn, newId, waits !== undefined);
-        }
-        return timedFrame({ text, value: event }, gap);
-      });
+      const part = partFor(take, turn);
+      const frames = take.parts[part]?.frames ?? [];
+      const events = eventsFor(take, ids, frames, turn, newId);
+      const gaps = gapsOf(frames, take.header?.waits[part]);
+      yield frames.map((frame, index) => timedEvent(events[index], frame, gaps[index] ?? 0));
     },
   };
 }

@@ -1,4 +1,6 @@
+import { parseExact, withDigits } from "../data/exact-json.js";
 import type { RunEvent } from "../protocol/events.js";
+import type { Original } from "./timing.js";
 
 /** Departures from the plain `data: <json>` frame. */
 export interface FrameStyle {
@@ -27,32 +29,52 @@ export function stamped(event: RunEvent, timestamp: number): string {
   return `${JSON.stringify(ordered).slice(0, -1)},"timestamp":${timestamp}}`;
 }
 
+/** The same for an event, legal or not, that `parseExact` has read. */
+export function stampedExactly(event: unknown, timestamp: number): string {
+  return withDigits(stamped(event as RunEvent, timestamp));
+}
+
 export function frame(data: string, style: FrameStyle | undefined): string {
-  if (!style) return `data: ${data}\n\n`;
-  const lines = (style.multiline ? spread(data) : [data]).map((line) => `data: ${line}`);
+  return style ? styledFrame(data, style) : `data: ${data}\n\n`;
+}
+
+function styledFrame(data: string, style: FrameStyle): string {
+  const lines = (style.multiline ? spread(data) : data).split("\n").map((line) => `data: ${line}`);
   if (style.named) lines.unshift("event: message");
   if (style.comments) lines.unshift(": keep-alive", "", ": a comment inside a frame");
   return [...lines, "", ""].join(style.crlf ? "\r\n" : "\n");
 }
 
-function spread(data: string): string[] {
+/** The frame for an event that brings its own data. */
+export function frameFrom(data: string | Original, event: RunEvent, timestamp: number, style?: FrameStyle): string {
+  if (typeof data === "string") return styledFrame(data, style ?? {});
+  if (data.event !== event) return frame(stamped(event, timestamp), style);
+  return (style ? "" : (data.fields ?? "")) + styledFrame(data.json(timestamp), style ?? {});
+}
+
+function spread(data: string): string {
   try {
-    return JSON.stringify(JSON.parse(data), null, 1).split("\n");
+    return withDigits(JSON.stringify(parseExact(data), null, 1));
   } catch {
-    return [data];
+    return data;
   }
 }
 
-/** The events in frames that `frame` wrote. Data that is not JSON comes back as its text. */
-export function unframe(frames: string): unknown[] {
+/** The data of each frame that `frame` wrote. */
+export function dataIn(frames: string): string[] {
   return frames.split(/\r?\n\r?\n/).flatMap((block) => {
     const lines = block.split(/\r?\n/).filter((line) => line.startsWith("data: "));
-    if (lines.length === 0) return [];
-    const data = lines.map((line) => line.slice("data: ".length)).join("\n");
+    return lines.length === 0 ? [] : [lines.map((line) => line.slice("data: ".length)).join("\n")];
+  });
+}
+
+/** The events in those frames. Data that is not JSON comes back as its text. */
+export function unframe(frames: string): unknown[] {
+  return dataIn(frames).map((data) => {
     try {
-      return [JSON.parse(data)];
+      return JSON.parse(data);
     } catch {
-      return [data];
+      return data;
     }
   });
 }

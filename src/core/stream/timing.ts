@@ -8,17 +8,41 @@ export interface TimedEvent {
   gap: number;
   /** Milliseconds at any speed. */
   silence: number;
-  /** Sent instead of the event's JSON. */
-  data?: string;
+  /** Sent instead of the event's JSON. A string is a broken frame. */
+  data?: string | Original;
   /** Holds the run here. The event is not sent. */
   pause?: true;
+}
+
+/** An event as a backend wrote it, which parsing and writing it again would change. */
+export interface Original {
+  /** Once a fault has put another event in its place, that one is written as usual. */
+  event: RunEvent;
+  json(timestamp: number): string;
+  /** The lines above its data. */
+  fields?: string;
+}
+
+/** What a backend sends besides its events. */
+export interface Aside {
+  /** For the reply's head, with lower-case names. */
+  headers?: Record<string, string | string[]>;
+  /** A line that belongs to no event, such as a keep-alive comment. */
+  line?: string;
+}
+
+/** A batch that has an aside has no events, so faults neither count nor change it. */
+export type Batch = TimedEvent[] & { aside?: Aside };
+
+export function asideBatch(aside: Aside): Batch {
+  return Object.assign([], { aside });
 }
 
 /**
  * A run's events, in batches, because an `await` for each would cost more than the rest of the run. An empty batch says
  * that the next may be long in coming. To stop short, a stream throws ReplyInstead or ConnectionLost.
  */
-export type EventStream = AsyncIterable<TimedEvent[]>;
+export type EventStream = AsyncIterable<Batch>;
 
 /** Thrown before the first event, to send this reply in place of a stream. */
 export class ReplyInstead extends Error {
@@ -41,6 +65,11 @@ const BATCH = 16;
 
 export function timed(event: RunEvent, gap = 0): TimedEvent {
   return { event, gap, silence: 0 };
+}
+
+/** A frame whose data is no event. */
+export function brokenFrame(data: string, gap: number): TimedEvent {
+  return { ...timed({ type: "RAW", event: {} }, gap), data };
 }
 
 /** Gives each event its gap: a fixed one, or one that looks like a model at work. */

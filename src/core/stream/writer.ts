@@ -2,8 +2,8 @@ import { isTerminal, type RunEvent } from "../protocol/events.js";
 import type { HttpReply } from "../routes/http.js";
 import type { Clock } from "./clock.js";
 import type { Delivery, Sink } from "./delivery.js";
-import { frame, halves, STREAM_HEADERS, stamped } from "./frames.js";
-import { ConnectionLost, type EventStream, ReplyInstead } from "./timing.js";
+import { frame, frameFrom, halves, STREAM_HEADERS, stamped } from "./frames.js";
+import { type Aside, ConnectionLost, type EventStream, ReplyInstead } from "./timing.js";
 
 /** Seeded timestamps count from here: 2025-01-01T00:00:00Z. */
 const EPOCH = 1_735_689_600_000;
@@ -38,6 +38,7 @@ export class StreamWriter {
   /** Events are due at fixed times from here, so that lateness does not add up. */
   #origin: number;
   #terminal: RunEvent | undefined;
+  #relayed: Aside["headers"];
   #left = false;
   #scheduled = 0;
   #started = false;
@@ -109,6 +110,7 @@ export class StreamWriter {
       let wallClock = this.#clock.date();
       // Time spent waiting for the responder shifts the schedule, so later events are not rushed.
       this.#origin += now - (waitingSince ?? now);
+      if (batch.aside) this.#addAside(batch.aside);
       for (const item of batch) {
         if (item.pause) {
           await this.#pause();
@@ -123,8 +125,10 @@ export class StreamWriter {
         }
         if (this.#left) return;
         const timestamp = seeded ? EPOCH + Math.round(this.#scheduled) : wallClock;
-        this.#pending += frame(item.data ?? stamped(item.event, timestamp), style);
-        if (isTerminal(item.event) && item.data === undefined) this.#terminal = item.event;
+        const { event, data } = item;
+        this.#pending +=
+          data === undefined ? frame(stamped(event, timestamp), style) : frameFrom(data, event, timestamp, style);
+        if (isTerminal(event) && typeof data !== "string") this.#terminal = event;
         if (this.#steps.length > 0 || (!burst && (split || this.#pending.length > LARGEST_WRITE))) {
           await this.#flush();
           this.#steps.shift()?.();
@@ -135,6 +139,11 @@ export class StreamWriter {
       if (this.#left) return;
       waitingSince = mayWait ? this.#clock.now() : undefined;
     }
+  }
+
+  #addAside({ headers, line }: Aside): void {
+    this.#relayed ??= headers;
+    if (line !== undefined) this.#pending += this.#delivery.style?.crlf ? `${line}\r\n\r\n` : `${line}\n\n`;
   }
 
   async #finish(drop: boolean | undefined): Promise<void> {
@@ -188,7 +197,7 @@ export class StreamWriter {
   }
 
   #start({ status, headers }: Omit<HttpReply, "body"> = { status: 200, headers: STREAM_HEADERS }): void {
-    if (!this.#started) this.#sink.start({ status, headers, cors: this.#delivery.cors });
+    if (!this.#started) this.#sink.start({ status, headers, relayed: this.#relayed, cors: this.#delivery.cors });
     this.#started = true;
   }
 

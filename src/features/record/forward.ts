@@ -1,5 +1,7 @@
+import type { IncomingMessage } from "node:http";
+import { parseExact, withDigits } from "../../core/data/exact-json.js";
 import { isRecord } from "../../core/data/json.js";
-import { type MockRequest, parseBody } from "../../core/routes/http.js";
+import type { MockRequest } from "../../core/routes/http.js";
 import { routeAt, siblingUrl } from "../../core/routes/index.js";
 import type { RouteName } from "../../core/routes/turn.js";
 import type { ScenarioIndex } from "../../core/scenarios/scenario-index.js";
@@ -9,6 +11,10 @@ import type { Headers } from "../../node/http-client.js";
 /** These headers describe this connection or its encoding, or are meant for the mock. */
 const NOT_FORWARDED =
   /^(host|connection|keep-alive|te|trailer|transfer-encoding|upgrade|expect|proxy-.*|content-(length|encoding)|x-mock-.*)$/;
+
+/** These describe the backend's connection, its encoding or its origin, and would be false of the recorder's. */
+const NOT_PASSED_BACK =
+  /^(connection|keep-alive|trailer|transfer-encoding|upgrade|proxy-.*|content-(length|encoding)|date|vary|location|alt-svc|strict-transport-security|access-control-(?!expose).*)$/;
 
 /** Only the path and the query are ever set from the request, so it cannot choose the host. */
 export function forwardedUrl(upstream: URL, { path, query }: MockRequest, route: RouteName): URL {
@@ -32,9 +38,17 @@ export function forwardedHeaders({ headers }: MockRequest): Headers {
   return kept;
 }
 
+export function passedBackHeaders({ headers }: IncomingMessage): Headers {
+  const kept: Headers = {};
+  for (const [name, value] of Object.entries(headers)) if (value && !NOT_PASSED_BACK.test(name)) kept[name] = value;
+  // A browser refuses a cookie for the backend's domain when it comes from the recorder.
+  const cookies = headers["set-cookie"]?.map((cookie) => cookie.replace(/;\s*domain=[^;]*/i, ""));
+  return cookies ? { ...kept, "set-cookie": cookies } : kept;
+}
+
 /** The body with no triggers in it. Those of earlier questions come back with the history, and go too. */
 export function forwardedBody({ body: text }: MockRequest, scenarios: ScenarioIndex): string {
-  const body = parseBody(text);
+  const body = parseExact(text);
   let isChanged = false;
   const clean = (holder: unknown, field: string): void => {
     const typed = isRecord(holder) && holder[field];
@@ -49,5 +63,5 @@ export function forwardedBody({ body: text }: MockRequest, scenarios: ScenarioIn
     clean(message, "content");
     if (Array.isArray(message.content)) for (const part of message.content) clean(part, "text");
   }
-  return isChanged ? JSON.stringify(body) : text;
+  return isChanged ? withDigits(JSON.stringify(body)) : text;
 }

@@ -1,7 +1,10 @@
 import { isRecord, MAX_BYTES } from "../../core/data/json.js";
 import type { InstalledResponder } from "../../core/engine/choose.js";
+import type { JournalSettings } from "../../core/engine/journal.js";
 import { appRequestOf } from "../../core/fixtures/app-requests.js";
-import { formatRecording } from "../../core/recordings/format.js";
+import { formatRecording, type RecordedRequest } from "../../core/recordings/format.js";
+import { awaitedIds } from "../../core/recordings/parts.js";
+import { answersAny, isQuestion, repliesTo } from "../../core/recordings/replies.js";
 import type { RunContext } from "../../core/responders/responder.js";
 import type { Turn } from "../../core/routes/turn.js";
 import type { Choice } from "../../core/scenarios/matching.js";
@@ -10,8 +13,8 @@ import type { EventStream } from "../../core/stream/timing.js";
 import { fingerprint } from "../../core/text/ids.js";
 import { reasonOf, show } from "../../core/text/messages.js";
 import type { Log } from "../../node/log.js";
-import { hideCredentials } from "../../node/secrets.js";
 import { forwardedBody, forwardedHeaders, forwardedUrl } from "./forward.js";
+import { createHidings, type RequestHiding } from "./hiding.js";
 import { RecordedRun } from "./recorded-run.js";
 import { relay } from "./relay.js";
 import { type Saved, save } from "./save.js";
@@ -27,10 +30,18 @@ export interface RecorderSettings {
   signal: AbortSignal;
 }
 
+/** One request of a turn and its reply, with the credentials hidden. */
+interface KeptRun extends Pick<RecordedRequest, "replies"> {
+  wait: number;
+  events: unknown[];
+}
+
 /** A saved turn that a later request may continue. */
 interface OpenTurn {
   threadId: unknown;
-  runs: RecordedRun[];
+  runs: KeptRun[];
+  /** The tool calls and interrupts that its last run left waiting. */
+  awaits: string[];
   saved: Saved;
 }
 
@@ -45,27 +56,34 @@ export function createRecorder({
   ownServers,
   log,
   signal,
-}: RecorderSettings): InstalledResponder {
+}: RecorderSettings): InstalledResponder & Required<Pick<JournalSettings, "hidingFor">> {
+  const hidingFor = createHidings(upstream, log);
   /** The latest first. */
   let open: OpenTurn[] = [];
 
   /** Returns why it was not saved, if it was not. */
-  function keep(turn: Turn, prompt: string, recorded: RecordedRun): string | undefined {
+  function keep(turn: Turn, recorded: RecordedRun, hiding: RequestHiding): string | undefined {
     // `turn.threadId` would not do, because a body without one gets a new id in every request.
     const threadId = turn.body.threadId ?? turn.body.thread_id;
-    const answered = turn.continuation?.ids ?? [];
-    const earlier = open.find(
-      (one) => one.threadId === threadId && answered.some((id) => one.runs.at(-1)?.ids.has(id)),
-    );
-    if (turn.continuation && !earlier) return "it continues a turn that was not recorded";
-    const runs = [...(earlier?.runs ?? []), recorded];
-    const events = runs.flatMap((one) => one.events);
-    const waits = runs.map(({ wait }) => wait);
-    const text = formatRecording({ route: turn.route.name, prompt, turn: turn.number, waits, events });
+    const earlier = open.find((one) => one.threadId === threadId && answersAny(turn, one.awaits));
+    if (!earlier && !isQuestion(turn)) return "it is no question, and answers no recorded tool call or interrupt";
+    const events = hiding.events(recorded.events);
+    const replies = earlier && hiding.value(repliesTo(turn, earlier.awaits));
+    const runs = [...(earlier?.runs ?? []), { wait: recorded.wait, replies, events }];
+    const prompt = hiding.value(turn.prompt);
+    const text = formatRecording({
+      route: turn.route.name,
+      prompt,
+      turn: turn.number,
+      waits: runs.map(({ wait }) => wait),
+      requests: runs.map((run) => ({ replies: run.replies, events: run.events.length })),
+      events: runs.flatMap((run) => run.events),
+    });
     if (Buffer.byteLength(text) > MAX_BYTES) return TOO_LARGE;
     try {
       const saved = save(out, prompt, text, scenarios().entries.keys(), earlier?.saved);
-      if (recorded.ids.size > 0) open = [{ threadId, runs, saved }, ...open].slice(0, MOST_OPEN_TURNS);
+      const awaits = awaitedIds(recorded.events);
+      if (awaits.length > 0) open = [{ threadId, runs, awaits, saved }, ...open].slice(0, MOST_OPEN_TURNS);
       log("info", `Saved ${saved.path}`, { file: saved.path });
       return undefined;
     } catch (error) {
@@ -77,34 +95,32 @@ export function createRecorder({
     const { request } = turn;
     const url = forwardedUrl(upstream, request, turn.route.name);
     const headers = forwardedHeaders(request);
-    const hide = hideCredentials(url, headers, [turn.threadId, turn.runId]);
+    const hiding = hidingFor(request);
     const recorded = new RecordedRun();
     const done = (failure: string | undefined): void => {
       // What an MCP App asks of its server is no turn of the conversation.
       if (appRequestOf(turn) !== undefined) return;
-      const prompt = hide(turn.prompt);
       let why = recorded.isEnded ? undefined : (failure ?? "the stream has no terminal event");
-      why = recorded.size > MAX_BYTES ? TOO_LARGE : (why ?? keep(turn, prompt, recorded));
-      if (why) log("warn", `${show(prompt)} was not saved: ${why}.`);
+      why = recorded.size > MAX_BYTES ? TOO_LARGE : (why ?? keep(turn, recorded, hiding));
+      if (why) log("warn", `${show(hiding.value(turn.prompt))} was not saved: ${hiding.value(why)}.`);
     };
     const outgoing = { method: "POST", headers, body: forwardedBody(request, scenarios()), signal } as const;
-    return relay(
-      { url, request: outgoing, hide, addFrame: (frame, since) => recorded.addFrame(frame, since), done },
-      context,
-    );
+    const addFrame = recorded.addFrame.bind(recorded);
+    return relay({ url, request: outgoing, answered: hiding.addHeaders, addFrame, done }, context);
   }
 
   function isTheirs({ by }: Choice, turn: Turn): boolean {
     const appRequest = appRequestOf(turn);
     if (isRecord(appRequest)) return !ownServers.some((id) => fingerprint(id) === appRequest.serverHash);
     // A backend that is itself a mock makes ids that a scenario here may know too.
-    const answersTheirs = turn.continuation?.ids.some((id) => open.some(({ runs }) => runs.at(-1)?.ids.has(id)));
+    const answersTheirs = open.some(({ awaits }) => answersAny(turn, awaits));
     return answersTheirs || by === "words" || by === "nothing";
   }
   return {
     name: "upstream",
     live: true,
     respond,
+    hidingFor,
     claim: (turn, choice) => (isTheirs(choice, turn) ? { why: "record" } : undefined),
   };
 }

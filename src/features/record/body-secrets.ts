@@ -1,0 +1,67 @@
+import { mapLeaves } from "../../core/data/exact-json.js";
+import { isRecord, parseOrText } from "../../core/data/json.js";
+import { credentialsIn, looksSecret, type Named, piecesOf } from "../../node/secrets.js";
+
+/** A field with one of these names holds a credential wherever it stands. */
+const CREDENTIAL =
+  /((api|secret|access|private)[_-]?key|(access|refresh|auth|id|api|bearer|session)[_-]?token|secret|passw(or)?d|authorization|cookie|credentials?)$/i;
+/** These names are also used for other things, such as a model's tokens, so they count only in `forwardedProps`. */
+const LIKELY = /(key|token|auth|jwt|pwd|signature|session)$/i;
+/** Ids and the names of models are long and have digits, as keys do. */
+const NAMES_A_THING = /(ids?|name|model|agent|version)$/i;
+/** A label, a sentence or an address is no credential, whatever its field is called. */
+const WORDS = /^\p{L}{0,15}$|^\S+ \S+ |^\S+@\S+\.\p{L}+$/u;
+/** The answer route gives this to the UI to bring back, and a test must be able to see that it did. */
+const CONVERSATION_TOKEN = "conversationToken";
+
+/** A longer value is a document or an attachment. */
+const LONGEST = 8192;
+
+type IsSecret = (name: string, value: string) => boolean;
+
+/** In a list such as `context`, the name of a value is in the field beside it. */
+function nameOf(key: string, holder: object): string {
+  const label = key === "value" && isRecord(holder) && (holder.name ?? holder.key ?? holder.description);
+  return typeof label === "string" && label.length < 40 ? label.replaceAll(" ", "") : key;
+}
+
+function secretFields(value: unknown, isSecret: IsSecret): Named[] {
+  const found: Named[] = [];
+  mapLeaves(value, (leaf, key, holder) => {
+    const [name, text] = [nameOf(key, holder), String(leaf)];
+    if (key === "" || name === CONVERSATION_TOKEN || leaf === null || typeof leaf === "boolean") return leaf;
+    const inner = /^\s*[{[]/.test(text) ? parseOrText(text) : text;
+    if (typeof inner === "object") for (const field of secretFields(inner, isSecret)) found.push(field);
+    else if (text.length > LONGEST) return leaf;
+    else if (/^[a-z+]+:\/\/\S+$/.test(text) && URL.canParse(text)) found.push(...inUrl(new URL(text), isSecret));
+    else if (isSecret(name, text)) found.push(...piecesOf(text).map((piece): Named => [`field ${name}`, piece]));
+    return leaf;
+  });
+  return found;
+}
+
+function inUrl(url: URL, isSecret: IsSecret): Named[] {
+  const login = new URL(url);
+  login.search = "";
+  return [...credentialsIn(login, {}), ...secretFields(Object.fromEntries(url.searchParams), isSecret)];
+}
+
+const isPlain: IsSecret = (name, value) => CREDENTIAL.test(name) && !WORDS.test(value);
+
+/** The credentials in a request's body. */
+export function secretsInBody(body: unknown): Named[] {
+  const { forwardedProps, ...rest } = isRecord(body) ? body : { body };
+  // An A2UI click and an MCP App's request hold the page's own data, not settings for the backend.
+  const { a2uiAction, __proxiedMCPRequest, ...settings } = isRecord(forwardedProps) ? forwardedProps : {};
+  const isSetting: IsSecret = (name, value) =>
+    CREDENTIAL.test(name) ||
+    (LIKELY.test(name) && !(/key$/i.test(name) && WORDS.test(value))) ||
+    (looksSecret(value) && !NAMES_A_THING.test(name));
+  const isOther: IsSecret = (name, value) => isPlain(name, value) || (LIKELY.test(name) && looksSecret(value));
+  return [...secretFields(settings, isSetting), ...secretFields([rest, a2uiAction, __proxiedMCPRequest], isOther)];
+}
+
+/** The backend's own credentials, which raw events and state may show. */
+export function secretsInEvents(events: readonly unknown[]): Named[] {
+  return secretFields(events, isPlain);
+}
