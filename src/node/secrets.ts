@@ -100,15 +100,16 @@ function credentialsOf(kind: string, [name, value]: Named): Named[] {
 }
 
 /** The credentials in a URL and in headers, each named by where it stands. */
-export function credentialsIn(url: URL, headers: Partial<Headers>): Named[] {
-  const login = Buffer.from(percentDecoded(`${url.username}:${url.password}`)).toString("base64");
+export function credentialsIn(url: URL | undefined, headers: Partial<Headers>): Named[] {
+  const { username = "", password = "", searchParams = [] } = url ?? {};
+  const login = Buffer.from(percentDecoded(`${username}:${password}`)).toString("base64");
   const fields = Object.entries(headers).flatMap(([name, values = []]) =>
     [values].flat().map((value): Named => [name, value]),
   );
-  const inUrl: Named[] = url.username || url.password ? [["login in the URL", `Basic ${login}`]] : [];
+  const inUrl: Named[] = username || password ? [["login in the URL", `Basic ${login}`]] : [];
   return inUrl
     .concat(fields.flatMap((field) => credentialsOf("header", field)))
-    .concat([...url.searchParams].flatMap((field) => credentialsOf("query parameter", field)))
+    .concat([...searchParams].flatMap((field) => credentialsOf("query parameter", field)))
     .filter(([name, value]) => /pass|pwd|secret|key|token/i.test(name) || !EMAIL.test(value))
     .flatMap(([name, value]) => piecesOf(value).map((piece): Named => [name, piece]))
     .filter(([, piece]) => piece.length >= SHORTEST);

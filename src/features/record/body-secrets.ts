@@ -4,7 +4,7 @@ import { credentialsIn, looksSecret, type Named, piecesOf } from "../../node/sec
 
 /** A field with one of these names holds a credential wherever it stands. */
 const CREDENTIAL =
-  /((api|secret|access|private)[_-]?key|(access|refresh|auth|id|api|bearer|session)[_-]?token|secret|passw(or)?d|authorization|cookie|credentials?)$/i;
+  /((api|secret|access|private)[_-]?key|(access|refresh|auth|id|api|bearer|session)[_-]?token|secret|passw(or)?d|authorization|credentials?)$/i;
 /** These names are also used for other things, such as a model's tokens, so they count only in `forwardedProps`. */
 const LIKELY = /(key|token|auth|jwt|pwd|signature|session)$/i;
 /** Ids and the names of models are long and have digits, as keys do. */
@@ -34,6 +34,7 @@ function secretFields(value: unknown, isSecret: IsSecret): Named[] {
     if (typeof inner === "object") for (const field of secretFields(inner, isSecret)) found.push(field);
     else if (text.length > LONGEST) return leaf;
     else if (/^[a-z+]+:\/\/\S+$/.test(text) && URL.canParse(text)) found.push(...inUrl(new URL(text), isSecret));
+    else if (/^(set-)?cookie$/i.test(name)) found.push(...credentialsIn(undefined, { [name.toLowerCase()]: text }));
     else if (isSecret(name, text)) found.push(...piecesOf(text).map((piece): Named => [`field ${name}`, piece]));
     return leaf;
   });

@@ -97,7 +97,7 @@ export function createHidings(upstream: URL, log: Log): (request: MockRequest) =
     const hiding = createHiding(secrets, add, log);
     // This logs what the journal will hide in the request, whether or not anyone reads it.
     if (text.length <= JOURNAL_LIMITS.request) hiding.value(body);
-    return { ...hiding, addHeaders: (replied) => add(credentialsIn(upstream, replied)) };
+    return { ...hiding, addHeaders: (replied) => add(credentialsIn(undefined, replied)) };
   }
 
   return (request) => {
