@@ -12,7 +12,7 @@ import { partFor } from "./take.js";
 function distanceOf({ take, ids }: Replay, turn: Turn, part: number): number {
   const recorded = take.header?.requests?.[part]?.replies;
   if (!recorded) return 0;
-  const { nameOf } = createRenamer(take, ids, turn, freshIds);
+  const { nameOf } = createRenamer(take, ids(), turn, freshIds);
   const awaited = [...(take.parts[part - 1]?.awaits ?? [])].map((id) => nameOf(String(id)));
   return distanceBetween(recorded, repliesTo(turn, awaited));
 }

@@ -5,7 +5,7 @@ import { type Edit, editDeltas, edited } from "../protocol/edits.js";
 import { hasType } from "../protocol/events.js";
 import type { Turn } from "../routes/turn.js";
 import { fingerprint, type NewId } from "../text/ids.js";
-import { isId, type RecordedIds } from "./recorded-ids.js";
+import { DISTINCT, isId, type RecordedIds } from "./recorded-ids.js";
 import { partFor, type Take } from "./take.js";
 
 /** An id may equal one of these by chance, as an interrupt that is named after its tool does. */
@@ -90,14 +90,11 @@ export function createRenamer(take: Take, ids: RecordedIds, turn: Turn, newId: N
   }
 
   const editsIn = (text: string): Edit[] =>
-    [...text.matchAll(ids.pattern)].map(({ 0: id, 1: field, index }) => ({
-      from: index,
-      to: index + id.length,
-      text: nameIn(field, id),
-    }));
+    [...ids.mentionsIn(text)].map(({ id, from, field }) => ({ from, to: from + id.length, text: nameIn(field, id) }));
 
   function renameLeaf(leaf: unknown, key: string, holder: object): unknown {
     if (typeof leaf !== "string" || key === "delta" || NEVER_AN_ID.test(key)) return leaf;
+    if (key === "" && leaf.length < DISTINCT) return leaf;
     const name = isId(holder, key) || /^(thread|run)_?id$/i.test(key) ? nameIn(key, leaf) : leaf;
     return name === leaf ? edited(leaf, editsIn(leaf)) : name;
   }

@@ -6,10 +6,19 @@ const REFERENCE = /(message|tool_?call|entity|subagentRun|interrupt)_?ids?$/i;
 /** These fields hold users' own data, in which no id is first looked for. */
 const DATA = /^(value|snapshot|delta|patch|content|result|event|rawEvent|metadata|state)$/;
 /** An id this long cannot be a coincidence, so it is renamed wherever it stands, as in state or inside a string. */
-const DISTINCT = 16;
-const LONGEST_SOUGHT = 500;
-/** A shorter id in a string counts only as a field of JSON. The first group is that field's name. */
-const SHORT_IN_JSON = String.raw`(?<="((?:message|parentMessage|tool_?[cC]all|interrupt|run|thread)_?[iI]d)\\*": ?\\*")[^"\\]{1,${DISTINCT - 1}}(?=\\*")`;
+export const DISTINCT = 16;
+/** A longer word is an attachment. */
+const LONGEST_WORD = 2000;
+/** A long word, or a short value of an id's field in JSON text. The first group is that field's name. */
+const CANDIDATE =
+  /[^\s"\\]{16,}|(?<="((?:message|parentMessage|tool_?[cC]all|interrupt|run|thread)_?[iI]d)\\*": ?\\*")[^\s"\\]+(?=\\*")/g;
+
+/** An id inside a text. A short one counts only as the value of a `field`. */
+export interface Mention {
+  id: string;
+  from: number;
+  field?: string;
+}
 
 interface RecordedId {
   /** The middle of its new name. */
@@ -24,7 +33,7 @@ interface RecordedId {
 export interface RecordedIds {
   known: Map<string, RecordedId>;
   /** Finds them, and the thread and run ids, inside a text. */
-  pattern: RegExp;
+  mentionsIn(text: string): Iterable<Mention>;
 }
 
 /** Whether a field holds a protocol id. A plain `id` counts when its object looks like a message, call or interrupt. */
@@ -32,12 +41,27 @@ export function isId(holder: object, key: string): boolean {
   return key === "id" ? "role" in holder || "function" in holder || "reason" in holder : REFERENCE.test(key);
 }
 
-function patternFor(ids: unknown[]): RegExp {
-  const sought = [...new Set(ids)]
-    .filter((id): id is string => typeof id === "string" && id.length >= DISTINCT && id.length <= LONGEST_SOUGHT)
-    .sort((a, b) => b.length - a.length)
-    .map((id) => id.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  return new RegExp([...sought, SHORT_IN_JSON].join("|"), "g");
+/** Looks ids up by their beginnings, because one pattern for thousands of ids would take quadratic time. */
+function mentionFinder(all: unknown[]): RecordedIds["mentionsIn"] {
+  const ids = new Set(all.filter((id): id is string => typeof id === "string" && id.length >= DISTINCT));
+  const lengths = new Map<string, Set<number>>();
+  for (const id of [...ids].sort((a, b) => b.length - a.length)) {
+    const start = id.slice(0, DISTINCT);
+    lengths.set(start, (lengths.get(start) ?? new Set<number>()).add(id.length));
+  }
+  return function* (text) {
+    if (ids.has(text)) return yield { id: text, from: 0 };
+    for (const { 0: word, 1: field, index } of text.matchAll(CANDIDATE)) {
+      if (field) yield { id: word, from: index, field };
+      for (let at = 0; at + DISTINCT <= word.length && word.length <= LONGEST_WORD; at++) {
+        const pieces = [...(lengths.get(word.slice(at, at + DISTINCT)) ?? [])].map((size) => word.slice(at, at + size));
+        const id = pieces.find((piece) => ids.has(piece));
+        if (id === undefined) continue;
+        yield { id, from: index + at };
+        at += id.length - 1;
+      }
+    }
+  };
 }
 
 export function findIds({ parts, isShared }: Take): RecordedIds {
@@ -62,10 +86,10 @@ export function findIds({ parts, isShared }: Take): RecordedIds {
       });
     }
   }
-  const pattern = patternFor([...known.keys(), ...others]);
+  const mentionsIn = mentionFinder([...known.keys(), ...others]);
   for (const [id, recorded] of known) {
-    const tails = [...id.slice(1).matchAll(pattern)].map(([match]) => match);
+    const tails = [...mentionsIn(id.slice(1))].map((mention) => mention.id);
     recorded.tail = tails.find((tail) => known.has(tail) && id.endsWith(tail));
   }
-  return { known, pattern };
+  return { known, mentionsIn };
 }

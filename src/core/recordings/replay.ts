@@ -15,7 +15,8 @@ import { partFor, type Take } from "./take.js";
 /** The part of a scenario that plays a recording. */
 export interface Replay extends Pick<Scenario, "resumeIds" | "respond" | "faults"> {
   take: Take;
-  ids: RecordedIds;
+  /** They are found on first use, so that loading stays quick. */
+  ids(): RecordedIds;
 }
 
 export function isReplay<T extends Responder>(responder: T): responder is T & Replay {
@@ -79,7 +80,8 @@ function timedEvent(exact: unknown, { text }: Frame, gap: number): TimedEvent {
 }
 
 export function replaying(take: Take): Replay {
-  const ids = findIds(take);
+  let found: RecordedIds | undefined;
+  const ids = (): RecordedIds => (found ??= findIds(take));
   return {
     take,
     ids,
@@ -88,7 +90,7 @@ export function replaying(take: Take): Replay {
     async *respond(turn, { newId }) {
       const part = partFor(take, turn);
       const frames = take.parts[part]?.frames ?? [];
-      const events = eventsFor(take, ids, frames, turn, newId);
+      const events = eventsFor(take, ids(), frames, turn, newId);
       const gaps = gapsOf(frames, take.header?.waits[part]);
       yield frames.map((frame, index) => timedEvent(events[index], frame, gaps[index] ?? 0));
     },

@@ -20,7 +20,9 @@ export function isQuestion(turn: Turn): boolean {
 /** Whether a request answers one of these tool calls or interrupts. A click answers none, whatever its history holds. */
 export function answersAny(turn: Turn, awaited: string[]): boolean {
   if (isQuestion(turn) || forwardedProps(turn).a2uiAction) return false;
-  return turn.continuation?.ids.some((id) => awaited.includes(id)) ?? false;
+  const ids = turn.continuation?.ids ?? [];
+  // A resume in `forwardedProps.command` may name no id, and then answers whatever waits.
+  return ids.length === 0 ? awaited.length > 0 : ids.some((id) => awaited.includes(id));
 }
 
 /** What a request says to these tool calls and interrupts, in their order. */
