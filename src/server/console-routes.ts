@@ -2,11 +2,10 @@ import { createHash } from "node:crypto";
 import { type Request, type RequestHandler, Router } from "express";
 import { CONTROL_PATH } from "../core/engine/router.js";
 import { fixtureTools, unknownTool } from "../core/fixtures/tools.js";
-import { formatRecording, slugOf } from "../core/recordings/format.js";
 import { HttpError, originOf, parseBody } from "../core/routes/http.js";
 import type { LoadedMock } from "../node/load-mock.js";
 import { catalogueOf, lineOf, type Overview, previewOf } from "./console-data.js";
-import { turnAround } from "./console-download.js";
+import { sendRecording } from "./console-download.js";
 import { consoleFile } from "./console-page.js";
 import { runOf } from "./control.js";
 import { lastHandlers } from "./errors.js";
@@ -69,14 +68,7 @@ export function consoleRoutes({ engine, store, log }: LoadedMock): Router {
       const run = runOf(engine, request);
       response.json(from === undefined ? run : { ...run, request: null, events: run.events.slice(Number(from)) });
     })
-    .get("/runs/:id/recording", (request, response) => {
-      const turn = turnAround(engine, runOf(engine, request));
-      // The suffix keeps the file from replacing a scenario that has the prompt's name.
-      response
-        .attachment(`${slugOf(turn.prompt)}-run.jsonl`)
-        .type("application/jsonl")
-        .send(formatRecording(turn));
-    })
+    .get("/runs/:id/recording", (request, response) => sendRecording(engine, runOf(engine, request), response))
     .get("/app-host.js", async (_, response) => void response.type("js").send(await consoleFile("app-host.js")))
     .use(...lastHandlers(log));
 }

@@ -63,7 +63,8 @@ export async function stream(
 function sinkFor(response: ServerResponse): Sink {
   return {
     wake: wakeInOrder,
-    start({ status, headers, cors }) {
+    start({ status, headers, relayed = {}, cors }) {
+      for (const [name, value] of Object.entries(relayed)) response.setHeader(name, value);
       for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
       const unwanted = cors ? [] : response.getHeaderNames().filter((name) => name.startsWith("access-control-"));
       for (const name of unwanted) response.removeHeader(name);

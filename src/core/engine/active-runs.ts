@@ -6,12 +6,12 @@ import { type StreamEnd, StreamWriter } from "../stream/writer.js";
 import { freshIds } from "../text/ids.js";
 import { shorten } from "../text/messages.js";
 import type { Plan } from "./choose.js";
-import type { Journal } from "./journal.js";
+import type { Journal, JournalSettings } from "./journal.js";
 import type { RunSummary } from "./run.js";
 
 type Outcome = Pick<RunSummary, "status" | "ending">;
 
-export interface RunSettings {
+export interface RunSettings extends Pick<JournalSettings, "hidingFor"> {
   seed: number | undefined;
   services: Services;
   clock: Clock;
@@ -42,11 +42,16 @@ export class ActiveRuns {
   open(plan: Plan): OpenRun {
     const { request } = plan.turn;
     const { clock, seed, onError } = this.#settings;
-    const run = summaryOf(plan, clock);
+    const hiding = this.#settings.hidingFor?.(request);
+    const run = summaryOf(
+      hiding ? { ...plan, turn: { ...plan.turn, prompt: hiding.value(plan.turn.prompt) } } : plan,
+      clock,
+    );
     const began = clock.now();
     const aborter = new AbortController();
     const update = (change: Partial<RunSummary>): void => {
       Object.assign(run, change);
+      if (hiding) Object.assign(run, hiding.value({ ending: run.ending, warnings: run.warnings }));
       for (const listener of this.listeners) listener(run);
     };
     const end = (outcome: Outcome): void => {

@@ -1,5 +1,6 @@
 import { type Fault, FaultError, parseFaults, requireFaults, withDefaults } from "../faults/parse.js";
 import { APP_RESPONDER, appRequestOf } from "../fixtures/app-requests.js";
+import { fittingTake } from "../recordings/fitting-take.js";
 import type { Responder } from "../responders/responder.js";
 import { HttpError, type MockRequest } from "../routes/http.js";
 import type { Turn } from "../routes/turn.js";
@@ -64,7 +65,7 @@ function decodeHeader(value: string): string {
 /** The scenario that a turn continues, names or matches. `typedName` is the one that its prompt names. */
 function chooseScenario(scenarios: ScenarioIndex, turn: Turn, next: Override, typedName?: string): Choice {
   if (appRequestOf(turn) !== undefined) return { responder: APP_RESPONDER, why: "__proxiedMCPRequest", by: "mock" };
-  if (turn.continuation) return continued(scenarios, turn.continuation.ids);
+  if (turn.continuation) return fittingTake(scenarios, turn, continued(scenarios, turn.continuation.ids));
   const { headers, query } = turn.request;
   const [where, name] =
     Object.entries({

@@ -106,7 +106,7 @@ export function createEngine(given: EngineSettings): Engine {
     scenarios: () => overlay.over(given.scenarios()),
     stubs: () => [...overlay.stubs, ...given.stubs()],
   };
-  const journal = new Journal(settings.showHeaders);
+  const journal = new Journal(settings);
   return new Engine(settings, {
     router: new Router(settings),
     journal,

@@ -2,6 +2,7 @@ import { parseOrText } from "../data/json.js";
 import { type HttpError, type MockRequest, maskedHeaders } from "../routes/http.js";
 import type { Clock } from "../stream/clock.js";
 import { freshIds } from "../text/ids.js";
+import type { JournalSettings } from "./journal.js";
 import type { OtherRequest } from "./run.js";
 
 /** A kept request, with what only the console shows. */
@@ -19,10 +20,10 @@ export const REQUEST_LIMITS = { requests: 500, total: 8_000_000, body: 1_000_000
 /** The recent requests that were not runs. When it is full, the oldest is dropped. */
 export class RequestLog {
   readonly #entries: LoggedRequest[] = [];
-  readonly #settings: { clock: Clock; showHeaders?: string[] };
+  readonly #settings: { clock: Clock } & JournalSettings;
   #size = 0;
 
-  constructor(settings: { clock: Clock; showHeaders?: string[] }) {
+  constructor(settings: { clock: Clock } & JournalSettings) {
     this.#settings = settings;
   }
 
@@ -30,17 +31,18 @@ export class RequestLog {
     const { method, path, query } = request;
     // A browser asks for this by itself whenever the console is opened.
     if (error && path === "/favicon.ico") return;
-    const body = request.body.length <= REQUEST_LIMITS.body ? request.body : "";
+    const hide = (text: string): string => this.#settings.hidingFor?.(request).value(text) ?? text;
+    const body = request.body.length <= REQUEST_LIMITS.body ? hide(request.body) : "";
     this.#size += body.length;
     this.#entries.push({
       id: freshIds("req"),
       method,
       path,
-      query: String(query),
+      query: hide(String(query)),
       status,
       body,
       headers: maskedHeaders(request, this.#settings.showHeaders),
-      ...(error && { error: { code: error.code, message: error.message } }),
+      ...(error && { error: { code: error.code, message: hide(error.message) } }),
       startedAt: new Date(this.#settings.clock.date()).toISOString(),
     });
     while (this.#entries.length > REQUEST_LIMITS.requests || this.#size > REQUEST_LIMITS.total) {

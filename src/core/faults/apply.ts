@@ -1,7 +1,7 @@
 import { isTerminal } from "../protocol/events.js";
 import type { Delivery } from "../stream/delivery.js";
 import { ConnectionLost, type EventStream, type TimedEvent } from "../stream/timing.js";
-import { cancel } from "./endings.js";
+import { cancel, drop } from "./endings.js";
 import { AT, type FaultContext } from "./fault.js";
 import { FAULT_KINDS } from "./index.js";
 import { stall } from "./pace.js";
@@ -26,6 +26,8 @@ export function applyFaults(
   // Reading a live stream to its end would hold it back, so faults that act at one place are applied as it passes.
   const inPassing = rewriting.every(({ kind }) => delivery.live && (kind.value === AT || kind === stall));
   if (!inPassing) return { events: rewriteWhole(events, rewriting, context), delivery };
+  // A backend that closes before the place of a drop must still be seen to close.
+  delivery.drop = false;
   return { events: rewriting.reduce((stream, fault) => rewriteInPassing(stream, fault, context), events), delivery };
 }
 
@@ -34,7 +36,10 @@ async function* rewriteWhole(events: EventStream, faults: Fault[], context: Faul
   const batches: TimedEvent[][] = [];
   let lost: ConnectionLost | undefined;
   try {
-    for await (const batch of events) batches.push(batch);
+    for await (const batch of events) {
+      if (batch.aside) yield batch;
+      else batches.push(batch);
+    }
   } catch (error) {
     if (!(error instanceof ConnectionLost)) throw error;
     lost = error;
@@ -75,8 +80,13 @@ async function* rewriteInPassing(events: EventStream, { kind, value }: Fault, co
     return kind.rewrite?.(run, typeof at === "string" ? at : run.length, context).slice(sent.length) ?? [];
   }
 
-  const isOver = (): boolean => isApplied && kind.group === "ending";
+  function isOver(): boolean {
+    if (isApplied && kind === drop) throw new ConnectionLost();
+    return isApplied && kind.group === "ending";
+  }
+
   for await (const batch of events) {
+    if (batch.aside) yield batch;
     for (const item of batch) {
       const { event } = item;
       const isLastChance = isTerminal(event) || (at === undefined && deltas > 0 && event.type === "TEXT_MESSAGE_END");

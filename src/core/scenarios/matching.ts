@@ -3,6 +3,7 @@ import type { Responder } from "../responders/responder.js";
 import { HttpError } from "../routes/http.js";
 import { ROUTES } from "../routes/index.js";
 import { resumeIdOf, type Turn } from "../routes/turn.js";
+import { fitsKept } from "../text/hidden.js";
 import { fold, hasKeyword } from "../text/keywords.js";
 import { didYouMean, show } from "../text/messages.js";
 import type { Scenario } from "./scenario.js";
@@ -57,7 +58,7 @@ export function matched(scenarios: ScenarioIndex, turn: Turn): Choice {
   const recordings: Scenario[] = [];
   for (const entry of scenarios.entries.values()) {
     if (!entry.routes.includes(turn.route.name) || (entry.when?.turn ?? turn.number) !== turn.number) continue;
-    if (folded && entry.scenario.recorded?.prompt === folded) recordings.push(entry.scenario);
+    if (folded && fitsKept(entry.scenario.recorded?.prompt, folded)) recordings.push(entry.scenario);
     for (const needle of entry.needles) {
       if (hasKeyword(folded, needle)) matches.push({ entry, length: needle.length, why: `keyword "${needle}"` });
     }

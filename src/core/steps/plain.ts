@@ -6,6 +6,7 @@ import type { RunEvent } from "../protocol/events.js";
 import { Duration, milliseconds } from "../text/duration.js";
 import type { StepKind } from "./context.js";
 import { Name } from "./parts.js";
+import { withUnusedIds } from "./written-ids.js";
 
 export const CustomStep = fields({ custom: Name, value: z.unknown().optional() });
 export const WaitStep = fields({ wait: Duration });
@@ -33,7 +34,7 @@ export const event: StepKind<z.output<typeof EventStep>> = {
   name: "event",
   description: "Any event, as written.",
   schema: EventStep,
-  play: (step, { values }) => [fillStrings(step.event, values) as RunEvent],
+  play: (step, context) => [withUnusedIds(fillStrings(step.event, context.values), context) as RunEvent],
 };
 
 export const messages: StepKind<z.output<typeof MessagesStep>> = {
