@@ -4,6 +4,7 @@ import type { Responder } from "../responders/responder.js";
 import { HttpError } from "../routes/http.js";
 import { ROUTES } from "../routes/index.js";
 import type { Continuation, Turn } from "../routes/turn.js";
+import { fitsKept } from "../text/hidden.js";
 import { fold } from "../text/keywords.js";
 import { didYouMean, show } from "../text/messages.js";
 import { LONGEST_MATCHED, type TimeLimit } from "../text/patterns.js";
@@ -63,7 +64,7 @@ function recordingOf({ entries }: ScenarioIndex, turn: Turn): Scenario | undefin
   const folded = fold(turn.prompt);
   const recordings = candidates
     .map(({ scenario }) => scenario)
-    .filter(({ recorded }) => folded && recorded?.prompt === folded);
+    .filter(({ recorded }) => folded && fitsKept(recorded?.prompt, folded));
   // Of several recordings of one prompt, `record` gives the latest the highest number.
   recordings.sort((a, b) => b.name.localeCompare(a.name, "en", { numeric: true }));
   return recordings.find(({ recorded }) => recorded?.turn === turn.number) ?? recordings[0];

@@ -5,6 +5,7 @@ import type { RunEvent } from "../protocol/events.js";
 import { Duration, milliseconds } from "../text/duration.js";
 import type { StepKind } from "./context.js";
 import { Name } from "./parts.js";
+import { withUnusedIds } from "./written-ids.js";
 
 export const CustomStep = fields({ custom: Name, value: z.unknown().optional() });
 export const WaitStep = fields({ wait: Duration });
@@ -34,7 +35,7 @@ export const event: StepKind<z.output<typeof EventStep>> = {
   name: "event",
   description: "Any event, as written.",
   schema: EventStep,
-  play: (step, { fill }) => [fill.strings(step.event) as RunEvent],
+  play: (step, context) => [withUnusedIds(context.fill.strings(step.event), context) as RunEvent],
 };
 
 export const messages: StepKind<z.output<typeof MessagesStep>> = {
