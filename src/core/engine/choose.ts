@@ -1,5 +1,6 @@
 import { type Fault, FaultError, parseFaults, requireFaults, withDefaults } from "../faults/parse.js";
 import { APP_RESPONDER, appRequestOf } from "../fixtures/app-requests.js";
+import { fittingRecording } from "../recordings/fitting-recording.js";
 import type { Responder, Services } from "../responders/responder.js";
 import { HttpError, type MockRequest } from "../routes/http.js";
 import { declaredTools, forcedTool, type Turn } from "../routes/turn.js";
@@ -98,7 +99,10 @@ function chooseScenario(picker: Picker, turn: Turn, next: Override, typed: Trigg
     const [where, name] = given ?? ["#name", typed.name];
     return name ? byName(scenarios, name, where) : matched(picker, turn);
   };
-  if (turn.continuation) return continued(picker, turn.continuation, fresh);
+  if (turn.continuation) {
+    const choice = continued(picker, turn.continuation, fresh);
+    return fittingRecording(scenarios, { ...turn, continuation: choice.continuation ?? turn.continuation }, choice);
+  }
   const forced = next.scenario ? undefined : forcedTool(turn);
   if (forced) return named(scenarios, scenarios.entries.has(fold(forced)) ? forced : FRONTEND_TOOL, "toolChoice");
   const leaves = typed.name !== undefined || next.scenario !== undefined;
