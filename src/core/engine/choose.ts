@@ -1,13 +1,16 @@
 import { type Fault, FaultError, parseFaults, requireFaults, withDefaults } from "../faults/parse.js";
 import { APP_RESPONDER, appRequestOf } from "../fixtures/app-requests.js";
+import { fittingRecording } from "../recordings/fitting-recording.js";
 import type { Responder, Services } from "../responders/responder.js";
 import { HttpError, type MockRequest } from "../routes/http.js";
 import { declaredTools, forcedTool, type Turn } from "../routes/turn.js";
+import { askingFirst, type CodeExchange, findCodeExchange } from "../scenarios/code-questions.js";
 import { answeredQuestion, continued, withEarlier } from "../scenarios/continuing.js";
 import { type Choice, matched, named, noMatch } from "../scenarios/matching.js";
 import { Picker } from "../scenarios/picker.js";
 import type { ScenarioIndex } from "../scenarios/scenario-index.js";
 import { FRONTEND_TOOL, HELP, readTriggers, type Triggers } from "../scenarios/triggers.js";
+import { ReplyInstead } from "../stream/timing.js";
 import { percentDecoded } from "../text/encoding.js";
 import { fold } from "../text/keywords.js";
 import { LONGEST_MATCHED } from "../text/patterns.js";
@@ -96,7 +99,10 @@ function chooseScenario(picker: Picker, turn: Turn, next: Override, typed: Trigg
     const [where, name] = given ?? ["#name", typed.name];
     return name ? byName(scenarios, name, where) : matched(picker, turn);
   };
-  if (turn.continuation) return continued(picker, turn.continuation, fresh);
+  if (turn.continuation) {
+    const choice = continued(picker, turn.continuation, fresh);
+    return fittingRecording(scenarios, { ...turn, continuation: choice.continuation ?? turn.continuation }, choice);
+  }
   const forced = next.scenario ? undefined : forcedTool(turn);
   if (forced) return named(scenarios, scenarios.entries.has(fold(forced)) ? forced : FRONTEND_TOOL, "toolChoice");
   const leaves = typed.name !== undefined || next.scenario !== undefined;
@@ -109,6 +115,23 @@ function toolMatch(turn: Turn, typed: string | undefined): Record<string, string
   const tool =
     forcedTool(turn) ?? names.find((name) => name === typed) ?? names.find((name) => fold(name) === fold(typed ?? ""));
   return { names: names.map((name) => `\`${name}\``).join(", "), ...(tool ? { tool } : typed && { unknown: typed }) };
+}
+
+/** The scenario in code whose questions this turn may answer, unless the choice has ruled that out. */
+function codeExchangeFor(picker: Picker, turn: Turn, { by, responder }: Choice): CodeExchange | undefined {
+  if (forcedTool(turn) && by !== "continuation") return undefined;
+  const name = givenName(turn.request, {})?.[1];
+  const exchange = findCodeExchange(picker, turn, name && fold(name));
+  return (by !== "continuation" && !turn.continuation) || exchange?.scenario === responder ? exchange : undefined;
+}
+
+function refusing({ reply }: HttpError): Responder {
+  return {
+    name: "strict",
+    respond() {
+      throw new ReplyInstead(reply);
+    },
+  };
 }
 
 function offerTo(responders: InstalledResponder[], turn: Turn, choice: Choice): Choice {
@@ -135,8 +158,12 @@ export function chooseResponder(scenarios: ScenarioIndex, asked: Turn, next: Ove
     return { turn: read, responder: mistakeNotice(error.message), why: error.message, faults: [] };
   }
   const choice = offerTo(settings.responders ?? [], read, scenarioChoice);
-  if (settings.strict && choice.by === "nothing" && !read.continuation) throw noMatch(picker, read);
-  const { responder, why, warning } = choice;
+  const inCode = choice.by === "mock" || next.scenario ? undefined : codeExchangeFor(picker, read, choice);
+  const refusal = settings.strict && choice.by === "nothing" && !read.continuation && noMatch(picker, read);
+  if (refusal && !inCode) throw refusal;
+  const { why, warning } = choice;
+  const usual = refusal ? refusing(refusal) : choice.responder;
+  const responder = inCode ? askingFirst(picker, inCode, usual) : usual;
   const turn = withEarlier(picker, read, choice);
   if (responder.name === FRONTEND_TOOL) turn.match = toolMatch(turn, triggers.tool);
   if (prompt.length > LONGEST_MATCHED)
