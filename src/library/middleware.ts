@@ -3,6 +3,7 @@ import { fields } from "../core/data/validation.js";
 import type { Controls } from "../core/engine/controls.js";
 import { checkOptions } from "../core/engine/options.js";
 import type { LoadedMock } from "../node/load-mock.js";
+import type { LoadError } from "../node/scenario-store.js";
 import { anyOrigin } from "../server/access.js";
 import { refuse } from "../server/errors.js";
 import { intendedMethod, splitUrl, stream } from "../server/stream.js";
@@ -18,7 +19,8 @@ export interface MockMiddleware extends Middleware, Controls {
 }
 
 /** Answers the requests that the router claims, and passes the others on unread. @internal */
-export function middlewareFor({ engine, log }: LoadedMock): Middleware {
+export function middlewareFor({ engine, store, log }: LoadedMock): Middleware {
+  store.loaded().catch((error: LoadError) => error.lines.map((line) => log("error", line)));
   return (request: IncomingMessage & { originalUrl?: string }, response, next) => {
     // Under a mount point, `url` lacks the prefix and `originalUrl` has it.
     const { url = "/", originalUrl = url } = request;

@@ -54,6 +54,7 @@ export async function stream(
   });
   // This lets the folder watcher report a file that was saved just before the request.
   await nextRound();
+  await engine.settings.ready?.();
   if (response.closed || response.destroyed) return;
   const leave = engine.handle({ ...head, body }, sinkFor(response));
   // The request's own `close` comes as soon as its body has been read, so it cannot tell that a client left.

@@ -1,7 +1,7 @@
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { isError, type Problem } from "../../core/data/problem.js";
-import { scenarioName } from "../../core/loading/read-file.js";
+import { isCodeFile, scenarioName } from "../../core/loading/read-file.js";
 import { HAR_START, readHar } from "../../core/recordings/har.js";
 import { cleanText } from "../../core/text/encoding.js";
 import { reasonOf, show } from "../../core/text/messages.js";
@@ -12,6 +12,7 @@ import { isBugReport, isCapture } from "../../features/contract/file-kind.js";
 import type { Backend } from "../../features/contract/live.js";
 import { Outline } from "../../features/contract/outline.js";
 import { inspectRecording } from "../../features/contract/recorded.js";
+import { importDefault } from "../../node/code-file.js";
 import { readText } from "../../node/files.js";
 import type { TestCase } from "../../node/junit.js";
 import { type LoadedMock, loadMock } from "../../node/load-mock.js";
@@ -67,7 +68,7 @@ function scenariosIn(path: string): Record<string, string> {
   return Object.fromEntries(turns.map(({ recording }, index) => [`turn-${index + 1}.jsonl`, recording]));
 }
 
-function mockOf(cli: CliArgs, path: string): LoadedMock {
+async function mockOf(cli: CliArgs, path: string): Promise<LoadedMock> {
   const { loadServers } = mockSettings(cli);
   const settings = {
     loadServers,
@@ -80,7 +81,10 @@ function mockOf(cli: CliArgs, path: string): LoadedMock {
   if (!scenarioName(path) && !/\.har$/i.test(path))
     throw new UsageError(`${show(path)} is not a scenario file. ${USAGE}`);
   try {
-    return loadMock({ ...settings, responses: [], scenarios: scenariosIn(path) });
+    const scenarios = isCodeFile(path)
+      ? { [basename(path)]: { default: await importDefault(path) } }
+      : scenariosIn(path);
+    return loadMock({ ...settings, responses: [], scenarios });
   } catch (error) {
     throw new Failure(`${path}: ${reasonOf(error).replaceAll("\n", " ")}`);
   }
@@ -90,7 +94,8 @@ function mockOf(cli: CliArgs, path: string): LoadedMock {
 async function compareWithBackend(cli: CliArgs, path: string, backend: Backend, cases: TestCase[]): Promise<Change[]> {
   const isJson = cli.has("json");
   const progress = isJson ? (line: string) => process.stderr.write(`${line}\n`) : print;
-  const mock = mockOf(cli, path);
+  const mock = await mockOf(cli, path);
+  await mock.store.loaded();
   const entries = entriesFrom(path, mock.engine);
   const all: Change[][] = [];
   try {

@@ -36,7 +36,9 @@ async function listServers(cli: CliArgs): Promise<number> {
 
 export async function list(cli: CliArgs): Promise<number> {
   if (cli.has("mcp")) return listServers(cli);
-  const listings = listScenarios(loadMock(mockSettings(cli)).store.scenarios);
+  const { store } = loadMock(mockSettings(cli));
+  await store.loaded();
+  const listings = listScenarios(store.scenarios);
   for (const [title, bundled] of [
     ["Your scenarios", false],
     ["Bundled scenarios", true],

@@ -9,6 +9,7 @@ export async function mcp(cli: CliArgs): Promise<number> {
   const { level, pretty } = logSettings(cli);
   // Standard output belongs to the protocol.
   const store = new ScenarioStore(foldersOf(cli), createLog(level, pretty, process.stderr));
+  await store.loaded();
   store.watch();
   await serveFixturesOnStdio({ fixtures: () => store.fixtures, version: VERSION });
   store.close();

@@ -98,6 +98,7 @@ export async function run(cli: CliArgs): Promise<number> {
   const report = json ? tell : print;
 
   try {
+    await mock.store.loaded();
     if (all) {
       return await runAll(mock.engine, newId, json ? printJson : () => {}, report, cli.has("allow-mcp-failures"));
     }

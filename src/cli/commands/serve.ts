@@ -45,6 +45,7 @@ export async function serve(cli: CliArgs, variation?: Variation): Promise<number
   const host = setting(cli, "host", "an address such as 0.0.0.0", (text) => text.replace(/^\[|\]$/g, "") || undefined);
   const allowed = allowedOf(cli);
   const mock = variation?.load() ?? loadMock(mockSettings(cli));
+  await mock.store.loaded();
   mock.store.watch();
 
   const listener = await serveMock(mock, { port, host, allowed }).catch((error: unknown) => {

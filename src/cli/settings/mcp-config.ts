@@ -1,13 +1,14 @@
 import { basename, dirname, resolve } from "node:path";
 import { readJson } from "../../core/data/documents.js";
 import { isRecord } from "../../core/data/json.js";
-import { fieldError, type Path, type Problem } from "../../core/data/problem.js";
+import { fieldError, formatProblem, isError, type Path, type Problem } from "../../core/data/problem.js";
 import { describeIssue, showPath } from "../../core/data/validation.js";
 import { milliseconds } from "../../core/text/duration.js";
 import { cleanText } from "../../core/text/encoding.js";
 import { reasonOf, show } from "../../core/text/messages.js";
 import type { ServerSettings } from "../../features/mcp/client/transport.js";
 import { readText } from "../../node/files.js";
+import { createLog } from "../../node/log.js";
 import { HIDDEN } from "../../node/secrets.js";
 import { UsageError } from "../command-line/command.js";
 import { type EntryContext, EXAMPLE, entrySchema, readPlace } from "./mcp-entry.js";
@@ -27,8 +28,8 @@ export function readMcpConfig(file: string, variable: EntryContext["variable"]):
   const failure = (message: string, { line, column }: Problem): UsageError =>
     new UsageError(`--mcp-config ${file}:${line}:${column}  ${message}`);
   const at = (path: Path, message: string): UsageError => failure(message, locate(fieldError(path, message)));
-  // The parser's own message is not used, because it could quote a secret near the mistake.
-  if (problems[0]) throw failure("not valid JSON. Look for a missing or extra comma, quote or bracket.", problems[0]);
+  if (problems[0] && isError(problems[0])) throw failure(problems[0].message, problems[0]);
+  for (const problem of problems) createLog("warn")("warn", formatProblem(problem));
 
   const keys = ["mcpServers", "servers"].filter((key) => isRecord(value) && key in value);
   if (!isRecord(value) || keys.length === 0) throw at([], `it needs "mcpServers" or "servers", as in ${EXAMPLE}`);

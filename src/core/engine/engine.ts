@@ -17,6 +17,8 @@ import { sendStub } from "./send-stub.js";
 export interface EngineSettings extends ChoiceSettings, RunSettings, RouterSettings {
   /** Asked at every request, because folders reload. */
   scenarios(): ScenarioIndex;
+  /** A server awaits this before each request, because some files take time to load. */
+  ready?(): Promise<void>;
   /** Infinity is instant. */
   speed: number;
   /** More agents for a CopilotKit app to find. */

@@ -1,4 +1,5 @@
 import { fileError, type Problem } from "../data/problem.js";
+import type { Stepwise } from "../data/stepwise.js";
 import { FaultError } from "../faults/parse.js";
 import { createWireCheck } from "../protocol/check.js";
 import type { Frame } from "../protocol/events.js";
@@ -10,8 +11,10 @@ import { createReader } from "./reader.js";
 import { replaying } from "./replay.js";
 import { createTake, type Take } from "./take.js";
 
+const PIECE = 65_536;
+
 /** A recording as a scenario. An illegal one loads too, with a warning about its first error. */
-export function readRecording(name: string, file: string, text: string): ScenarioReading {
+export function* readRecording(name: string, file: string, text: string): Stepwise<ScenarioReading> {
   const frames: Frame[] = [];
   const problems: Problem[] = [];
   let header: Header | string | undefined;
@@ -31,7 +34,7 @@ export function readRecording(name: string, file: string, text: string): Scenari
     frames.push(frame);
     check.frame(frame);
   });
-  reader.feed(text);
+  for (let at = 0; at < text.length; at += PIECE) yield reader.feed(text.slice(at, at + PIECE));
   reader.end();
   check.end();
   if (typeof header === "string") return { problems: [fileError(file, header)] };

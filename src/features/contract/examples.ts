@@ -20,7 +20,7 @@ export function entriesFrom(path: string, engine: Engine): Entry[] {
   const isFolder = statSync(path).isDirectory();
   const root = join(path, sep);
   return [...engine.settings.scenarios().entries.values()]
-    .filter(({ scenario: { source }, bundled }) => !bundled || (isFolder && join(source).startsWith(root)))
+    .filter(({ scenario: { source }, bundled }) => (isFolder ? join(source).startsWith(root) : !bundled))
     .sort((a, b) => (a.scenario.name < b.scenario.name ? -1 : 1));
 }
 

@@ -1,5 +1,6 @@
 // Whether a file that is given to `check` or `diff` is a scenario or a capture.
 import { isRecord, parseOrText } from "../../core/data/json.js";
+import { isCodeFile } from "../../core/loading/read-file.js";
 import { isKnownEvent } from "../../core/protocol/events.js";
 import { HAR_START } from "../../core/recordings/har.js";
 import { createReader } from "../../core/recordings/reader.js";
@@ -37,11 +38,11 @@ export function isBugReport(file: string): boolean {
 
 /** A JSON file is a capture unless it has steps. So is a file with an ending that no scenario has, such as `.log`. */
 export function isCapture(file: string): boolean {
-  if (!/\.json$/i.test(file)) return !/\.(md|ya?ml)$/i.test(file);
+  if (!/\.json$/i.test(file)) return !/\.(md|ya?ml)$/i.test(file) && !isCodeFile(file);
   const text = textIn(file);
   if (text === undefined || HAR_START.test(text)) return true;
   const value = parseOrText(text);
-  if (isRecord(value) && "steps" in value) return false;
+  if (isRecord(value) && ("steps" in value || "routes" in value)) return false;
   // A scenario with a mistake in it is told of that mistake, and not of the forms of captures.
   return !/\bsteps?\b/i.test(text) || hasEvents(text);
 }

@@ -1,8 +1,11 @@
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileError, isError, type Problem } from "../../core/data/problem.js";
-import { readScenario, scenarioName } from "../../core/loading/read-file.js";
+import { isCodeFile, readScenario, scenarioName } from "../../core/loading/read-file.js";
+import { createIndex } from "../../core/scenarios/scenario-index.js";
 import { reasonOf } from "../../core/text/messages.js";
+import { readCodeFile } from "../../node/code-file.js";
+import { exampleWarnings } from "../../node/example-warnings.js";
 import { listFiles, readText } from "../../node/files.js";
 import { FixtureFolder } from "../../node/fixture-folder.js";
 import { bundledFolder, Folder } from "../../node/responses-folder.js";
@@ -35,7 +38,8 @@ function scannedBundled(): Folder {
 async function checkFolder(path: string): Promise<Verdict[]> {
   const bundled = scannedBundled();
   const folder = new Folder(path, bundled);
-  folder.scan([bundled]);
+  await folder.load([bundled]);
+  folder.problems.push(...exampleWarnings(createIndex(bundled.scenarios, folder.scenarios)));
   const files = [...listFiles(path).files.keys()].filter((file) =>
     folder.ui.holds(file) ? folder.ui.fixtureOf(file) : scenarioName(file),
   );
@@ -55,7 +59,7 @@ async function checkFolder(path: string): Promise<Verdict[]> {
     if (files.includes(file) && quotesEvents(file)) problems.push(READ_AS_ANSWER);
     verdicts.push(verdictOf(file, problems));
   }
-  if (verdicts.length > 0) return verdicts;
+  if (files.length > 0 || folder.problems.some(isError)) return verdicts;
   const message = "the folder has no scenario files or recordings. Check the path.";
   return [verdictOf(path, [{ severity: "error", rule: "file", message }])];
 }
@@ -67,12 +71,15 @@ export async function checkPath(path: string): Promise<Verdict[]> {
   if (statSync(path).isDirectory()) return checkFolder(path);
   if (isCapture(path) || isBugReport(path)) return [(await inspectRecording(createReadStream(path))).verdict(path)];
   return [
-    verdictOf(path, [...scenarioProblems(path).map(forVerdict), ...(quotesEvents(path) ? [READ_AS_ANSWER] : [])]),
+    verdictOf(path, [
+      ...(await scenarioProblems(path)).map(forVerdict),
+      ...(quotesEvents(path) ? [READ_AS_ANSWER] : []),
+    ]),
   ];
 }
 
 /** A scenario may use the fixtures in the nearest `ui` folder above it, and a fixture's manifest needs its folder. */
-function scenarioProblems(file: string): Problem[] {
+async function scenarioProblems(file: string): Promise<Problem[]> {
   let root = dirname(resolve(file));
   while (!existsSync(join(root, "ui")) && dirname(root) !== root) root = dirname(root);
   const bundled = scannedBundled();
@@ -82,7 +89,8 @@ function scenarioProblems(file: string): Problem[] {
     return ui.read().problems.filter((problem) => problem.file?.startsWith(dirname(resolve(file))));
   if (/^readme\.md$/i.test(basename(file))) return [];
   try {
-    return readScenario(file, readText(file), { fixtures: new Set([...bundled.ui.names, ...ui.names]) }).problems;
+    const known = { fixtures: new Set([...bundled.ui.names, ...ui.names]) };
+    return (isCodeFile(file) ? await readCodeFile(file, known) : readScenario(file, readText(file), known)).problems;
   } catch (error) {
     return [fileError(file, reasonOf(error))];
   }
