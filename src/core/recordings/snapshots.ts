@@ -4,7 +4,7 @@ import type { Message } from "@ag-ui/core";
 import { isRecord } from "../data/json.js";
 import { hasType } from "../protocol/events.js";
 import { fold } from "../text/keywords.js";
-import type { Take } from "./take.js";
+import type { Recording } from "./recording.js";
 
 const fieldOf = (message: unknown, name: string): unknown => isRecord(message) && message[name];
 const isFrom = (role: string) => (message: unknown) => fieldOf(message, "role") === role;
@@ -16,7 +16,7 @@ export function messageHolders(event: unknown): { messages: unknown[] }[] {
 }
 
 /** Finds the recorded question in a list of messages. It need not be the last from the user, since a run may add some. */
-export function questionFinder({ parts, header }: Take): (messages: unknown[]) => number {
+export function questionFinder({ parts, header }: Recording): (messages: unknown[]) => number {
   const events = parts.flatMap(({ frames }) => frames.map(({ value }) => value)).filter(hasType);
   const streamed = new Set<unknown>(events.flatMap((event) => (event.role === "user" ? [] : (event.messageId ?? []))));
   const prompt = fold(JSON.stringify(header?.prompt ?? "").slice(1, -1));
@@ -30,7 +30,7 @@ export function questionFinder({ parts, header }: Take): (messages: unknown[]) =
 }
 
 /** Whether the question at `theirs` gives way to the thread's own. */
-export function canJoin({ header }: Take, theirs: number, history: Message[]): boolean {
+export function canJoin({ header }: Recording, theirs: number, history: Message[]): boolean {
   const ours = history.findLastIndex(isFrom("user"));
   // In a new thread, a capture's earlier messages are kept as they are, because they may be the bug that it shows.
   return theirs >= 0 && ours >= 0 && (header !== undefined || ours > 0 || theirs === 0);
