@@ -92,6 +92,12 @@ test.each([
   expect(await findingsIn(text)).toMatchObject([{ rule: "file", message: expect.stringMatching(/SSE.*Lines.*HAR/) }]);
 });
 
+test("a wrapper that is not whole JSON is told so", async () => {
+  expect(await findingsIn(`\n${JSON.stringify({ events: LEGAL }, null, 2).slice(0, -9)}`)).toMatchObject([
+    { rule: "file", line: 2, message: expect.stringContaining("cut off") },
+  ]);
+});
+
 test("a stream of comments has no events", async () => {
   expect(rulesOf(await findingsIn(": ping\n\n: ping\n\n"))).toEqual(["no-events"]);
 });

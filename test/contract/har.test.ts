@@ -109,6 +109,12 @@ test.each([
   });
 });
 
+test("text that Chrome has garbled is warned of", () => {
+  expect(readHar(har(entry(HI, run(say("m", "GrÃ¼ÃŸ"))))).problems).toMatchObject([
+    { severity: "warning", message: expect.stringContaining("charset=utf-8") },
+  ]);
+});
+
 test("no credential reaches a recording, and ordinary values do", () => {
   const headers = Object.entries({
     ":authority": "shop.example",

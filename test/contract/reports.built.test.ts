@@ -48,7 +48,7 @@ test("diff asks a backend each turn of a HAR file, and writes a JUnit case for e
   const { code, stderr } = await cli(["diff", "bug.har", url, "--junit", "report.xml"], { cwd });
   expect([code, stderr]).toEqual([1, expect.stringContaining("Request 4")]);
   expect(casesIn(cwd, "report.xml")).toEqual([
-    ["turn-1", undefined, undefined],
+    ["turn-1", "system-out", null],
     ["turn-2", "failure", expect.stringContaining("custom.card")],
     ["turn-3", "skipped", "it has no example or keyword"],
   ]);

@@ -77,6 +77,15 @@ function replyIn(entry: HarEntry, { isRun }: Asked, report: Report): Frame[] {
   return [];
 }
 
+/** The first bytes of a character in UTF-8, as they look when they are read as Windows-1252. */
+const MISREAD = /[\xc2-\xf4][\x80-\xbf\u0152-\u02dc\u2013-\u2122]/;
+
+function isGarbled({ entry: { response } }: Exchange): boolean {
+  const types = [response.content.mimeType, ...response.headers.map(({ value }) => value)];
+  const { text } = response.content;
+  return !types.some((type) => /charset=/i.test(type)) && MISREAD.test(text);
+}
+
 /** The exchanges of each turn. A question that was answered in two ways gives two turns with the same start. */
 function turnsOf(exchanges: Exchange[]): Exchange[][] {
   const waiting = new Map<string, Exchange>();
@@ -157,6 +166,11 @@ export function readHar(text: string): HarReading {
   });
   if (turns.some(({ recording }) => recording.includes("[hidden]"))) {
     const message = "A credential from the requests is quoted in a stream or a prompt, and is replayed as [hidden].";
+    problems.push({ severity: "warning", message, ...place });
+  }
+  if (exchanges.some(isGarbled)) {
+    const message =
+      'The browser seems to have garbled the letters outside ASCII, as Chrome does when a stream names no charset. Have the backend send "text/event-stream; charset=utf-8", or use agui-mock record.';
     problems.push({ severity: "warning", message, ...place });
   }
   return { turns, problems };

@@ -13,6 +13,7 @@ import { type Place, ProblemList } from "./problem-list.js";
 const FORMS =
   'The forms that are read are SSE text ("data:" lines, also behind a prefix), JSON Lines, a JSON list of events, JSON of up to 25 MB that wraps such a list, rows from a browser\'s EventStream tab, and HAR.';
 const UNKNOWN_FORM = `no AG-UI event was found in the file. ${FORMS} Save the reply with "curl -N", or export a HAR file.`;
+const BROKEN_JSON = `the JSON that begins here has a mistake, is cut off, or is too large. ${FORMS}`;
 
 /** This many characters show whether a text is a HAR file. */
 const START_LENGTH = 1000;
@@ -54,7 +55,7 @@ function refusal(message: string, place?: Place): ProblemList {
 
 function inspectHar(text: string, inspection: Inspection): ProblemList {
   const { turns, problems } = readHar(text);
-  // What is hidden in a replay breaks no rule.
+  // A problem with no rule concerns only a replay.
   for (const { rule, message } of problems) if (isRule(rule)) inspection.problems.add(rule, message);
   for (const [index, { prompt, recording }] of turns.entries()) {
     inspection.restart(turns.length > 1 ? `Turn ${index + 1}${prompt && ` (${show(prompt)})`}: ` : "");
@@ -70,11 +71,13 @@ function inspectHar(text: string, inspection: Inspection): ProblemList {
 async function inspectText(start: string, rest: AsyncIterable<string>, inspection: Inspection): Promise<ProblemList> {
   let unreadable: ProblemList | undefined;
   let hasEvent = false;
+  let broken: Frame | undefined;
   const see = (frame: Frame): void => {
     if (unreadable) return;
     const header = readHeader(frame.value);
     if (typeof header === "string") unreadable = refusal(header, { line: frame.line });
     hasEvent ||= header !== undefined || isKnownEvent(frame.value);
+    if (frame.value === undefined) broken ??= frame;
     if (header === undefined) inspection.see(frame);
   };
   const reader = createReader(see, (line, message) => inspection.problems.add("skipped", message, { line }));
@@ -87,7 +90,8 @@ async function inspectText(start: string, rest: AsyncIterable<string>, inspectio
     .slice(0, START_LENGTH)
     .split("\n")
     .every((line) => /^\s*(:|$)/.test(line));
-  if (!hasEvent && !reader.isSse() && !isEmpty) return refusal(UNKNOWN_FORM);
+  if (!hasEvent && !reader.isSse() && !isEmpty)
+    return refusal(broken ? BROKEN_JSON : UNKNOWN_FORM, { line: broken?.line });
   inspection.end();
   return inspection.problems;
 }
