@@ -77,13 +77,14 @@ function replyIn(entry: HarEntry, { isRun }: Asked, report: Report): Frame[] {
   return [];
 }
 
-/** The first bytes of a character in UTF-8, as they look when they are read as Windows-1252. */
-const MISREAD = /[\xc2-\xf4][\x80-\xbf\u0152-\u02dc\u2013-\u2122]/;
+/** A character in UTF-8, as it looks when its bytes are read as Windows-1252. */
+const MISREAD = /[\xc2-\xf4][\x80-\xbf\u0152-\u02dc\u2013-\u2122]{1,3}/gu;
 
 function isGarbled({ entry: { response } }: Exchange): boolean {
   const types = [response.content.mimeType, ...response.headers.map(({ value }) => value)];
-  const { text } = response.content;
-  return !types.some((type) => /charset=/i.test(type)) && MISREAD.test(text);
+  if (types.some((type) => /charset=/i.test(type))) return false;
+  const rest = response.content.text.replace(MISREAD, "");
+  return rest !== response.content.text && !/\P{ASCII}/u.test(rest);
 }
 
 /** The exchanges of each turn. A question that was answered in two ways gives two turns with the same start. */
