@@ -22,11 +22,12 @@ export interface HarReading {
   problems: Problem[];
 }
 
-/** A request to an agent, with the stream that answered it. */
+/** A request to an agent, whose frames are read again when they are needed, so that few are held at a time. */
 interface Exchange {
   entry: HarEntry;
   asked: Asked;
-  frames: Frame[];
+  /** The tool calls and interrupts that its run ends waiting for. */
+  awaits: Iterable<unknown>;
   /** The exchange whose tool call or interrupt this one answers. */
   previous?: Exchange;
 }
@@ -96,7 +97,7 @@ function turnsOf(exchanges: Exchange[]): Exchange[][] {
     const keyOf = (id: unknown): string => JSON.stringify([body.threadId, id]);
     exchange.previous = answers.map((id) => waiting.get(keyOf(id))).find(Boolean);
     if (exchange.previous) ends.delete(exchange.previous);
-    for (const id of splitParts(exchange.frames).at(-1)?.awaits ?? []) waiting.set(keyOf(id), exchange);
+    for (const id of exchange.awaits) waiting.set(keyOf(id), exchange);
   }
   return [...ends].map((end) => {
     const turn = [end];
@@ -105,7 +106,8 @@ function turnsOf(exchanges: Exchange[]): Exchange[][] {
   });
 }
 
-function eventsOf({ entry, frames }: Exchange, hide: (text: string) => string): unknown[] {
+function eventsOf({ entry }: Exchange, hide: (text: string) => string): unknown[] {
+  const frames = framesIn(textOf(entry.response.content), entry);
   const times = entry._eventSourceMessages.length === frames.length ? entry._eventSourceMessages : [];
   const isTimed = frames.some(({ value }) => isRecord(value) && "timestamp" in value);
   const hidden = (_: string, value: unknown): unknown => {
@@ -147,7 +149,7 @@ export function readHar(text: string): HarReading {
     const asked = askedIn(entry);
     for (const credential of credentialsIn(entry, asked.body)) credentials.add(credential);
     const frames = replyIn(entry, asked, report);
-    if (frames.length > 0) exchanges.push({ entry, asked, frames });
+    if (frames.length > 0) exchanges.push({ entry, asked, awaits: splitParts(frames).at(-1)?.awaits ?? [] });
   }
   // A UI may send its thread's id as a session header, and the events need that id.
   for (const { asked } of exchanges) for (const id of ["threadId", "runId"]) credentials.delete(String(asked.body[id]));
