@@ -1,4 +1,6 @@
+import Ajv from "ajv";
 import { expect, test } from "vitest";
+import { scenarioJsonSchema } from "../../src/core/loading/json-schema.js";
 import { readScenario } from "../../src/core/loading/read-file.js";
 import { buildScenario } from "../../src/core/scenarios/build.js";
 import { exampleProblems } from "../../src/core/scenarios/matching.js";
@@ -203,4 +205,21 @@ test("an index tells which agents it names, and which examples pick another scen
   }).map(([name, value]) => buildScenario(name, `${name}.yaml`, value).scenario);
   expect(namedAgents(createIndex([], own))).toEqual(["shop"]);
   expect(exampleProblems(createIndex([], own))).toMatchObject([{ file: "milk.yaml", severity: "warning" }]);
+});
+
+test("stubs take the same conditions and defaults", async () => {
+  const replies = [{ if: { "headers.X-Plan": { $matches: "^pro" } }, text: "{{query.name | you}}" }, { status: 402 }];
+  const { url } = await mockFor({ routes: { "GET /plan": replies } });
+  expect(await (await fetch(`${url}/plan`, { headers: { "x-plan": "Pro" } })).text()).toBe("you");
+  expect((await fetch(`${url}/plan`)).status).toBe(402);
+  await expect(mockFor({ routes: { "GET /a": { if: { path: { $exist: true } } } } })).rejects.toThrow('"$exists"');
+});
+
+test.each([
+  [{ routes: { "GET /a": { json: 1, if: { path: "/a" } } } }, true],
+  [{ routes: { "GET /a": { jsn: 1 } } }, false],
+  [{ usage: { inputTokens: 1 }, steps: [{ ask: "a", as: "b" }, { interrupt: [{ reason: "a" }] }, { http: {} }] }, true],
+  [{ steps: [{ if: 3 }] }, false],
+])("the editor's schema on %j says %s", (file, isValid) => {
+  expect(new Ajv({ strict: false }).validate(scenarioJsonSchema(), file)).toBe(isValid);
 });

@@ -133,3 +133,24 @@ test("a reply goes on after its own call when a call of the same tool has been p
   options.scenarios.fly = { steps: [{ tool: "pick", args: { what: "meal" } }, { text: "Fed." }, ...steps] };
   expect((await thread.result("12A")).text).toBe("Seated.");
 });
+
+test("a click on an older surface still has what its prompt matched", async () => {
+  const a2ui = [{ id: "root", component: "Button", action: { event: { name: "go" } } }];
+  const hotel = { when: { keywords: ["hotel in {city}"] }, steps: [{ a2ui }, { text: "{{match.city}}" }] };
+  const thread = threadWith({ scenarios: { hotel } });
+  const { surfaceId } = (await thread.say("A hotel in Rome")).events[1].content.a2ui_operations[0].createSurface;
+  await thread.say("Hello");
+  expect((await thread.run({ forwardedProps: { a2uiAction: { userAction: { surfaceId } } } })).text).toBe("Rome");
+});
+
+test("of two branches that ask the same question, a renamed one goes on in the branch that was taken", async () => {
+  const branch = (text) => [{ ask: "How many?" }, { text }];
+  const steps = [
+    { ask: "What?", as: "a" },
+    { if: { "answers.a": "tea" }, then: branch("Cups"), else: branch("Plates") },
+  ];
+  const thread = threadWith({ scenarios: { cafe: { steps } } }, { renames: true });
+  await thread.say("cafe");
+  await thread.say("cake");
+  expect((await thread.say("2")).text).toBe("Plates");
+});

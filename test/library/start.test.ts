@@ -48,5 +48,7 @@ test("defineScenario throws where a wrong scenario is written", () => {
   expect(() => defineScenario({ steps: [{ step: "a", steps: [{ txt: "Hi" }] }] })).toThrow(
     'scenario.steps[0].steps[0]: unknown step "txt"',
   );
-  expect(() => defineScenario({ steps: [{ state: 1n }] })).toThrow("scenario must hold only JSON values");
+  expect(() => defineScenario({ steps: [{ state: 1n }] })).toThrow(
+    "scenario.steps[0].state must hold only JSON values",
+  );
 });

@@ -70,6 +70,15 @@ export function placeholdersIn(value: unknown): string[] {
   return names;
 }
 
+/** Whatever looks like a placeholder or an escape in the strings of a value, as it is written. */
+export function writtenPlaceholders(value: unknown): Set<string> {
+  const found = new Set<string>();
+  mapStrings(value, (text) => {
+    for (const [written] of text.matchAll(PLACEHOLDER_OR_ESCAPE)) found.add(written);
+  });
+  return found;
+}
+
 function mapStrings(value: unknown, change: (text: string) => unknown): unknown {
   if (typeof value === "string") return change(value);
   if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));

@@ -3,9 +3,12 @@ import { APP_RESPONDER, appRequestOf } from "../fixtures/app-requests.js";
 import { fittingRecording } from "../recordings/fitting-recording.js";
 import type { Responder, Services } from "../responders/responder.js";
 import { HttpError, type MockRequest } from "../routes/http.js";
-import { declaredTools, forcedTool, type Turn } from "../routes/turn.js";
+import { forcedTool, type Turn } from "../routes/turn.js";
+import { answeredQuestion } from "../scenarios/answered.js";
 import { askingFirst, type CodeExchange, findCodeExchange } from "../scenarios/code-questions.js";
-import { answeredQuestion, continued, withEarlier } from "../scenarios/continuing.js";
+import { continued } from "../scenarios/continuing.js";
+import { withEarlier } from "../scenarios/earlier.js";
+import { forcedChoice, toolMatch } from "../scenarios/frontend-tools.js";
 import { type Choice, matched, named, noMatch } from "../scenarios/matching.js";
 import { Picker } from "../scenarios/picker.js";
 import type { ScenarioIndex } from "../scenarios/scenario-index.js";
@@ -104,17 +107,9 @@ function chooseScenario(picker: Picker, turn: Turn, next: Override, typed: Trigg
     return fittingRecording(scenarios, { ...turn, continuation: choice.continuation ?? turn.continuation }, choice);
   }
   const forced = next.scenario ? undefined : forcedTool(turn);
-  if (forced) return named(scenarios, scenarios.entries.has(fold(forced)) ? forced : FRONTEND_TOOL, "toolChoice");
+  if (forced) return forcedChoice(scenarios, forced);
   const leaves = typed.name !== undefined || next.scenario !== undefined;
   return (leaves ? undefined : answeredQuestion(picker, turn, given?.[1])) ?? fresh();
-}
-
-/** The `match` of the scenario that calls the UI's tools: `tool` is one to call, and `unknown` one that it lacks. */
-function toolMatch(turn: Turn, typed: string | undefined): Record<string, string> {
-  const names = declaredTools(turn).map(({ name }) => name);
-  const tool =
-    forcedTool(turn) ?? names.find((name) => name === typed) ?? names.find((name) => fold(name) === fold(typed ?? ""));
-  return { names: names.map((name) => `\`${name}\``).join(", "), ...(tool ? { tool } : typed && { unknown: typed }) };
 }
 
 /** The scenario in code whose questions this turn may answer, unless the choice has ruled that out. */
@@ -170,7 +165,7 @@ export function chooseResponder(scenarios: ScenarioIndex, asked: Turn, next: Ove
     picker.warnings.add(
       `Only the first ${LONGEST_MATCHED} characters of the prompt were read for keywords and triggers.`,
     );
-  turn.warnings = [...turn.warnings, ...picker.warnings];
+  turn.warnings = turn.warnings.concat(turn.request.warning ?? [], ...picker.warnings);
   faults = withDefaults(withDefaults(faults, responder.faults ?? []), settings.faults);
   return { responder, why, warning, turn, faults };
 }

@@ -13,6 +13,8 @@ export interface MockRequest {
   body: string;
   /** Where the mock serves its own pages, if it does. */
   origin?: string;
+  /** What may have changed the request on its way here. */
+  warning?: string;
 }
 
 /** A reply that is not a stream. */

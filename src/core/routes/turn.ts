@@ -15,6 +15,8 @@ export const APPROVAL_CALL = `${OWN_CALL}_approval`;
 export const INTERRUPT = "int";
 /** Begins the id of an `ask` step's message. */
 export const QUESTION = "ask";
+/** Begins the id of an A2UI surface. */
+export const SURFACE = "surface";
 export const SURFACE_ACTIVITY = "a2ui-surface";
 
 const ROLES = ["user", "assistant", "system", "developer", "tool", "activity", "reasoning"];

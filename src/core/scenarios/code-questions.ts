@@ -1,7 +1,7 @@
 // When a client has renamed a question's message, only the function that asked it can say whose it was.
 import type { Responder } from "../responders/responder.js";
 import { messageText, type Turn } from "../routes/turn.js";
-import { pickedAt, withExchange } from "./continuing.js";
+import { pickedAt, withExchange } from "./earlier.js";
 import type { Picker } from "./picker.js";
 import { endsWithQuestion, isRenamed, questionsOf, saidBefore, userMessageBefore } from "./questions.js";
 import type { Scenario } from "./scenario.js";

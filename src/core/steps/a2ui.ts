@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { isRecord, parseOrText } from "../data/json.js";
 import { fields } from "../data/validation.js";
-import { SURFACE_ACTIVITY, type Turn } from "../routes/turn.js";
+import { SURFACE, SURFACE_ACTIVITY, type Turn } from "../routes/turn.js";
 import type { StepKind } from "./context.js";
 import { JsonObject, Name } from "./parts.js";
 
@@ -38,7 +38,7 @@ export const a2ui: StepKind<z.output<typeof A2uiStep>> = {
   *play(step, context) {
     const { fill, newId } = context;
     const waits = context.isAnswerable(step);
-    const surfaceId = waits ? context.resumableId("surface", step) : newId("surface");
+    const surfaceId = waits ? context.resumableId(SURFACE, step) : newId(SURFACE);
     const catalogId = fill.strings(step.catalogId) ?? declaredCatalog(context.turn) ?? BASIC_CATALOG;
     const operations = [
       { createSurface: { surfaceId, catalogId } },

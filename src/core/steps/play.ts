@@ -1,4 +1,5 @@
 import { PROTOCOL_VERSION, type TokenUsage } from "@ag-ui/core";
+import { writtenPlaceholders } from "../data/templates.js";
 import { isTerminal, type RunEvent } from "../protocol/events.js";
 import { Transcript } from "../protocol/transcript.js";
 import type { Responder, RunServices } from "../responders/responder.js";
@@ -49,13 +50,11 @@ export function createContext(options: RunOptions): StepContext {
     warned.add(message);
     services?.warn(message);
   };
+  const quoted = quotesRequest ? writtenPlaceholders([turn.body, values.query, values.headers]) : undefined;
   const fill = createFiller(values, {
     warn,
     showsHeader: (name) => !(name in turn.request.headers) || name in visibleHeaders(turn.request, turn.shownHeaders),
-    isQuoted: quotesRequest
-      ? (written) =>
-          JSON.stringify([turn.body, values.query, values.headers]).includes(JSON.stringify(written).slice(1, -1))
-      : undefined,
+    isQuoted: quoted && ((written) => quoted.has(written)),
   });
   const tester = { fill, warn, tryPatterns: patternTrier(services?.timeLimit) };
   const context: StepContext = {

@@ -9,6 +9,8 @@ export function normalized(text: string): string {
 
 /** The form in which names, keywords and prompts are compared. Going through upper case makes ß equal to ss. */
 export function fold(text: string): string {
+  // A prompt can hold thousands of tags, which are nearly all plain words.
+  if (/^[!-~]*$/.test(text)) return text.toLowerCase();
   return normalized(text)
     .toUpperCase()
     .toLowerCase()
