@@ -6,7 +6,7 @@ import { hasType } from "../protocol/events.js";
 import type { Turn } from "../routes/turn.js";
 import { fingerprint, type NewId } from "../text/ids.js";
 import { DISTINCT, isId, type RecordedIds } from "./recorded-ids.js";
-import { partFor, type Take } from "./take.js";
+import { partFor, type Recording } from "./recording.js";
 
 /** An id may equal one of these by chance, as an interrupt that is named after its tool does. */
 const NEVER_AN_ID = /^(type|name|toolCallName|stepName|activityType|reason)$/;
@@ -21,8 +21,8 @@ export interface Renamer {
   rename(events: unknown[]): unknown[];
 }
 
-/** Whether the ids that a request answers come from a turn that this take began. */
-export function beganTurn({ name }: Take, { continuation }: Turn): boolean {
+/** Whether the ids that a request answers come from a turn that this recording began. */
+export function beganTurn({ name }: Recording, { continuation }: Turn): boolean {
   return continuation?.ids.some((id) => STEM.exec(id)?.[0].endsWith(fingerprint(name))) ?? false;
 }
 
@@ -42,12 +42,12 @@ function namesOf(field: "threadId" | "runId", events: unknown[], turn: Turn, new
  * Fresh ids are `id_<stem>_<label>_<resume id>`. A request that continues brings back the stem, so a later part names
  * earlier things as they were named, and the resume id says which part is next.
  */
-export function createRenamer(take: Take, ids: RecordedIds, turn: Turn, newId: NewId): Renamer {
-  const { parts, resumeIds, isShared } = take;
-  const current = partFor(take, turn);
+export function createRenamer(recording: Recording, ids: RecordedIds, turn: Turn, newId: NewId): Renamer {
+  const { parts, resumeIds, isShared } = recording;
+  const current = partFor(recording, turn);
   const answered =
     turn.continuation?.ids.filter((id) => current > 0 && id.endsWith(resumeIds[current - 1] ?? "")) ?? [];
-  const stem = STEM.exec(answered[0] ?? "")?.[0] ?? newId("id") + (isShared ? fingerprint(take.name) : "");
+  const stem = STEM.exec(answered[0] ?? "")?.[0] ?? newId("id") + (isShared ? fingerprint(recording.name) : "");
   const values = parts[current]?.frames.map(({ value }) => value) ?? [];
   const [threads, runs] = [namesOf("threadId", values, turn, newId), namesOf("runId", values, turn, newId)];
   const names = new Map<string, string>();

@@ -8,8 +8,8 @@ import { fold } from "../text/keywords.js";
 import { show } from "../text/messages.js";
 import { type Header, readHeader } from "./format.js";
 import { createReader } from "./reader.js";
+import { createRecording, type Recording } from "./recording.js";
 import { replaying } from "./replay.js";
-import { createTake, type Take } from "./take.js";
 
 const PIECE = 65_536;
 
@@ -39,9 +39,9 @@ export function* readRecording(name: string, file: string, text: string): Stepwi
   check.end();
   if (typeof header === "string") return { problems: [fileError(file, header)] };
 
-  let take: Take;
+  let recording: Recording;
   try {
-    take = createTake(name, frames, header);
+    recording = createRecording(name, frames, header);
   } catch (error) {
     if (!(error instanceof FaultError)) throw error;
     return { problems: [fileError(file, `requests: ${error.message}`)] };
@@ -56,9 +56,9 @@ export function* readRecording(name: string, file: string, text: string): Stepwi
     example: header?.prompt || undefined,
     when,
     recorded: header && { prompt: fold(header.prompt), turn: header.turn },
-    ...replaying(take),
+    ...replaying(recording),
   };
   // A run that a fault broke off or replaced is incomplete on purpose.
-  const isCutShort = take.faults.flat().some(({ kind }) => kind.group === "ending" || kind.group === "http");
+  const isCutShort = recording.faults.flat().some(({ kind }) => kind.group === "ending" || kind.group === "http");
   return { scenario, problems: isCutShort ? [] : problems };
 }

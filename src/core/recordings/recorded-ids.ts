@@ -1,5 +1,4 @@
 import { hasType } from "../protocol/events.js";
-import type { Take } from "./take.js";
 
 /** Fields that name a message, a tool call, a subagent or an interrupt, at any depth. */
 const REFERENCE = /(message|tool_?call|entity|subagentRun|interrupt)_?ids?$/i;
@@ -69,7 +68,7 @@ export function findIds({ parts, isShared }: Take): RecordedIds {
   const others: unknown[] = [];
   for (const [first, { frames, awaits }] of parts.entries()) {
     const counts = new Map<string, number>();
-    /** Takes of one turn differ in what they say, so each kind of id is counted by itself. */
+    /** Recordings of one turn differ in what they say, so each kind of id is counted by itself. */
     const sharedLabel = (kind: string): string => {
       counts.set(kind, (counts.get(kind) ?? 0) + 1);
       return `${first}${kind}${counts.get(kind)}`;

@@ -9,18 +9,18 @@ import { brokenFrame, type TimedEvent, timed } from "../stream/timing.js";
 import type { NewId } from "../text/ids.js";
 import { createRenamer } from "./ids.js";
 import { findIds, type RecordedIds } from "./recorded-ids.js";
+import { partFor, type Recording } from "./recording.js";
 import { canJoin, joinThread, messageHolders, questionFinder } from "./snapshots.js";
-import { partFor, type Take } from "./take.js";
 
 /** The part of a scenario that plays a recording. */
 export interface Replay extends Pick<Scenario, "resumeIds" | "respond" | "faults"> {
-  take: Take;
+  recording: Recording;
   /** They are found on first use, so that loading stays quick. */
   ids(): RecordedIds;
 }
 
 export function isReplay<T extends Responder>(responder: T): responder is T & Replay {
-  return "take" in responder;
+  return "recording" in responder;
 }
 
 /** For a recording with no timestamps. */
@@ -49,14 +49,16 @@ function gapsOf(frames: Frame[], wait: number | undefined): number[] {
 }
 
 /** The frames' events, under this request's ids and in its thread. A frame that is no event gives undefined. */
-function eventsFor(take: Take, ids: RecordedIds, frames: Frame[], turn: Turn, newId: NewId): unknown[] {
+function eventsFor(recording: Recording, ids: RecordedIds, frames: Frame[], turn: Turn, newId: NewId): unknown[] {
   const recorded = frames.map(({ text, value }) => (hasType(value) ? parseExact(text) : undefined));
-  const { fix, rename } = createRenamer(take, ids, turn, newId);
+  const { fix, rename } = createRenamer(recording, ids, turn, newId);
   const lists = recorded.flatMap(messageHolders).map(({ messages }) => messages);
   if (lists.length === 0) return rename(recorded);
 
   const history = historyOf(turn, newId);
-  const questions = lists.map(questionFinder(take)).map((at) => (canJoin(take, at, history) ? at : undefined));
+  const questions = lists
+    .map(questionFinder(recording))
+    .map((at) => (canJoin(recording, at, history) ? at : undefined));
   const ownId = history.findLast(({ role }) => role === "user")?.id;
   for (const [index, at] of questions.entries()) {
     const question = lists[index]?.[at ?? -1];
@@ -79,19 +81,19 @@ function timedEvent(exact: unknown, { text }: Frame, gap: number): TimedEvent {
   return { ...timed(event, gap), data: { event, json: (timestamp) => stampedExactly(exact, timestamp) } };
 }
 
-export function replaying(take: Take): Replay {
+export function replaying(recording: Recording): Replay {
   let found: RecordedIds | undefined;
-  const ids = (): RecordedIds => (found ??= findIds(take));
+  const ids = (): RecordedIds => (found ??= findIds(recording));
   return {
-    take,
+    recording,
     ids,
-    faults: take.faults[0],
-    resumeIds: take.resumeIds.slice(0, -1),
+    faults: recording.faults[0],
+    resumeIds: recording.resumeIds.slice(0, -1),
     async *respond(turn, { newId }) {
-      const part = partFor(take, turn);
-      const frames = take.parts[part]?.frames ?? [];
-      const events = eventsFor(take, ids(), frames, turn, newId);
-      const gaps = gapsOf(frames, take.header?.waits[part]);
+      const part = partFor(recording, turn);
+      const frames = recording.parts[part]?.frames ?? [];
+      const events = eventsFor(recording, ids(), frames, turn, newId);
+      const gaps = gapsOf(frames, recording.header?.waits[part]);
       yield frames.map((frame, index) => timedEvent(events[index], frame, gaps[index] ?? 0));
     },
   };

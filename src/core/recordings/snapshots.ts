@@ -4,7 +4,6 @@ import type { Message } from "@ag-ui/core";
 import { isRecord } from "../data/json.js";
 import { hasType } from "../protocol/events.js";
 import { fold } from "../text/keywords.js";
-import type { Take } from "./take.js";
 
 const fieldOf = (message: unknown, name: string): unknown => isRecord(message) && message[name];
 const isFrom = (role: string) => (message: unknown) => fieldOf(message, "role") === role;

@@ -8,8 +8,8 @@ import { fold } from "../text/keywords.js";
 import type { Header } from "./format.js";
 import { type Part, splitParts } from "./parts.js";
 
-/** One recording of a turn. Other takes of that turn may have got other replies. */
-export interface Take {
+/** One recording of a turn. Other recordings of that turn may have got other replies. */
+export interface Recording {
   name: string;
   /** Absent in a capture. */
   header: Header | undefined;
@@ -18,7 +18,7 @@ export interface Take {
   faults: Fault[][];
   /** For each part: the end of the ids that it gives out. */
   resumeIds: string[];
-  /** Whether it names things as other takes of its turn do, so that one can go on where another stopped. */
+  /** Whether it names things as other recordings of its turn do, so that one can go on where another stopped. */
   isShared: boolean;
 }
 
@@ -33,7 +33,7 @@ function waitsFor({ frames, awaits }: Part): unknown[] {
   });
 }
 
-/** Takes have a resume id in common while they have had the same prompt and replies, and wait for the same things. */
+/** Recordings have a resume id in common while they have had the same prompt and replies, and wait for the same things. */
 function sharedResumeIds({ route, prompt, requests }: Header, parts: Part[]): string[] {
   const said = parts[0]?.frames.map(({ value }) => (hasDelta(value) ? value.delta : "")).join("");
   let resumeId = `${route} ${fold(prompt) || said}`;
@@ -44,7 +44,7 @@ function sharedResumeIds({ route, prompt, requests }: Header, parts: Part[]): st
 }
 
 /** Throws a FaultError if the first line names a wrong fault. */
-export function createTake(name: string, frames: Frame[], header: Header | undefined): Take {
+export function createRecording(name: string, frames: Frame[], header: Header | undefined): Recording {
   const requests = header?.requests;
   const counts = requests?.flatMap(({ events }) => events ?? []);
   const parts = splitParts(frames, counts);
@@ -54,7 +54,7 @@ export function createTake(name: string, frames: Frame[], header: Header | undef
   return { name, header, parts, faults, resumeIds, isShared: requests !== undefined };
 }
 
-/** The index of the part that answers a request, which is 0 unless the request continues this take. */
-export function partFor({ resumeIds }: Take, { continuation }: Turn): number {
+/** The index of the part that answers a request, which is 0 unless the request continues this recording. */
+export function partFor({ resumeIds }: Recording, { continuation }: Turn): number {
   return resumeIds.slice(0, -1).findIndex((resumeId) => continuation?.ids.some((id) => id.endsWith(resumeId))) + 1;
 }
