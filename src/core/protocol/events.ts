@@ -30,6 +30,8 @@ export interface Frame {
   line: number;
   /** The next frame follows with no blank line between. */
   unended?: boolean;
+  /** It is the first of a list in a wrapper. Each such list was a reply of its own. */
+  startsStream?: boolean;
 }
 
 export type RawEvent = Record<string, unknown> & { type: string };
@@ -51,3 +53,8 @@ export function hasType(value: unknown): value is RawEvent {
 export const NOT_JSON = "(not JSON)";
 
 export const EVENT_TYPES: readonly string[] = Object.values(EventType);
+
+/** Whether a value has one of AG-UI's event types. Its other fields may be wrong. */
+export function isKnownEvent(value: unknown): value is RawEvent {
+  return hasType(value) && EVENT_TYPES.includes(value.type);
+}

@@ -1,4 +1,5 @@
 import { fileError, type Problem } from "../data/problem.js";
+import type { Stepwise } from "../data/stepwise.js";
 import { FaultError } from "../faults/parse.js";
 import { createWireCheck } from "../protocol/check.js";
 import type { Frame } from "../protocol/events.js";
@@ -7,11 +8,13 @@ import { fold } from "../text/keywords.js";
 import { show } from "../text/messages.js";
 import { type Header, readHeader } from "./format.js";
 import { createReader } from "./reader.js";
+import { createRecording, type Recording } from "./recording.js";
 import { replaying } from "./replay.js";
-import { createTake, type Take } from "./take.js";
+
+const PIECE = 65_536;
 
 /** A recording as a scenario. An illegal one loads too, with a warning about its first error. */
-export function readRecording(name: string, file: string, text: string): ScenarioReading {
+export function* readRecording(name: string, file: string, text: string): Stepwise<ScenarioReading> {
   const frames: Frame[] = [];
   const problems: Problem[] = [];
   let header: Header | string | undefined;
@@ -31,14 +34,14 @@ export function readRecording(name: string, file: string, text: string): Scenari
     frames.push(frame);
     check.frame(frame);
   });
-  reader.feed(text);
+  for (let at = 0; at < text.length; at += PIECE) yield reader.feed(text.slice(at, at + PIECE));
   reader.end();
   check.end();
   if (typeof header === "string") return { problems: [fileError(file, header)] };
 
-  let take: Take;
+  let recording: Recording;
   try {
-    take = createTake(name, frames, header);
+    recording = createRecording(name, frames, header);
   } catch (error) {
     if (!(error instanceof FaultError)) throw error;
     return { problems: [fileError(file, `requests: ${error.message}`)] };
@@ -53,9 +56,9 @@ export function readRecording(name: string, file: string, text: string): Scenari
     example: header?.prompt || undefined,
     when,
     recorded: header && { prompt: fold(header.prompt), turn: header.turn },
-    ...replaying(take),
+    ...replaying(recording),
   };
   // A run that a fault broke off or replaced is incomplete on purpose.
-  const isCutShort = take.faults.flat().some(({ kind }) => kind.group === "ending" || kind.group === "http");
+  const isCutShort = recording.faults.flat().some(({ kind }) => kind.group === "ending" || kind.group === "http");
   return { scenario, problems: isCutShort ? [] : problems };
 }

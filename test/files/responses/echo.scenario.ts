@@ -1,0 +1,1 @@
+export default ({ prompt }: { prompt: string }) => `You said ${prompt}`;
