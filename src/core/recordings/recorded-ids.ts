@@ -1,4 +1,5 @@
 import { hasType } from "../protocol/events.js";
+import type { Recording } from "./recording.js";
 
 /** Fields that name a message, a tool call, a subagent or an interrupt, at any depth. */
 const REFERENCE = /(message|tool_?call|entity|subagentRun|interrupt)_?ids?$/i;
@@ -63,7 +64,7 @@ function mentionFinder(all: unknown[]): RecordedIds["mentionsIn"] {
   };
 }
 
-export function findIds({ parts, isShared }: Take): RecordedIds {
+export function findIds({ parts, isShared }: Recording): RecordedIds {
   const known = new Map<string, RecordedId>();
   const others: unknown[] = [];
   for (const [first, { frames, awaits }] of parts.entries()) {
