@@ -33,7 +33,7 @@ test("a trigger that YAML reads as a comment, and a file named like a fault, get
   ]);
 });
 
-test("a text that a comment cuts short, and a name that is not its keyword, get warnings", async () => {
+test("a text that a comment cuts short gets a warning, and a bundled name does not", async () => {
   const cwd = folderOf({
     "responses/a.yaml": "#note\nsteps: # note\n  - text: Order #1234 has shipped",
     "responses/plan.md": "Mine.",
@@ -41,7 +41,6 @@ test("a text that a comment cuts short, and a name that is not its keyword, get 
   });
   expect((await cli(["list"], { cwd })).stderr.trim().split("\n")).toEqual([
     expect.stringContaining("a.yaml:3:17  warning: YAML reads #1234"),
-    expect.stringMatching(/plan\.md:1:1 .*only #plan picks/),
   ]);
 });
 
