@@ -7,6 +7,7 @@ import { type Sink, TIME_TO_READ } from "../core/stream/delivery.js";
 import { decodeLoosely } from "../core/text/encoding.js";
 import { reasonOf } from "../core/text/messages.js";
 import { nextRound, realClock, setImmediate } from "../node/clock.js";
+import { jsonReadAsForm } from "./form-body.js";
 
 /** Every content type is read, because curl labels JSON as a form by default. */
 const readBytes = express.raw({ type: () => true, limit: MAX_BYTES });
@@ -56,7 +57,7 @@ export async function stream(
   await nextRound();
   await engine.settings.ready?.();
   if (response.closed || response.destroyed) return;
-  const leave = engine.handle({ ...head, body }, sinkFor(response));
+  const leave = engine.handle({ ...head, body, ...jsonReadAsForm(request) }, sinkFor(response));
   // The request's own `close` comes as soon as its body has been read, so it cannot tell that a client left.
   response.once("close", () => response.writableEnded || leave());
 }

@@ -1,4 +1,5 @@
 import { isRecord, parseOrText } from "../data/json.js";
+import type { Services } from "../responders/responder.js";
 import { agentRoute } from "../routes/agent.js";
 import { HttpError, type MockRequest, parseBody, visibleHeaders } from "../routes/http.js";
 import { paramsOf, routeAt } from "../routes/index.js";
@@ -26,6 +27,7 @@ export type Destination =
   RunDestination | { kind: "stub"; answer: StubAnswer } | { kind: "control" } | { kind: "unknown" };
 
 export interface RouterSettings {
+  services: Services;
   /** More paths that act as the agent route. They may have `:name` and `*`. */
   paths?: string[];
   /** The headers whose values may be kept and printed, though they could hold a credential. */
@@ -50,7 +52,9 @@ export class Router {
   find(request: MockRequest): Destination {
     if (isControl(request.path)) return { kind: "control" };
     const stubs = this.stubsFor(request);
-    const answer = stubs.length > 0 && answerStubs(stubs, request, visibleHeaders(request, this.#settings.showHeaders));
+    const { showHeaders, services } = this.#settings;
+    const answer =
+      stubs.length > 0 && answerStubs(stubs, request, visibleHeaders(request, showHeaders), services.timeLimit);
     if (answer) return { kind: "stub", answer };
     const run = this.#runFor(request);
     if (run || !stubs[0]) return run ?? { kind: "unknown" };
