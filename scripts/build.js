@@ -29,16 +29,32 @@ const { files, fixtures, fixtureFiles } = precompileResponses();
 writeFileSync(PRECOMPILED_FILE, JSON.stringify(files));
 writeFileSync("dist/scenario.schema.json", JSON.stringify(scenarioJsonSchema(), null, 2));
 
+const all = Object.values(files).flat();
+// One long answer would be a twelfth of the browser build, so there its text loads on first use.
+const long = all.filter(({ definition }) => definition.steps.length === 1 && definition.steps[0].text?.length > 10_000);
+const listings = long.map(({ name, definition: { description, example, when } }) => ({
+  name,
+  description,
+  example,
+  when,
+}));
+
 const DATA = new Map([
-  ["\0agui-mock:scenarios", { scenarios: Object.values(files).flat(), fixtures }],
+  ["\0agui-mock:scenarios", { scenarios: all.filter((one) => !long.includes(one)), long: listings, fixtures }],
+  ["\0agui-mock:long-answers", Object.fromEntries(long.map(({ name, definition }) => [name, definition]))],
   ["\0agui-mock:fixture-files", fixtureFiles],
 ]);
+/** These are bundled apart, because as chunks they would move the code that they share into the main file. */
+const ON_FIRST_USE = {
+  "./fixtures.js": { name: "browser-fixtures", input: "src/browser/fixtures.ts" },
+  "./long-answers.js": { name: "browser-long-answers", input: "src/browser/long-answers.ts" },
+  "../arguments/index.js": { name: "browser-arguments", input: "src/core/arguments/index.ts" },
+};
 /** Puts responses/ inside the browser build. */
 const responses = {
   name: "responses",
   resolveId(id) {
-    // Bundled apart: as a chunk, it would move the parts of zod that only fixtures use into the main file.
-    if (id === "./fixtures.js") return { id: "./browser-fixtures.js", external: true };
+    if (id in ON_FIRST_USE) return { id: `./${ON_FIRST_USE[id].name}.js`, external: true };
     return DATA.has(`\0${id}`) ? `\0${id}` : null;
   },
   load: (id) => (DATA.has(id) ? `export default ${JSON.stringify(DATA.get(id))}` : null),
@@ -54,7 +70,7 @@ const bundles = await Promise.all([
   ...["esm", "cjs"].flatMap((format) => [
     build(forNode(format)),
     build(forBrowser("src/browser/index.ts", "browser", format)),
-    build(forBrowser("src/browser/fixtures.ts", "browser-fixtures", format)),
+    ...Object.values(ON_FIRST_USE).map(({ input, name }) => build(forBrowser(input, name, format))),
   ]),
 ]);
 writeNotices([...bundles, ...(await buildConsole())], "dist/THIRD-PARTY-NOTICES.txt");

@@ -6,7 +6,7 @@ import { checkOptions, MOCK_OPTIONS, type MockOptions, settingsOf, stubsOf } fro
 import { fixtureNameOf } from "../core/fixtures/manifest.js";
 import { readInline } from "../core/loading/inline.js";
 import type { FixtureTools } from "../core/responders/responder.js";
-import { createScenario } from "../core/scenarios/scenario.js";
+import { createScenario, type Scenario } from "../core/scenarios/scenario.js";
 import { createIndex } from "../core/scenarios/scenario-index.js";
 import { pageClock } from "../core/stream/clock.js";
 import { fetchFrom } from "./fetch.js";
@@ -15,7 +15,8 @@ export type { PausedRun } from "../core/engine/controls.js";
 export type { MockOptions } from "../core/engine/options.js";
 export type { OtherRequest, Run } from "../core/engine/run.js";
 export { defineScenario } from "../core/loading/inline.js";
-export type { ScenarioDefinition as Scenario } from "../core/scenarios/schema.js";
+export type { CodeScenario, ScenarioDefinition as Scenario } from "../core/scenarios/schema.js";
+export type { ScenarioValues } from "../core/steps/values.js";
 
 export interface BrowserMock extends Controls {
   /** Stands in for `fetch`. It answers every request itself, and never uses the network. */
@@ -26,14 +27,26 @@ function warn(message: string): void {
   console.warn(`agui-mock: ${message}`);
 }
 
+function bundledScenarios(): Scenario[] {
+  const long = bundled.long.map(
+    (listing): Scenario => ({
+      ...listing,
+      source: "bundled",
+      resumeIds: [],
+      async *respond(turn, context) {
+        const { longAnswer } = await import("./long-answers.js");
+        yield* createScenario(listing.name, "bundled", longAnswer(listing.name)).respond(turn, context);
+      },
+    }),
+  );
+  return [...bundled.scenarios.map(({ name, definition }) => createScenario(name, "bundled", definition)), ...long];
+}
+
 /** A mock with no server, for a browser or for any test runner. */
 export function createMock(options: MockOptions = {}): BrowserMock {
   checkOptions(fields(MOCK_OPTIONS), options);
   const { scenarios, stubs, fixtureFiles } = readInline(options.scenarios ?? {}, bundled.fixtures, warn);
-  const index = createIndex(
-    bundled.scenarios.map(({ name, definition }) => createScenario(name, "bundled", definition)),
-    scenarios,
-  );
+  const index = createIndex(bundledScenarios(), scenarios);
   const layers = [stubsOf(options.routes), stubs];
   let tools: FixtureTools | undefined;
   const fixtures = async (): Promise<FixtureTools> => {
@@ -46,7 +59,7 @@ export function createMock(options: MockOptions = {}): BrowserMock {
     stubs: () => layers,
     services: { fixtures },
     clock: pageClock,
-    onError: (error) => console.error("agui-mock: the mock failed.", error),
+    onError: (error) => console.error("agui-mock: a run failed.", error),
   });
   engine.parts.runs.listeners.add(({ durationMs, warnings }) => {
     if (durationMs !== undefined) for (const warning of warnings) warn(warning);

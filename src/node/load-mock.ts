@@ -55,7 +55,7 @@ export function loadMock({
     stubs: () => [stubs, ...store.stubs],
     ready: () => store.ready(),
     clock: realClock,
-    onError: (error) => log("error", `The mock failed: ${reasonOf(error)}`, { stack: stackOf(error) }),
+    onError: (error) => log("error", `A run failed: ${reasonOf(error)}`, { stack: stackOf(error) }),
   });
   engine.parts.runs.listeners.add(logRuns(log));
   return {

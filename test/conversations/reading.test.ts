@@ -71,6 +71,12 @@ test("a hidden header is printed only when it is shown, and bare new names stay 
   expect((await answer({ ...options, showHeaders: ["Authorization"] }, "it", request)).text).toMatch(/^Bearer s3cret/);
 });
 
+test("a filter in a code sample stays text, and a default is still read", async () => {
+  const sample = "{{ prompt | upper }} {{ state.total | currency }}";
+  const scenarios = { it: saying(`${sample} {{state.total | 0}} {{ query.page | 1 }}`) };
+  expect((await answer({ scenarios }, "it")).text).toBe(`${sample} 0 1`);
+});
+
 test("an http step replaces the stream, and usage is on the last event", async () => {
   const http = { status: 401, json: { error: "{{prompt}}" }, headers: { "www-authenticate": "Bearer" } };
   const mock = await mockFor({ scenarios: { expired: { steps: [{ http }] }, coded: async () => [{ http }] } });

@@ -11,7 +11,7 @@ export interface TemplateStyle {
   /** Stands in for `lookUp`. */
   read?(name: string): unknown;
   /** Whether `{{name | text}}` gives a default. A style that has defaults also reads `\{{` as plain braces. */
-  takesDefault?(name: string): boolean;
+  takesDefault?(name: string, written: string): boolean;
   /** Whether something that looks like a placeholder must stay as it is. */
   isQuoted?(written: string): boolean;
   /** Hears of each name that stays as it was written. */
@@ -38,7 +38,7 @@ function resolve(
   values: object,
   style: TemplateStyle,
 ): { value: unknown; isDefault?: true } | undefined {
-  if (style.isQuoted?.(written) || (fallback !== undefined && !style.takesDefault?.(name))) return undefined;
+  if (style.isQuoted?.(written) || (fallback !== undefined && !style.takesDefault?.(name, written))) return undefined;
   const value = style.read ? style.read(name) : lookUp(name, values);
   if (fallback !== undefined && (value == null || value === "")) return { value: fallback.trim(), isDefault: true };
   if (style.fills(name, value)) return { value };

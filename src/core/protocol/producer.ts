@@ -135,17 +135,19 @@ function createActivityCheck(report: Report): Check {
   };
 }
 
-/** AG-UI lets a backend mark events as a subagent's and never announce it, so only a late announcement is wrong. */
+/** A UI learns a subagent's name only from its announcement, so it cannot label the events that come before one. */
 function createSubagentCheck(report: Report): Check {
-  const seen = new Map<string, RunEvent["type"]>();
+  const seen = new Set<string>();
   return (event) => {
     if (event.type === "RUN_STARTED") seen.clear();
     const owner = ownerOf(event);
-    if (owner === undefined) return;
-    const first = seen.get(owner) ?? event.type;
-    seen.set(owner, first);
-    if (event.type === "SUBAGENT_STARTED" && first !== event.type)
-      report("late-subagent", `The subagent ${show(owner)} is announced after its ${first}. Announce it first.`);
+    if (owner === undefined || seen.has(owner)) return;
+    seen.add(owner);
+    if (event.type !== "SUBAGENT_STARTED")
+      report(
+        "late-subagent",
+        `The subagent ${show(owner)} sends ${event.type} unannounced. Send SUBAGENT_STARTED first.`,
+      );
   };
 }
 

@@ -28,7 +28,7 @@ const WARNINGS = {
   "pending-calls": "pendingToolCallIds, if it names any, is exactly the calls that have no result.",
   arguments: "A tool call's arguments are one JSON value.",
   "no-snapshot": "An activity has a snapshot before its first delta.",
-  "late-subagent": "A subagent that is announced is announced before its events.",
+  "late-subagent": "A subagent is announced before its events.",
   "content-type": "A stream's Content-Type is text/event-stream.",
   cors: "The preflight and the reply let a page on another origin in.",
   buffered: "Events arrive as they are made, not all at once.",

@@ -19,11 +19,12 @@ export function* readRecording(name: string, file: string, text: string): Stepwi
   const problems: Problem[] = [];
   let header: Header | string | undefined;
   let line = 1;
+  const warnOnce = (at: number, problem: string): void => {
+    const message = `${problem} "agui-mock check" lists every problem.`;
+    problems[0] ??= { ...fileError(file, message), severity: "warning", line: at };
+  };
   const check = createWireCheck(
-    (_, broken) => {
-      const message = `${broken} It is replayed as it is; "agui-mock check" lists every problem.`;
-      problems[0] ??= { ...fileError(file, message), severity: "warning", line };
-    },
+    (_, broken) => warnOnce(line, `${broken} It is replayed as it is;`),
     () => {},
   );
   const reader = createReader((frame) => {
@@ -33,7 +34,7 @@ export function* readRecording(name: string, file: string, text: string): Stepwi
     line = frame.line;
     frames.push(frame);
     check.frame(frame);
-  });
+  }, warnOnce);
   for (let at = 0; at < text.length; at += PIECE) yield reader.feed(text.slice(at, at + PIECE));
   reader.end();
   check.end();

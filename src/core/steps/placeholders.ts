@@ -20,11 +20,15 @@ export interface FillerOptions {
 }
 
 const DOTTED = /^((match|answers|headers|query|tools)\.|request\.(agent|path|tools)(\.|$))/;
-/** These always have a value, so a bar after one is another language's filter, as in `{{ body | safe }}`. */
 const NEVER_MISSING = ["threadId", "runId", "params", "body"];
 
 function isPlaceholder(name: string): boolean {
   return BARE_NAMES.includes(name.split(".")[0] ?? "") || DOTTED.test(name);
+}
+
+/** In `{{ state.total | currency }}`, the bar is another language's filter, which a file may have as a code sample. */
+function isFilter(name: string, written: string): boolean {
+  return NEVER_MISSING.includes(name) || (/^\{\{\s/.test(written) && !DOTTED.test(name));
 }
 
 export function createFiller(values: object, { showsHeader, warn, isQuoted }: FillerOptions): Filler {
@@ -43,7 +47,7 @@ export function createFiller(values: object, { showsHeader, warn, isQuoted }: Fi
     read: (name) => (isPlaceholder(name) && !isHidden(name) ? readValue(name, values) : undefined),
     fills: (_, value) => value !== undefined,
     print: printValue,
-    takesDefault: (name) => isPlaceholder(name) && !NEVER_MISSING.includes(name),
+    takesDefault: (name, written) => isPlaceholder(name) && !isFilter(name, written),
     isQuoted,
     unfilled(name) {
       if (isPlaceholder(name))

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { sampleArguments } from "../arguments/index.js";
 import { isRecord, parseOrText } from "../data/json.js";
 import { fields } from "../data/validation.js";
 import { APPROVAL_CALL, declaredTools, INTERRUPT, OWN_CALL } from "../routes/turn.js";
@@ -7,7 +6,7 @@ import type { StepOutput } from "../stream/timing.js";
 import { pieces } from "../text/deltas.js";
 import { seededRandom } from "../text/ids.js";
 import { didYouMean, show } from "../text/messages.js";
-import type { StepContext, StepKind } from "./context.js";
+import { awaited, type StepContext, type StepKind } from "./context.js";
 import { JsonObject, Name } from "./parts.js";
 import type { Step } from "./types.js";
 
@@ -59,11 +58,11 @@ export function resultOf(toolCallId: string, result: unknown, context: StepConte
 }
 
 /** A call's name and arguments. A tool that is the frontend's, or that gives its schema, must be declared. */
-function callOf(
+function* callOf(
   written: z.output<typeof Call>,
   isFrontends: boolean,
   context: StepContext,
-): { tool: string; args: unknown } {
+): Generator<StepOutput, { tool: string; args: unknown }> {
   const { turn, fill, values, warn } = context;
   const tool = fill.text(written.tool);
   const declared = declaredTools(turn).find(({ name }) => name === tool);
@@ -74,6 +73,9 @@ function callOf(
     );
   }
   if (written.args !== "auto") return { tool, args: fill.json(written.args ?? {}) };
+  if (!context.services) return { tool, args: {} };
+  // Most mocks never need this code and its lists of words, so a browser loads them on first use.
+  const { sampleArguments } = yield* awaited(() => import("../arguments/index.js"));
   const random = seededRandom(`${context.seed ?? turn.runId} ${tool}`);
   const { args, warnings } = sampleArguments(declared?.parameters ?? {}, { random, size: turn.argumentSize });
   for (const warning of warnings) warn(`The tool ${show(tool)}: ${warning}`);
@@ -81,7 +83,8 @@ function callOf(
 }
 
 function* askApproval(step: z.output<typeof ToolStep>, context: StepContext): Generator<StepOutput> {
-  const [toolCallId] = yield* sendCalls([{ ...callOf(step, false, context), prefix: APPROVAL_CALL }], step, context);
+  const call = yield* callOf(step, false, context);
+  const [toolCallId] = yield* sendCalls([{ ...call, prefix: APPROVAL_CALL }], step, context);
   const interrupt = {
     id: `${INTERRUPT}_${toolCallId}`,
     reason: "tool_call",
@@ -108,10 +111,11 @@ function settleApproval(
 }
 
 function* playCalls(written: z.output<typeof Call>[], step: Step, context: StepContext): Generator<StepOutput> {
-  const calls = written.map((call) => ({
-    ...callOf(call, call.result === undefined, context),
-    result: context.fill.json(call.result),
-  }));
+  const calls: { tool: string; args: unknown; result: unknown }[] = [];
+  for (const call of written) {
+    const made = yield* callOf(call, call.result === undefined, context);
+    calls.push({ ...made, result: context.fill.json(call.result) });
+  }
   const toolCallIds: string[] = [];
   for (const [index, id] of (yield* sendCalls(calls, step, context)).entries()) {
     const result = calls[index]?.result;
