@@ -1,7 +1,7 @@
 import { MAX_BYTES } from "../core/data/json.js";
 import type { Engine } from "../core/engine/engine.js";
 import { HttpError, type MockRequest, tooLarge } from "../core/routes/http.js";
-import { TIME_TO_READ } from "../core/stream/delivery.js";
+import { type Sink, TIME_TO_READ } from "../core/stream/delivery.js";
 import { decodeLoosely } from "../core/text/encoding.js";
 
 const QUEUE_BYTES = 64 * 1024;
@@ -18,7 +18,7 @@ export function fetchFrom(engine: Engine): (input: string | URL | Request, init?
     try {
       const head = { method: request.method, path, query, headers: Object.fromEntries(request.headers) };
       if (bytes.length > MAX_BYTES) throw engine.refused({ ...head, body: "" }, tooLarge());
-      return await respond(engine, { ...head, body: decodeLoosely(bytes) }, signal);
+      return await respond(engine, { ...head, body: decodeLoosely(bytes) }, bytes, signal);
     } catch (error) {
       if (error instanceof HttpError) return new Response(error.reply.body, error.reply);
       throw error;
@@ -27,7 +27,12 @@ export function fetchFrom(engine: Engine): (input: string | URL | Request, init?
 }
 
 /** Resolves when the status and headers are ready, as `fetch` does. */
-function respond(engine: Engine, request: MockRequest, signal: AbortSignal | undefined): Promise<Response> {
+function respond(
+  engine: Engine,
+  request: MockRequest,
+  bytes: Uint8Array,
+  signal: AbortSignal | undefined,
+): Promise<Response> {
   return new Promise((resolve, reject) => {
     const encoder = new TextEncoder();
     let queue: ReadableStreamDefaultController<Uint8Array>;
@@ -64,7 +69,7 @@ function respond(engine: Engine, request: MockRequest, signal: AbortSignal | und
       },
       { highWaterMark: QUEUE_BYTES, size: (chunk) => chunk.length },
     );
-    const leave = engine.handle(request, {
+    const sink: Sink = {
       start({ status, headers, cors }) {
         // A browser reports a reply without CORS headers as this error.
         if (cors) resolve(new Response([204, 205, 304].includes(status) ? null : body, { status, headers }));
@@ -84,7 +89,8 @@ function respond(engine: Engine, request: MockRequest, signal: AbortSignal | und
         while (!over && queue.desiredSize !== QUEUE_BYTES) await read();
         setTimeout(() => fail(new TypeError("network error")), TIME_TO_READ);
       },
-    });
+    };
+    const leave = engine.handle(request, sink, { bytes });
     signal?.addEventListener("abort", abort, { once: true });
   });
 }

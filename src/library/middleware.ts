@@ -3,7 +3,7 @@ import { fields } from "../core/data/validation.js";
 import type { Controls } from "../core/engine/controls.js";
 import { checkOptions } from "../core/engine/options.js";
 import type { LoadedMock } from "../node/load-mock.js";
-import { anyOrigin } from "../server/access.js";
+import { type Allowed, anyOrigin } from "../server/access.js";
 import { refuse } from "../server/errors.js";
 import { intendedMethod, splitUrl, stream } from "../server/stream.js";
 import { load, NODE_OPTIONS, type NodeOptions } from "./load.js";
@@ -18,14 +18,14 @@ export interface MockMiddleware extends Middleware, Controls {
 }
 
 /** Answers the requests that the router claims, and passes the others on unread. @internal */
-export function middlewareFor({ engine, log }: LoadedMock): Middleware {
+export function middlewareFor({ engine, log }: LoadedMock, allowed: Allowed = { origins: [], hosts: [] }): Middleware {
   return (request: IncomingMessage & { originalUrl?: string }, response, next) => {
     // Under a mount point, `url` lacks the prefix and `originalUrl` has it.
     const { url = "/", originalUrl = url } = request;
     const paths = [splitUrl(url).path, splitUrl(originalUrl).path];
     const path = paths.find((path) => engine.parts.router.claims({ method: intendedMethod(request), path }));
     const answer = (): Promise<void> =>
-      stream(engine, request, response, { path }).catch((error) => refuse(error, response, log));
+      stream(engine, request, response, { path, allowed }).catch((error) => refuse(error, response, log));
     if (path === undefined) next();
     else anyOrigin(request, response, answer);
   };

@@ -1,3 +1,4 @@
+import type { IncomingMessage } from "node:http";
 import { isIP } from "node:net";
 import cors from "cors";
 import type { RequestHandler } from "express";
@@ -18,7 +19,11 @@ function isLoopback({ protocol, hostname }: URL): boolean {
   return /^https?:$/.test(protocol) && /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 }
 
-function refusalFor(origin: string | undefined, host: string, allowed: Allowed): HttpError | undefined {
+/** Why a request may not read the journal or use the controls, if it may not. */
+export function refusalFor(
+  { headers: { origin, host = "" } }: IncomingMessage,
+  allowed: Allowed,
+): HttpError | undefined {
   // The Host is checked too, because a page that points its own DNS name at this machine counts as same-origin.
   const own = isHost(host) ? URL.parse(`http://${host}`) : undefined;
   const name = own?.hostname ?? "";
@@ -42,7 +47,7 @@ function refusalFor(origin: string | undefined, host: string, allowed: Allowed):
 /** Keeps other people's web pages away from what a developer has typed, and from the controls. */
 export function trustedOnly(allowed: Allowed): RequestHandler {
   return (request, response, next) => {
-    const refusal = refusalFor(request.headers.origin, request.headers.host ?? "", allowed);
+    const refusal = refusalFor(request, allowed);
     // The page may read why it was refused, and nothing else.
     if (refusal) corsHeadersOnly(request, response, () => next(refusal));
     else next();

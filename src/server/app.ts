@@ -55,7 +55,7 @@ export async function serveMock(mock: LoadedMock, { port, host, allowed }: Serve
   if (usesCredentials) app.use(guard);
   app.use(anyOrigin);
   addFixturePages(app, () => store.fixtures, unlessStubbed);
-  app.use((request, response) => stream(engine, request, response, { origin: originOf(request.headers) }));
+  app.use((request, response) => stream(engine, request, response, { origin: originOf(request.headers), allowed }));
   app.use(...lastHandlers(log));
 
   const listener = await listen(app, port, host);

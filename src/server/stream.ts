@@ -7,6 +7,7 @@ import { type Sink, TIME_TO_READ } from "../core/stream/delivery.js";
 import { decodeLoosely } from "../core/text/encoding.js";
 import { reasonOf } from "../core/text/messages.js";
 import { nextRound, realClock, setImmediate } from "../node/clock.js";
+import { type Allowed, refusalFor } from "./access.js";
 
 /** Every content type is read, because curl labels JSON as a form by default. */
 const readBytes = express.raw({ type: () => true, limit: MAX_BYTES });
@@ -43,9 +44,9 @@ export function splitUrl(url: string): { path: string; query: URLSearchParams } 
 /** Hands a request to the engine. Rejects with the reason if it is refused. */
 export async function stream(
   engine: Engine,
-  request: IncomingMessage,
+  request: IncomingMessage & { body?: unknown },
   response: ServerResponse,
-  extra: Partial<Pick<MockRequest, "path" | "origin">>,
+  { allowed, ...extra }: Partial<Pick<MockRequest, "path" | "origin">> & { allowed: Allowed },
 ): Promise<void> {
   const { method = "GET", url = "/", headers } = request;
   const head = { method, ...splitUrl(url), headers, ...extra };
@@ -55,7 +56,10 @@ export async function stream(
   // This lets the folder watcher report a file that was saved just before the request.
   await nextRound();
   if (response.closed || response.destroyed) return;
-  const leave = engine.handle({ ...head, body }, sinkFor(response));
+  const leave = engine.handle({ ...head, body }, sinkFor(response), {
+    bytes: Buffer.isBuffer(request.body) ? request.body : undefined,
+    distrust: () => refusalFor(request, allowed),
+  });
   // The request's own `close` comes as soon as its body has been read, so it cannot tell that a client left.
   response.once("close", () => response.writableEnded || leave());
 }

@@ -1,4 +1,5 @@
 import type { RunServices, Services } from "../responders/responder.js";
+import type { EndRun } from "../runtime/thread-run.js";
 import type { Clock } from "../stream/clock.js";
 import type { Delivery, Sink } from "../stream/delivery.js";
 import type { EventStream } from "../stream/timing.js";
@@ -23,7 +24,7 @@ export interface RunSettings {
 export interface OpenRun {
   services: RunServices;
   /** Starts writing. Call the result when the client leaves. */
-  send(events: EventStream, delivery: Delivery, sink: Sink): () => void;
+  send(events: EventStream, delivery: Delivery, sink: Sink): EndRun;
 }
 
 /** The runs that are going. It keeps their entries in the journal up to date. */
@@ -50,7 +51,7 @@ export class ActiveRuns {
       for (const listener of this.listeners) listener(run);
     };
     const end = (outcome: Outcome): void => {
-      this.#going.delete(run.id);
+      if (!this.#going.delete(run.id)) return;
       this.#journal.close(run.id);
       update({ ...outcome, durationMs: Math.round(clock.now() - began) });
     };
@@ -71,10 +72,12 @@ export class ActiveRuns {
         sent: (frames) => this.#journal.record(run.id, frames),
         paused: (isPaused) => update({ status: isPaused ? "paused" : "streaming" }),
       });
-      const leave = (): void => {
+      const leave: EndRun = (reason, lastFrames) => {
         if (!this.#going.has(run.id)) return;
         writer.leave();
         aborter.abort();
+        if (lastFrames) this.#journal.record(run.id, lastFrames);
+        if (reason) end({ status: "aborted", ending: reason });
       };
       this.#journal.open(run, request);
       this.#going.set(run.id, { writer, sink, leave });

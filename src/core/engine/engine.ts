@@ -1,6 +1,8 @@
 import { applyFaults } from "../faults/apply.js";
 import { HttpError, type MockRequest, parseBody } from "../routes/http.js";
 import { noSuchRoute } from "../routes/index.js";
+import { type RequestExtras, type RunOrder, Runtime } from "../runtime/runtime.js";
+import type { EndRun } from "../runtime/thread-run.js";
 import { sampleEvents } from "../scenarios/scenario.js";
 import type { ScenarioIndex } from "../scenarios/scenario-index.js";
 import type { Sink } from "../stream/delivery.js";
@@ -11,7 +13,7 @@ import { Journal } from "./journal.js";
 import { Attempts, NextRun } from "./memory.js";
 import { Overlay } from "./overlay.js";
 import { RequestLog } from "./request-log.js";
-import { Router, type RouterSettings, type RunDestination } from "./router.js";
+import { Router, type RouterSettings } from "./router.js";
 import { sendStub } from "./send-stub.js";
 
 export interface EngineSettings extends ChoiceSettings, RunSettings, RouterSettings {
@@ -34,6 +36,7 @@ export interface EngineParts {
   overlay: Overlay;
   next: NextRun;
   attempts: Attempts;
+  runtime: Runtime;
 }
 
 /** The bundled scenario with one step of each kind, from which a fault takes the events that a run lacks. */
@@ -50,13 +53,15 @@ export class Engine {
   }
 
   /** Starts the reply to any request, or throws an HttpError. Call the result when the client leaves. */
-  handle(request: MockRequest, sink: Sink): () => void {
+  handle(request: MockRequest, sink: Sink, extras: RequestExtras = {}): () => void {
     try {
       const destination = this.parts.router.find(request);
       if (destination.kind === "run") return this.answer(request, destination, sink);
+      if (destination.kind === "runtime")
+        return this.parts.runtime.handle(destination.call, request, extras, sink, this);
       if (destination.kind === "stub")
         return sendStub(destination.answer, request, sink, { ...this.parts, clock: this.settings.clock });
-      throw noSuchRoute(request);
+      throw (destination.kind === "unknown" && destination.refusal) || noSuchRoute(request);
     } catch (error) {
       throw this.refused(request, error);
     }
@@ -68,14 +73,15 @@ export class Engine {
     return error;
   }
 
-  /** Forgets what has happened: the runs that are over, the other requests and `#flaky`'s counts. */
+  /** Forgets what has happened: the threads, the runs that are over, the other requests and `#flaky`'s counts. */
   forget(): void {
-    const { journal, requests, attempts } = this.parts;
-    for (const part of [journal, requests, attempts]) part.clear();
+    const { journal, requests, attempts, runtime } = this.parts;
+    // The threads go first, because that ends the runs whose clients have left.
+    for (const part of [runtime.threads, journal, requests, attempts]) part.clear();
   }
 
   /** request → turn → responder → events → faults → paced bytes */
-  answer(request: MockRequest, { route, params, body }: RunDestination, sink: Sink): () => void {
+  answer(request: MockRequest, { route, params, body, adapt }: RunOrder, sink: Sink): EndRun {
     const { settings } = this;
     const { speed, seed } = settings;
     const { runs, next, attempts } = this.parts;
@@ -88,7 +94,7 @@ export class Engine {
     const { services, send } = runs.open(plan);
     const answer = responder.respond(turn, { newId, seed, services, hasFaults: faults.length > 0 });
     const usual = { speed, seeded: seed !== undefined, live: responder.live, cors: true, leastGap: 0, wait: 0 };
-    const { events, delivery } = applyFaults(answer, usual, faults, {
+    const { events, delivery } = applyFaults(adapt?.(answer) ?? answer, usual, faults, {
       turn,
       newId,
       sampleEvents: (type) => sampleEvents(type, scenarios.bundled.get(SAMPLER)?.script, turn, newId),
@@ -106,14 +112,16 @@ export function createEngine(given: EngineSettings): Engine {
     scenarios: () => overlay.over(given.scenarios()),
     stubs: () => [...overlay.stubs, ...given.stubs()],
   };
+  const agents = (): string[] => [...new Set(["default", ...(settings.agents ?? [])])];
   const journal = new Journal(settings.showHeaders);
   return new Engine(settings, {
-    router: new Router(settings),
+    router: new Router(settings, agents),
     journal,
     requests: new RequestLog(settings),
     runs: new ActiveRuns(journal, settings),
     overlay,
     next: new NextRun(settings.scenarios),
     attempts: new Attempts(),
+    runtime: new Runtime({ ...settings, agents }),
   });
 }

@@ -3,7 +3,9 @@ import { agentRoute } from "../routes/agent.js";
 import { HttpError, type MockRequest, parseBody, visibleHeaders } from "../routes/http.js";
 import { paramsOf, routeAt } from "../routes/index.js";
 import { compilePath, type PathMatcher } from "../routes/path-pattern.js";
-import type { Route } from "../routes/turn.js";
+import type { RuntimeCall } from "../runtime/calls.js";
+import { CallFinder } from "../runtime/finder.js";
+import type { RunOrder } from "../runtime/runtime.js";
 import { answerStubs, matchingStubs, type StubAnswer, type StubMatch } from "../stubs/reply.js";
 import type { Stub } from "../stubs/stub.js";
 import { show } from "../text/messages.js";
@@ -14,16 +16,12 @@ export const CONTROL_PATH = "/__mock";
 /** As much of a request as says where it goes. Without a body, only the method and the path count. */
 export type Address = Pick<MockRequest, "method" | "path"> & { body?: string };
 
-export interface RunDestination {
-  kind: "run";
-  route: Route;
-  params: Record<string, string>;
-  /** The parsed body, when that and not the path showed the request to be a run. */
-  body?: Record<string, unknown>;
-}
-
 export type Destination =
-  RunDestination | { kind: "stub"; answer: StubAnswer } | { kind: "control" } | { kind: "unknown" };
+  | ({ kind: "run" } & RunOrder)
+  | { kind: "runtime"; call: RuntimeCall }
+  | { kind: "stub"; answer: StubAnswer }
+  | { kind: "control" }
+  | { kind: "unknown"; refusal?: HttpError };
 
 export interface RouterSettings {
   /** More paths that act as the agent route. They may have `:name` and `*`. */
@@ -40,8 +38,11 @@ export const isControl = (path: string): boolean => path === CONTROL_PATH || pat
 export class Router {
   readonly #settings: RouterSettings;
   readonly #agentPaths: PathMatcher[];
+  readonly #runtime: CallFinder;
 
-  constructor(settings: RouterSettings) {
+  /** `agents` gives the ids of the agents that CopilotKit's runtime has. */
+  constructor(settings: RouterSettings, agents: () => string[]) {
+    this.#runtime = new CallFinder(settings.paths ?? [], agents);
     this.#settings = settings;
     this.#agentPaths = (settings.paths ?? []).map(compilePath);
   }
@@ -52,8 +53,11 @@ export class Router {
     const stubs = this.stubsFor(request);
     const answer = stubs.length > 0 && answerStubs(stubs, request, visibleHeaders(request, this.#settings.showHeaders));
     if (answer) return { kind: "stub", answer };
+    const call = this.#runtime.find(request);
+    if (call) return { kind: "runtime", call };
     const run = this.#runFor(request);
-    if (run || !stubs[0]) return run ?? { kind: "unknown" };
+    if (run) return { kind: "run", ...run };
+    if (!stubs[0]) return { kind: "unknown", refusal: this.#runtime.refusalFor(request) };
     const { name, source } = stubs[0].stub;
     throw new HttpError(
       404,
@@ -72,6 +76,7 @@ export class Router {
       ["threadId", "runId", "thread_id", "run_id"].some((id) => id in input);
     return (
       this.stubsFor({ method, path }).length > 0 ||
+      this.#runtime.claims({ method, path, body }) ||
       !!this.#runFor({ method, path, body: isRunInput ? body : undefined })
     );
   }
@@ -80,16 +85,14 @@ export class Router {
     return matchingStubs(this.#settings.stubs(), method, path);
   }
 
-  #runFor({ method, path, body }: Address): RunDestination | undefined {
+  #runFor({ method, path, body }: Address): RunOrder | undefined {
     if (method !== "POST") return undefined;
     const route = routeAt(path);
-    if (route) return { kind: "run", route, params: paramsOf(route, path) };
+    if (route) return { route, params: paramsOf(route, path) };
     const params = this.#agentPaths.map((match) => match(path)).find(Boolean);
-    if (params) return { kind: "run", route: agentRoute, params };
+    if (params) return { route: agentRoute, params };
     // This lets a UI keep the path that it has.
     const parsed = body?.includes("messages") ? parseBody(body) : undefined;
-    return isRecord(parsed) && "messages" in parsed
-      ? { kind: "run", route: agentRoute, params: {}, body: parsed }
-      : undefined;
+    return isRecord(parsed) && "messages" in parsed ? { route: agentRoute, params: {}, body: parsed } : undefined;
   }
 }

@@ -1,0 +1,101 @@
+// What a thread keeps of a run, and how a run that broke off is ended.
+import type { Message } from "@ag-ui/core";
+import { closingEvents } from "../faults/places.js";
+import { createChunkExpander } from "../protocol/chunks.js";
+import { type EventOf, hasType, isTerminal, type RunEvent } from "../protocol/events.js";
+import { patched } from "../protocol/patches.js";
+import { Transcript } from "../protocol/transcript.js";
+import { unframe } from "../stream/frames.js";
+import { timed } from "../stream/timing.js";
+
+export type RunStarted = EventOf<"RUN_STARTED">;
+
+const STOPPED = "Run stopped by user";
+
+/** The events in frames, without those that a fault has made unreadable. */
+export function eventsIn(frames: string): RunEvent[] {
+  // The cast is safe enough, because these are the mock's own frames and go only to the client that got them before.
+  return unframe(frames).filter(hasType) as RunEvent[];
+}
+
+/** A run's events up to its end, with a start that a fault may have taken, and each item's deltas joined. */
+export function compacted(started: RunStarted, sent: RunEvent[]): RunEvent[] {
+  const events: RunEvent[] = [{ ...sent.find(({ type }) => type === "RUN_STARTED"), ...started }];
+  const expand = createChunkExpander();
+  for (const event of sent.filter(({ type }) => type !== "RUN_STARTED").flatMap(expand)) {
+    const last = events.at(-1);
+    if (isTerminal(last)) break;
+    if (isDelta(last) && isDelta(event) && itemKey(last) === itemKey(event)) last.delta += event.delta;
+    else events.push({ ...event });
+  }
+  return events;
+}
+
+type Delta = EventOf<"TEXT_MESSAGE_CONTENT" | "REASONING_MESSAGE_CONTENT" | "TOOL_CALL_ARGS">;
+
+function isDelta(event: RunEvent | undefined): event is Delta {
+  return ["TEXT_MESSAGE_CONTENT", "REASONING_MESSAGE_CONTENT", "TOOL_CALL_ARGS"].includes(event?.type ?? "");
+}
+
+function itemKey(event: Delta): string {
+  return `${event.type} ${event.type === "TOOL_CALL_ARGS" ? event.toolCallId : event.messageId}`;
+}
+
+/** Closes what is open, and gives each unanswered call a result, so that the client does not run a half-sent tool. */
+function closeAll(sent: RunEvent[], result: { status: string; reason: string; message: string }): RunEvent[] {
+  const answered = new Set(sent.map((event) => event.type === "TOOL_CALL_RESULT" && event.toolCallId));
+  const results = sent.flatMap(createChunkExpander()).flatMap((event): RunEvent[] => {
+    if (event.type !== "TOOL_CALL_START" || answered.has(event.toolCallId)) return [];
+    const { toolCallId } = event;
+    const content = JSON.stringify(result);
+    return [{ type: "TOOL_CALL_RESULT", toolCallId, messageId: `${toolCallId}-result`, role: "tool", content }];
+  });
+  const closing = closingEvents(sent.map((event) => timed(event))).map((event): RunEvent => {
+    if (event.type !== "SUBAGENT_FINISHED") return event;
+    return { type: "SUBAGENT_ERROR", subagentRunId: event.subagentRunId, message: result.message, code: "CANCELLED" };
+  });
+  return [...closing, ...results];
+}
+
+/** What the real runtime adds to a run that the user has stopped. A 0.0.x client rejects the `cancelled` outcome. */
+export function stoppedEnding(started: RunStarted, sent: RunEvent[], legacy: boolean): RunEvent[] {
+  if (sent.some(isTerminal)) return [];
+  const { threadId, runId } = started;
+  return [
+    ...(sent.length === 0 ? [started] : []),
+    ...closeAll(sent, { status: "stopped", reason: "stop_requested", message: STOPPED }),
+    { type: "RUN_FINISHED", threadId, runId, outcome: legacy ? undefined : { type: "cancelled" } },
+  ];
+}
+
+/** What it adds to a run that has no terminal event. */
+export function incompleteEnding(
+  sent: RunEvent[],
+  message = "Run ended without emitting a terminal event",
+): RunEvent[] {
+  if (sent.some(isTerminal)) return [];
+  return [
+    ...closeAll(sent, { status: "error", reason: "missing_terminal_event", message }),
+    { type: "RUN_ERROR", message, code: "INCOMPLETE_STREAM" },
+  ];
+}
+
+export const STOP_REPLY = { stopped: true, interrupt: { type: "RUN_ERROR", message: STOPPED, code: "STOPPED" } };
+
+export interface Contents {
+  messages: Message[];
+  state: unknown;
+}
+
+/** What a client holds after a run, given what it held before. */
+export function contentsAfter(before: Contents, events: RunEvent[]): Contents {
+  const transcript = new Transcript(before.messages);
+  let { state } = before;
+  for (const event of events) {
+    transcript.add(event);
+    if (event.type === "STATE_SNAPSHOT") state = event.snapshot;
+    const outcome = event.type === "STATE_DELTA" ? patched(state, event.delta) : undefined;
+    if (outcome && "value" in outcome) state = outcome.value;
+  }
+  return { messages: transcript.messages, state };
+}

@@ -1,0 +1,10 @@
+import { describe } from "vitest";
+import { createMock } from "../../dist/esm/browser.js";
+import { testRuntime } from "./same-everywhere.js";
+
+describe("in the browser build", () => {
+  testRuntime((options) => {
+    const mock = createMock({ speed: "instant", ...options });
+    return { mock, fetch: mock.fetch };
+  });
+});
