@@ -41,43 +41,31 @@ function itemKey(event: Delta): string {
   return `${event.type} ${event.type === "TOOL_CALL_ARGS" ? event.toolCallId : event.messageId}`;
 }
 
-/** Closes what is open, and gives each unanswered call a result, so that the client does not run a half-sent tool. */
-function closeAll(sent: RunEvent[], result: { status: string; reason: string; message: string }): RunEvent[] {
-  const answered = new Set(sent.map((event) => event.type === "TOOL_CALL_RESULT" && event.toolCallId));
-  const results = sent.flatMap(createChunkExpander()).flatMap((event): RunEvent[] => {
-    if (event.type !== "TOOL_CALL_START" || answered.has(event.toolCallId)) return [];
-    const { toolCallId } = event;
-    const content = JSON.stringify(result);
-    return [{ type: "TOOL_CALL_RESULT", toolCallId, messageId: `${toolCallId}-result`, role: "tool", content }];
-  });
-  const closing = closingEvents(sent.map((event) => timed(event))).map((event): RunEvent => {
+function closeAll(sent: RunEvent[], message: string): RunEvent[] {
+  return closingEvents(sent.map((event) => timed(event))).map((event): RunEvent => {
     if (event.type !== "SUBAGENT_FINISHED") return event;
-    return { type: "SUBAGENT_ERROR", subagentRunId: event.subagentRunId, message: result.message, code: "CANCELLED" };
+    return { type: "SUBAGENT_ERROR", subagentRunId: event.subagentRunId, message, code: "CANCELLED" };
   });
-  return [...closing, ...results];
 }
 
-/** What the real runtime adds to a run that the user has stopped. A 0.0.x client rejects the `cancelled` outcome. */
+/** The end of a run that the user has stopped. A 0.0.x client rejects the `cancelled` outcome. */
 export function stoppedEnding(started: RunStarted, sent: RunEvent[], legacy: boolean): RunEvent[] {
   if (sent.some(isTerminal)) return [];
   const { threadId, runId } = started;
   return [
     ...(sent.length === 0 ? [started] : []),
-    ...closeAll(sent, { status: "stopped", reason: "stop_requested", message: STOPPED }),
+    ...closeAll(sent, STOPPED),
     { type: "RUN_FINISHED", threadId, runId, outcome: legacy ? undefined : { type: "cancelled" } },
   ];
 }
 
-/** What it adds to a run that has no terminal event. */
+/** The end of a run that had no terminal event. */
 export function incompleteEnding(
   sent: RunEvent[],
   message = "Run ended without emitting a terminal event",
 ): RunEvent[] {
   if (sent.some(isTerminal)) return [];
-  return [
-    ...closeAll(sent, { status: "error", reason: "missing_terminal_event", message }),
-    { type: "RUN_ERROR", message, code: "INCOMPLETE_STREAM" },
-  ];
+  return [...closeAll(sent, message), { type: "RUN_ERROR", message, code: "INCOMPLETE_STREAM" }];
 }
 
 export const STOP_REPLY = { stopped: true, interrupt: { type: "RUN_ERROR", message: STOPPED, code: "STOPPED" } };
