@@ -117,6 +117,15 @@ export function testRuntime(create) {
       expect(typesOf(await history()).filter((type) => type === "RUN_STARTED")).toHaveLength(1);
     });
 
+    test("a request for suggestions makes no thread, and leaves the override for the user's next message", async () => {
+      const { mock, run, threadIds } = await start();
+      mock.next({ scenario: "counter" });
+      const toolChoice = { type: "function", function: { name: "copilotkitSuggest" } };
+      await run("Suggest something", { threadId: "fresh", forwardedProps: { toolChoice } });
+      expect(textOf(await run("hello"))).toBe("One");
+      expect(await threadIds()).toEqual(["t1"]);
+    });
+
     test("a thread's messages, state and events can be read", async () => {
       const { runtime, run, history } = await start();
       await run("counter", { threadId: "a/b c" });

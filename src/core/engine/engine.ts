@@ -1,14 +1,14 @@
 import { applyFaults } from "../faults/apply.js";
 import { HttpError, type MockRequest, parseBody } from "../routes/http.js";
 import { noSuchRoute } from "../routes/index.js";
-import { type RequestExtras, type RunOrder, Runtime } from "../runtime/runtime.js";
+import { asksForSuggestions, type RequestExtras, type RunOrder, Runtime } from "../runtime/runtime.js";
 import type { EndRun } from "../runtime/thread-run.js";
 import { sampleEvents } from "../scenarios/scenario.js";
 import type { ScenarioIndex } from "../scenarios/scenario-index.js";
 import type { Sink } from "../stream/delivery.js";
 import { freshIds, seededIds } from "../text/ids.js";
 import { ActiveRuns, type RunSettings } from "./active-runs.js";
-import { type ChoiceSettings, chooseResponder } from "./choose.js";
+import { type ChoiceSettings, chooseResponder, type Override, type Plan } from "./choose.js";
 import { Journal } from "./journal.js";
 import { Attempts, NextRun } from "./memory.js";
 import { Overlay } from "./overlay.js";
@@ -89,7 +89,9 @@ export class Engine {
     const newId = seed === undefined ? freshIds : seededIds(`${seed} ${request.path} ${request.body}`);
 
     const asked = { ...route.read(body ?? parseBody(request.body), params, newId), request };
-    const plan = next.applyTo(asked, (override) => chooseResponder(scenarios, asked, override, settings));
+    const choose = (override: Override): Plan => chooseResponder(scenarios, asked, override, settings);
+    // A tester's override is for the user's next message, which a request for suggestions may come before.
+    const plan = asksForSuggestions(asked) ? choose({}) : next.applyTo(asked, choose);
     const { turn, responder, faults } = plan;
     const { services, send } = runs.open(plan);
     const answer = responder.respond(turn, { newId, seed, services, hasFaults: faults.length > 0 });

@@ -1,9 +1,10 @@
 import type { RunAgentInput } from "@ag-ui/core";
 import * as z from "zod";
+import { isRecord } from "../data/json.js";
 import { appRequestOf } from "../fixtures/app-requests.js";
 import { agentRoute } from "../routes/agent.js";
 import { HttpError, type HttpReply, type MockRequest, parseBody, readFields } from "../routes/http.js";
-import { historyOf, type Route } from "../routes/turn.js";
+import { historyOf, type Route, type Turn } from "../routes/turn.js";
 import type { ScenarioIndex } from "../scenarios/scenario-index.js";
 import type { Clock } from "../stream/clock.js";
 import type { Sink } from "../stream/delivery.js";
@@ -24,6 +25,17 @@ const THREAD_ENDPOINTS = { list: true, inspect: true, mutations: true, realtimeM
 
 const ConnectBody = z.object({ threadId: z.string() });
 const StopBody = z.object({ runId: z.string().optional() });
+
+const SuggestionProps = z.object({
+  toolChoice: z.object({ function: z.object({ name: z.literal("copilotkitSuggest") }) }),
+});
+
+/** CopilotKit asks for suggestions by itself, after an answer. In single-route mode only the body shows it. */
+export function asksForSuggestions({ body: { forwardedProps } }: Turn): boolean {
+  return (
+    isRecord(forwardedProps) && "toolChoice" in forwardedProps && SuggestionProps.safeParse(forwardedProps).success
+  );
+}
 
 /** What a way in knows of a request besides its text. */
 export interface RequestExtras {
@@ -132,7 +144,7 @@ export class Runtime {
     const { body, threadId, runId, legacy, state } = turn;
     const order = { route: agentRoute, params, body };
     // A suggestion and an MCP App's request are no part of the conversation, and may come while it is busy.
-    const isAside = name === "suggest" || appRequestOf(turn) !== undefined;
+    const isAside = name === "suggest" || asksForSuggestions(turn) || appRequestOf(turn) !== undefined;
     if (isAside || body.threadId !== threadId || body.runId !== runId) return host.answer(request, order, sink);
 
     const thread = this.threads.find(threadId);
