@@ -5,9 +5,10 @@ import { journal } from "./journal.js";
 import { scale } from "./scale.js";
 import { size } from "./size.js";
 import { startUp, streams, throughput } from "./speed.js";
+import { threads } from "./threads.js";
 
 /** Each gives rows of [measure, figure, target, whether it is met]. */
-const BENCHMARKS = { throughput, streams, startUp, scale, journal, check, size };
+const BENCHMARKS = { throughput, streams, startUp, scale, journal, threads, check, size };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name));

@@ -17,6 +17,7 @@ const LAYERS = [
   ["core/scenarios"],
   ["core/recordings", "core/fixtures", "core/stubs"],
   ["core/loading"],
+  ["core/runtime"],
   ["core/engine"],
   ["node"],
   ["features/record", "features/contract", "features/llm", "features/mcp", "features/mcp/client"],

@@ -29,7 +29,7 @@ export function aguiMock(options: MiddlewareOptions = {}): VitePlugin {
     const { allowedHosts } = config.server;
     const allowed = { origins: [], hosts: Array.isArray(allowedHosts) ? allowedHosts : [] };
     const controls = express().disable("x-powered-by").disable("etag").use(CONTROL_PATH, controlRoutes(mock, allowed));
-    const routes = middlewareFor(mock);
+    const routes = middlewareFor(mock, allowed);
     // Express changes the requests that it handles, so it is given only the mock's own.
     middlewares.use((request, response, next) =>
       isControl(splitUrl(request.url ?? "/").path) ? controls(request, response) : routes(request, response, next),

@@ -1,5 +1,7 @@
 import { defineConfig } from "@playwright/test";
 
+process.env.COPILOTKIT_TELEMETRY_DISABLED = "true";
+
 export default defineConfig({
   reporter: "list",
   timeout: 90_000,

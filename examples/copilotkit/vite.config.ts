@@ -1,15 +1,4 @@
-import { mockMiddleware } from "agui-mock";
+import { aguiMock } from "agui-mock/vite";
 import { defineConfig } from "vite";
 
-export default defineConfig({
-  plugins: [
-    {
-      name: "agui-mock",
-      configureServer(server) {
-        const mock = mockMiddleware({ paths: ["/api/chat"], logLevel: "info" });
-        server.middlewares.use(mock);
-        server.httpServer?.on("close", mock.close);
-      },
-    },
-  ],
-});
+export default defineConfig({ plugins: [aguiMock({ logLevel: "info" })] });
