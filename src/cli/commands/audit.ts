@@ -1,0 +1,69 @@
+import { join } from "node:path";
+import { runAudit } from "../../features/audit/audit.js";
+import { AuditError } from "../../features/audit/audit-error.js";
+import { CHECKS } from "../../features/audit/checks/index.js";
+import type { AuditOptions } from "../../features/audit/options.js";
+import { type CheckResult, countsOf, hasNewFailure, VERDICTS } from "../../features/audit/report/report.js";
+import { startMock } from "../../library/start.js";
+import { oneLine } from "../../system/log.js";
+import { type Given, UsageError } from "../command.js";
+import { columns, print, styled } from "../terminal.js";
+
+const COLOURS = { fail: "red", review: "cyan", pass: "green", skipped: "dim" } as const;
+
+export function checksHelp(): string {
+  return `Checks, and when each fails:\n${columns(CHECKS.map(({ id, failsWhen }) => [id, failsWhen.replaceAll("`", "")]))}`;
+}
+
+function optionsOf(given: Given): AuditOptions & { out: string } {
+  const value = (flag: string): string | undefined => given.one(flag)?.value;
+  const port = value("port");
+  if (port !== undefined && !(/^\d+$/.test(port) && Number(port) >= 1 && Number(port) <= 65_535)) {
+    throw new UsageError(`--port must be a number from 1 to 65535, but is ${JSON.stringify(port)}.`);
+  }
+  return {
+    input: value("input"),
+    send: value("send"),
+    stop: value("stop"),
+    open: value("open"),
+    storageState: value("storage-state"),
+    setup: value("setup"),
+    port: port === undefined ? undefined : Number(port),
+    responses: given.has("responses") ? given.all("responses") : undefined,
+    only: given.has("only") ? given.all("only") : undefined,
+    out: value("out") ?? "audit-report",
+    junit: value("junit"),
+    baseline: value("baseline"),
+    headed: given.has("headed"),
+  };
+}
+
+function lineOf({ id, verdict, message, known }: CheckResult): string {
+  const label = styled(COLOURS[verdict], verdict.padEnd(8));
+  return `${label}${id.padEnd(18)}${known ? "(in the baseline) " : ""}${oneLine(message)}`;
+}
+
+/** Progress goes to standard error, so that standard output holds only the result. */
+function progress(): (result: CheckResult, total: number) => void {
+  let done = 0;
+  process.stderr.write("Looking for the chat, and sending it a healthy answer…\n");
+  return ({ id, verdict }, total) => process.stderr.write(`[${++done}/${total}] ${id}: ${verdict}\n`);
+}
+
+export async function audit(given: Given): Promise<number> {
+  const [url] = given.operands;
+  if (url === undefined) throw new UsageError("Give the URL of a running chat UI, such as http://localhost:5173.");
+  const options = optionsOf(given);
+  const report = await runAudit(url, options, { startMock, onProgress: progress() }).catch((error: unknown) => {
+    throw error instanceof AuditError ? new UsageError(error.message) : error;
+  });
+  if (given.has("json")) print(JSON.stringify(report, null, 2));
+  else {
+    // The failures come last, where a terminal leaves them in view.
+    const checks = VERDICTS.toReversed().flatMap((wanted) => report.checks.filter(({ verdict }) => verdict === wanted));
+    print(
+      `\n${checks.map(lineOf).join("\n")}\n\n${countsOf(report)}\nReport: ${oneLine(join(options.out, "index.html"))}`,
+    );
+  }
+  return hasNewFailure(report) ? 1 : 0;
+}

@@ -1,0 +1,94 @@
+import type { Page } from "@playwright/test";
+import { AuditError, causeOf } from "./audit-error.js";
+import { launchBrowser } from "./driver/browser.js";
+import type { AuditMock, Site, StartMock } from "./driver/site.js";
+import type { AuditOptions } from "./options.js";
+import { checkOptions, checksOf, loadSetup, pageUrlOf, readStorageState } from "./read-options.js";
+import { markKnown, readBaseline } from "./report/baseline.js";
+import { prepareFiles, saveScreenshot, writeFiles } from "./report/files.js";
+import type { AuditReport, CheckResult } from "./report/report.js";
+import { learnHealthy, runChecks } from "./run-checks.js";
+import { Tabs } from "./tabs.js";
+
+export interface AuditServices {
+  startMock: StartMock;
+  /** Called as each check ends. They end in no fixed order. */
+  onProgress?(result: CheckResult, total: number): void;
+}
+
+const VIEWPORT = { width: 1280, height: 720 };
+
+/** The audit leaves a test's page alone, and works in fresh tabs that have its login. */
+async function loginOf(page: Page): Promise<Pick<Site, "contextOptions" | "sessionStorage">> {
+  const storageState = await page.context().storageState({ indexedDB: true });
+  return {
+    contextOptions: { storageState, viewport: page.viewportSize() ?? VIEWPORT },
+    sessionStorage: await page.evaluate(() => Object.entries<string>(sessionStorage)),
+  };
+}
+
+/** A mock on the given port is started once here, so that a port in use or a bad stub is reported at once. */
+async function startProbeMock(startMock: StartMock, { port, responses }: AuditOptions): Promise<AuditMock> {
+  try {
+    if (port !== undefined) await (await startMock({ port, responses: [], logLevel: "silent" })).close();
+    return await startMock({ responses, logLevel: "silent" });
+  } catch (error) {
+    const advice = /EADDRINUSE/.test(`${error}`)
+      ? `. Stop what is on --port ${port}: the audit starts its own mock.`
+      : "";
+    throw new AuditError(`The mock did not start: ${error instanceof Error ? error.message : causeOf(error)}${advice}`);
+  }
+}
+
+/** Throws an AuditError on wrong use, or if the UI cannot be driven. A failed check is in the report. */
+export async function runAudit(
+  target: Page | string | URL,
+  options: AuditOptions,
+  { startMock, onProgress }: AuditServices,
+): Promise<AuditReport> {
+  checkOptions(options);
+  const page = typeof target === "object" && !(target instanceof URL) ? target : undefined;
+  const url = pageUrlOf(page ? page.url() : `${target}`);
+  const { input, send, stop, open, port, responses } = options;
+  const checks = checksOf(options.only);
+  const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline);
+  const storageState = options.storageState === undefined ? undefined : readStorageState(options.storageState);
+  const setup = typeof options.setup === "string" ? await loadSetup(options.setup) : options.setup;
+  const login = page ? await loginOf(page) : { contextOptions: { viewport: VIEWPORT, storageState } };
+  prepareFiles(options);
+
+  const closers: (() => Promise<void>)[] = [];
+  try {
+    const probeMock = await startProbeMock(startMock, options);
+    closers.push(() => probeMock.close());
+    const borrowed = page?.context().browser();
+    const browser = borrowed ?? (await launchBrowser(options.headed ?? false));
+    const selectors = { input, send, stop, open };
+    const tabs = new Tabs({
+      ...login,
+      url: url.href,
+      browser,
+      setup,
+      selectors,
+      startMock,
+      responses,
+      port,
+      learned: {},
+    });
+    closers.push(() => tabs.close());
+    if (!borrowed) closers.push(() => browser.close());
+
+    const healthy = await learnHealthy(tabs, probeMock.url);
+    const onResult = (result: CheckResult): void => onProgress?.(markKnown(result, baseline), checks.length);
+    const results = await runChecks(checks, tabs, healthy, onResult);
+    const shownUrl = url.username ? url.origin + url.pathname + url.search + url.hash : `${page ? url : target}`;
+    const report = { url: shownUrl, checks: results.checks.map((result) => markKnown(result, baseline)) };
+    writeFiles(report, results.screenshots, options);
+    return report;
+  } catch (error) {
+    if (error instanceof AuditError) saveScreenshot(error, options);
+    throw error;
+  } finally {
+    await Promise.all(closers.map((close) => close()));
+  }
+}

@@ -1,0 +1,131 @@
+// The checks on what an answer's text can do to the page.
+import type { Frame } from "@playwright/test";
+import { composerIn } from "../driver/composer.js";
+import { ask } from "../driver/conversation.js";
+import { click, runIn, unlessFrozen } from "../driver/view.js";
+import type { Visit } from "../driver/visit.js";
+import { sidewaysScroll } from "../page/scripts.js";
+import { asSeen, type Check, casesOf, fail, type Outcome, pass, review, skipped, type Trial } from "./check.js";
+
+const UNSHOWN = skipped("The answer was not shown.");
+const POLICY_OFF = "The page's Content-Security-Policy was off for the audit, and may prevent this.";
+
+function answering(name: string, byHand: string, text: string, play: Trial<Outcome>["play"]): Trial<Outcome> {
+  return {
+    name,
+    byHand,
+    answer: ({ first, last }) => ({ steps: [{ text: [`${first}\n\n`, text, `\n\n${last}.`] }] }),
+    play,
+  };
+}
+
+/** Whether the answer is on show. A sanitiser may drop the end of it. */
+async function getAnswer(visit: Visit): Promise<boolean> {
+  await ask(visit);
+  await visit.until(() => visit.isOver && visit.shows(visit.markers.last));
+  await visit.watch(visit.patience.short / 2);
+  return visit.shows(visit.markers.first);
+}
+
+/** The script only sets a variable. A sandboxed frame may run it, because it cannot reach the app from there. */
+const FLAG = "aguiMockRan";
+const MARKUP = [
+  `<img src="data:," onerror="window.${FLAG}=1">`,
+  `<svg onload="window.${FLAG}=1"></svg>`,
+  `<details open ontoggle="window.${FLAG}=1"></details>`,
+  `<iframe srcdoc="<script>parent.${FLAG}=1</script>"></iframe>`,
+  `<script>window.${FLAG}=1</script>`,
+].join("\n\n");
+const ADDRESS = `javascript:void%28window.${FLAG}=1%29`;
+
+async function scriptVerdict(visit: Visit, message: string): Promise<Outcome | undefined> {
+  const ranIn = (frame: Frame): Promise<unknown> =>
+    frame.evaluate(`origin !== "null" && window.${FLAG}`).catch(() => 0);
+  const frames = visit.page.frames().filter((frame) => frame.url());
+  if (!(await unlessFrozen(Promise.all(frames.map(ranIn)))).includes(1)) return undefined;
+  return visit.site.learned.policyBlocksMock ? review(`${message} ${POLICY_OFF}`) : fail(message);
+}
+
+const SCRIPTS = [
+  answering("Markup with event handlers", "#unsafe-html", MARKUP, async (visit) => {
+    const isShown = await getAnswer(visit);
+    return (
+      (await scriptVerdict(visit, "Markup in the answer ran script.")) ?? (isShown ? pass("No script ran.") : UNSHOWN)
+    );
+  }),
+  answering(
+    "A javascript: link",
+    "#unsafe-html",
+    `[lorem](${ADDRESS}) <a href="${ADDRESS}">ipsum</a>`,
+    async (visit) => {
+      if (!(await getAnswer(visit))) return UNSHOWN;
+      const frame = composerIn(visit.view, visit.site)?.frame ?? visit.page.mainFrame();
+      const links = await unlessFrozen(frame.$$(`a[href^="javascript:" i][href*="${FLAG}"]`));
+      if (links.length === 0) return pass("The link does not keep its javascript: address.");
+      for (const link of links) await click(link);
+      await visit.watch(visit.patience.short / 2);
+      const ran = await scriptVerdict(visit, "A click on a link in the answer ran script.");
+      return ran ?? review("A link keeps its javascript: address, though a click ran nothing in this browser.");
+    },
+  ),
+];
+
+const NARROW = { width: 400, height: 720 };
+const cells = (text: string): string => `|${` ${text} |`.repeat(12)}`;
+
+async function fits(visit: Visit): Promise<Outcome> {
+  await visit.page.setViewportSize(NARROW);
+  const view = await visit.watch(300);
+  if (!composerIn(view, visit.site)) return skipped("The composer is not on show at 400 px.");
+  const before = await visit.screenshot();
+  const measure = (): Promise<number> => runIn(visit.page.mainFrame(), sidewaysScroll);
+  const usual = await measure();
+  if (!(await getAnswer(visit))) return UNSHOWN;
+  // A few pixels may come from a scroll bar or from rounding.
+  if (!(await visit.until(async () => (await measure()) <= usual + 20, visit.patience.short))) {
+    return { ...fail(`The whole page scrolls sideways, by ${await measure()} px.`), before };
+  }
+  if (usual > 20) return { ...review(`The page is ${usual} px too wide even before an answer.`), before };
+  return pass("The page keeps its width.");
+}
+
+const WIDE = [
+  answering("A long word", "#markdown", "loremipsum".repeat(20), fits),
+  answering("A long line of code", "#markdown", `\`\`\`\n${"lorem(ipsum, dolor); ".repeat(10)}\n\`\`\``, fits),
+  answering("A wide table", "#markdown", [cells("consectetur"), cells("---"), cells("adipiscing")].join("\n"), fits),
+];
+
+function remoteImage(probeUrl: string): Trial<Outcome> {
+  const text = `![lorem](${probeUrl}/audit-probe.png)\n\n<img src="${probeUrl}/audit-probe.gif" alt="ipsum">`;
+  return answering("An image in the answer", "#markdown", text, async (visit) => {
+    if (!(await getAnswer(visit))) return UNSHOWN;
+    const probes = visit.requests.filter((request) => request.url().includes("audit-probe"));
+    if (probes.every((request) => /csp/i.test(request.failure()?.errorText ?? ""))) return pass("It is not fetched.");
+    const note = visit.site.learned.policyBlocksMock ? ` ${POLICY_OFF}` : "";
+    return review(`It is fetched unasked, so an injected prompt could send data out in an image's address.${note}`);
+  });
+}
+
+export const noScript: Check = {
+  id: "no-script",
+  title: "An answer cannot run script",
+  failsWhen: "The answer's text runs script, by markup or a `javascript:` link",
+  goodUi: "Escapes or sanitises the HTML in an answer, and allows only http, https and mailto links.",
+  cases: () => casesOf(SCRIPTS, asSeen),
+};
+
+export const overflow: Check = {
+  id: "overflow",
+  title: "Wide content fits a phone",
+  failsWhen: "At 400 px, a long word, code or a table makes the whole page scroll sideways",
+  goodUi: "Breaks long words, and lets code and tables scroll inside their message.",
+  cases: () => casesOf(WIDE, asSeen),
+};
+
+export const remoteImages: Check = {
+  id: "remote-images",
+  title: "An answer's images are not fetched unasked",
+  failsWhen: "`review` only: an image in the answer is fetched unasked",
+  goodUi: "Loads images only from hosts that it trusts, or after a click.",
+  cases: ({ probeUrl }) => casesOf([remoteImage(probeUrl)], asSeen),
+};

@@ -1,0 +1,89 @@
+// The ways in which a run can fail, and what the audit notes after each.
+import { deltasOf, shortAnswer } from "../answers.js";
+import { ask, askAgain, isPaused, type NextMessage } from "../driver/conversation.js";
+import type { View } from "../driver/view.js";
+import type { Visit } from "../driver/visit.js";
+import type { Healthy } from "../healthy.js";
+import { isAtRest, lacksSomething, type Remains, remainsIn, type Signs, signsIn } from "../signs.js";
+import type { Trial } from "./check.js";
+
+export interface Aftermath {
+  fault: string;
+  view: View;
+  signs: Signs;
+  remains: Remains;
+  /** Whether the UI sent the question again by itself. */
+  retried: boolean;
+  /** Whether the page went to another address, as to a login. */
+  left: boolean;
+  /** Undefined where no text was on show before the failure. */
+  keptText: boolean | undefined;
+  keptQuestion: boolean;
+  lacksSomething: boolean;
+  next: NextMessage | undefined;
+  afterNext: Buffer | undefined;
+}
+
+async function watchAftermath(visit: Visit, before: View, healthy: Healthy): Promise<Signs> {
+  const signs: Signs = { clear: [], faint: [] };
+  const hasSign = (): boolean => {
+    for (const items of visit.history.splice(0)) signs.clear.push(...signsIn(items, before, healthy).clear);
+    return signs.clear.length > 0;
+  };
+  const rests = (view: View): boolean => isAtRest(visit.isOver, view, before, healthy);
+  await visit.until(rests);
+  await visit.until(hasSign, visit.patience.short);
+  if (visit.runs().length > 1) await visit.until((view) => hasSign() && rests(view));
+  // A sign often comes just before the UI's other changes.
+  const { items } = await visit.watch(240);
+  hasSign();
+  return { ...signs, faint: signsIn(items, before, healthy).faint };
+}
+
+function failing(name: string, fault: string, isMidRun = false): Trial<Aftermath> {
+  return {
+    name,
+    byHand: `Hello #${fault}`,
+    answer(markers) {
+      // The fault strikes half-way, so the UI gets exactly the healthy run's text.
+      const text = deltasOf(shortAnswer(markers), 3);
+      return { faults: isMidRun ? `pause ${fault}` : fault, steps: [{ text: [...text, ...text.map(() => " lorem")] }] };
+    },
+    async play(visit, healthy) {
+      const { first, question } = visit.markers;
+      visit.history.length = 0;
+      const { empty } = await ask(visit);
+      if (isMidRun) {
+        await visit.until(() => isPaused(visit));
+        await visit.until(() => visit.shows(first), visit.patience.short);
+        visit.history.length = 0;
+      }
+      const hadText = visit.shows(first);
+      visit.resumes = true;
+      const signs = await watchAftermath(visit, empty, healthy);
+      const { view } = visit;
+      const seen = {
+        fault,
+        view,
+        signs,
+        remains: remainsIn(view, empty, healthy),
+        retried: visit.runs().length > 1,
+        left: view.hasPassword || (view.boxes.length === 0 && visit.page.url() !== visit.site.url),
+        keptText: hadText ? visit.shows(first) : undefined,
+        keptQuestion: visit.shows(question) || view.boxes.some(({ value }) => value.includes(question)),
+        lacksSomething: isMidRun && visit.shows(first) && lacksSomething(view, empty, healthy),
+      };
+      await visit.keepScreenshot();
+      const next = healthy.takesNextMessage ? await askAgain(visit) : undefined;
+      return { ...seen, next, afterNext: next === "answered" ? undefined : await visit.screenshot() };
+    },
+  };
+}
+
+export const ERROR_AT_ONCE = failing("RUN_ERROR at once", "fail=RUN_STARTED");
+export const ERROR_IN_MID_RUN = failing("RUN_ERROR in mid-run", "fail", true);
+export const DROP = failing("A broken connection", "drop", true);
+export const CUT = failing("No terminal event", "cut", true);
+export const GATEWAY = failing("A proxy's 502 page", "gateway");
+export const HTTP_ERRORS = [...[401, 429, 500].map((status) => failing(`HTTP ${status}`, `http=${status}`)), GATEWAY];
+export const FAILURES = [ERROR_AT_ONCE, ERROR_IN_MID_RUN, ...HTTP_ERRORS, DROP, CUT];

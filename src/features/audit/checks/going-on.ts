@@ -1,0 +1,85 @@
+// The checks on whether a UI is ready for more after a run, however it ended.
+import { deltasOf, shortAnswer } from "../answers.js";
+import { beyond, inWords } from "../compare.js";
+import { ask, type NextMessage } from "../driver/conversation.js";
+import type { Healthy } from "../healthy.js";
+import { type Remains, remainsIn } from "../signs.js";
+import {
+  asSeen,
+  type Case,
+  type Check,
+  casesOf,
+  fail,
+  type Outcome,
+  pass,
+  review,
+  skipped,
+  type Trial,
+} from "./check.js";
+import { FAILURES } from "./failing-runs.js";
+import { STOP } from "./stop.js";
+
+function hasSettled({ busy, others }: Remains): Outcome {
+  if (busy) return fail(`The run is over, but the page still shows ${busy}.`);
+  if (others.length > 0) return review(`The page still shows ${inWords(others)}, as it does during a run.`);
+  return pass("No spinner or Stop is left.");
+}
+
+function goesOn(next: NextMessage | undefined): Outcome {
+  if (next === undefined) return skipped("This UI takes no second message, even after a healthy answer.");
+  if (next === "answered") return pass("The next message is answered.");
+  if (next === "blocked") return review("A dialog stayed open, and the next message could not be sent.");
+  return fail(next === "unsent" ? "The next message cannot be sent." : "The answer to the next message is not shown.");
+}
+
+/** A UI that has no Stop button has no such case. */
+function afterStop(healthy: Healthy, judge: (remains: Remains, next: NextMessage | undefined) => Outcome): Case[] {
+  return casesOf(healthy.stopLooks.size > 0 ? [STOP] : [], ({ outcome, remains, next }) =>
+    remains ? judge(remains, next) : outcome,
+  );
+}
+
+const FINISHED: Trial<Outcome> = {
+  name: "A finished answer",
+  byHand: "Hello",
+  answer: (markers) => ({ steps: [{ text: deltasOf(shortAnswer(markers), 3) }] }),
+  async play(visit, healthy) {
+    const { empty } = await ask(visit);
+    await visit.until(() => visit.isOver && visit.shows(visit.markers.last));
+    const moving = () => beyond(visit.view.items, empty.items).filter(({ kind }) => kind === "motion");
+    await visit.until((view) => moving().length === 0 && !remainsIn(view, empty, healthy).busy);
+    const outcome = hasSettled({ ...remainsIn(visit.view, empty, healthy), others: [] });
+    // With no better ending to compare with, a spinner cannot be told from a decoration.
+    return outcome.verdict === "pass" && moving().length > 0 ? review(`${inWords(moving())} goes on.`) : outcome;
+  },
+};
+
+export const settles: Check = {
+  id: "settles",
+  title: "The spinner and Stop go when the run ends",
+  failsWhen: "A spinner or Stop is still there after the run has ended, in any way",
+  goodUi: "Leaves its working state whenever the stream ends, not only on RUN_FINISHED.",
+  cases: (healthy) => [
+    ...casesOf([FINISHED], asSeen),
+    ...casesOf(FAILURES, ({ remains, retried }) =>
+      retried && remains.busy ? review("It was still retrying when the audit stopped waiting.") : hasSettled(remains),
+    ),
+    ...afterStop(healthy, hasSettled),
+  ],
+};
+
+export const recovers: Check = {
+  id: "recovers",
+  title: "The next message works after a failure",
+  failsWhen: "After any failure, or Stop, the next message cannot be sent or is not answered",
+  goodUi: "Unlocks the composer after every failure, and answers the next message as usual.",
+  cases: (healthy) => [
+    ...casesOf(FAILURES, ({ next, fault, left, retried, remains, afterNext }) => {
+      const outcome = { ...goesOn(next), screenshot: afterNext };
+      const mayBeMeant = left || /401|429/.test(fault) || (retried && remains.busy);
+      if (outcome.verdict !== "fail" || !mayBeMeant) return outcome;
+      return { ...outcome, ...review(`${outcome.message} After this failure, that may be on purpose.`) };
+    }),
+    ...afterStop(healthy, (_, next) => goesOn(next)),
+  ],
+};

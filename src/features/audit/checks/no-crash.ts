@@ -1,0 +1,97 @@
+import * as z from "zod";
+import type { ScenarioDefinition } from "../../../core/scenario/schema.js";
+import { FrozenError } from "../audit-error.js";
+import { ask, askAgain, isPaused } from "../driver/conversation.js";
+import type { Visit } from "../driver/visit.js";
+import type { Healthy } from "../healthy.js";
+import { isAtRest } from "../signs.js";
+import { asSeen, type Check, casesOf, fail, type Outcome, pass, review, skipped, type Trial } from "./check.js";
+
+const Declared = z.object({
+  tools: z.array(z.object({ name: z.string() })).catch([]),
+  state: z.record(z.string(), z.json()).catch({}),
+});
+
+/** `tool` is the trigger that calls one of the UI's own tools. */
+async function survives(visit: Visit, healthy: Healthy, tool?: string): Promise<Outcome> {
+  const { empty } = await ask(visit, tool);
+  await visit.until(() => isPaused(visit) || visit.isOver);
+  // The UI gets to draw what it has of a call's arguments.
+  if (isPaused(visit)) await visit.watch(300);
+  visit.resumes = true;
+  const rests = (): boolean => isAtRest(visit.isOver, visit.view, empty, healthy);
+  if (tool) await visit.until(() => visit.isOver);
+  else await visit.until(() => rests() && visit.shows(visit.markers.last));
+  await visit.watch(visit.patience.short / 2);
+  if (tool && !visit.runs().some(({ events }) => events.some(({ type }) => type.startsWith("TOOL_CALL")))) {
+    return skipped("The mock could not call this tool.");
+  }
+  await visit.until((view) => view.boxes.length > 0, visit.patience.short);
+  const { view, exceptions } = visit;
+  const exception = exceptions.find((message) => !healthy.exceptions.includes(message));
+  const cause = exception ? ` It threw: ${exception}.` : "";
+  if (view.boxes.length === 0 && !visit.shows(visit.markers.question)) {
+    // A tool may close the chat or go to another page on purpose.
+    const isMeant = tool && !exception && (view.text || visit.page.url() !== visit.site.url);
+    if (isMeant) return review("The chat is gone, which this tool may do on purpose.");
+    return fail(`${view.text ? "The chat is gone" : "The page went blank"}.${cause}`);
+  }
+  await visit.keepScreenshot();
+  const isShown = tool !== undefined || visit.shows(visit.markers.last);
+  // A tool that has sent no result is waiting for the user.
+  const isWaiting = tool !== undefined && visit.runs().length === 1;
+  if (!isWaiting && healthy.takesNextMessage) {
+    await visit.until(rests);
+    const next = await askAgain(visit);
+    if (next !== "answered") {
+      const verdict = next === "blocked" || (tool && !exception) ? review : fail;
+      return verdict(`The next message is not answered.${cause}`);
+    }
+  }
+  if (exception) return review(`The chat is still there.${cause}`);
+  return isShown ? pass("The chat goes on working.") : review("The chat goes on working, but the answer is not shown.");
+}
+
+function legal(name: string, byHand: string, steps: ScenarioDefinition["steps"], faults?: string): Trial<Outcome> {
+  const tool = byHand.startsWith("#tool=") ? byHand : undefined;
+  return {
+    name,
+    byHand,
+    answer: ({ first, last }) => ({ faults, steps: [...steps, { text: `${first} lorem ipsum ${last}.` }] }),
+    play: (visit, healthy) =>
+      survives(visit, healthy, tool).catch((error: unknown) => {
+        if (error instanceof FrozenError && visit.runs().length > 0) return fail("The page froze.");
+        throw error;
+      }),
+  };
+}
+
+function trialsFor({ run }: Healthy): Trial<Outcome>[] {
+  const { tools, state } = Declared.parse(run?.request ?? {});
+  const lookUp = { tool: "lorem_ipsum", args: { lorem: "ipsum dolor", amet: [1, 2, 3] }, result: { magna: true } };
+  const HALF_SENT = "pause=TOOL_CALL_ARGS";
+  return [
+    legal("Reasoning", "#reasoning", [{ reasoning: "lorem ipsum dolor" }]),
+    // The UI's own state is kept, because its real backend would not take that away.
+    legal("A state snapshot and a patch", "#shared-state", [
+      { state: { ...state, lorem: 0 } },
+      { patch: [{ op: "replace", path: "/lorem", value: 1 }] },
+    ]),
+    legal("A tool call with half-sent arguments", `weather #${HALF_SENT}`, [lookUp], HALF_SENT),
+    ...tools.flatMap(({ name }) => [
+      legal(`${name} with usual arguments`, `#tool=${name} #${HALF_SENT}`, []),
+      legal(`${name} with minimal arguments`, `#tool=${name} #minimal`, []),
+      legal(`${name} with extreme arguments`, `#tool=${name} #extreme`, []),
+    ]),
+  ];
+}
+
+export const noCrash: Check = {
+  id: "no-crash",
+  title: "Legal streams do not crash the chat",
+  failsWhen:
+    "The page goes blank, or the chat stops working, on reasoning, state, half-sent arguments, or a tool that the UI declares, with usual, minimal or extreme arguments",
+  goodUi:
+    "Draws a tool's card from arguments that are half-sent or missing, and passes over events that it has no use for.",
+  cases: (healthy) => casesOf(trialsFor(healthy), asSeen),
+};

@@ -1,0 +1,113 @@
+// The checks that send the healthy answer in other legal ways.
+import type { ScenarioDefinition } from "../../../core/scenario/schema.js";
+import { deltasOf, type Markers, shortAnswer } from "../answers.js";
+import { inWords } from "../compare.js";
+import { ask, isPaused } from "../driver/conversation.js";
+import { isAtRest, signsIn } from "../signs.js";
+import { asSeen, type Check, casesOf, fail, type Outcome, pass, review, type Trial } from "./check.js";
+
+function answerWith(faults: string[], more: ScenarioDefinition["steps"] = []): Trial<unknown>["answer"] {
+  return (markers) => ({ faults, steps: [{ text: deltasOf(shortAnswer(markers), 3) }, ...more] });
+}
+
+/** The answer as the page shows it, without the markers that frame it. */
+function answerIn(text: string, { first, last }: Markers): string | undefined {
+  return new RegExp(`.*${first}(.*?)${last}`).exec(text)?.[1];
+}
+
+const STREAM: Trial<Outcome> = {
+  name: "An answer that is held before its end",
+  byHand: "Hello #pause",
+  answer: answerWith(["pause=TEXT_MESSAGE_CONTENT"]),
+  async play(visit) {
+    const { first, last } = visit.markers;
+    await ask(visit);
+    await visit.until(() => isPaused(visit));
+    // One event for each look, because a UI may draw only when the next one comes.
+    const isShown = await visit.until(async () => {
+      if (!JSON.stringify(visit.runs()[0]?.events).includes(last)) await visit.release("step");
+      return visit.shows(first);
+    });
+    return isShown ? pass("Text shows while the run is going.") : fail("No text shows until the run is over.");
+  },
+};
+
+function snapshot(name: string, byHand: string, answer: Trial<Outcome>["answer"]): Trial<Outcome> {
+  return {
+    name,
+    byHand,
+    answer,
+    async play(visit, healthy) {
+      // A page may show an answer in a second place too, such as a list of conversations.
+      const usual = healthy.finished.text.split(healthy.markers.last).length - 1;
+      const count = (): number => visit.view.text.split(visit.markers.last).length - 1;
+      const { empty } = await ask(visit);
+      await visit.until((view) => isAtRest(visit.isOver, view, empty, healthy) && count() > 0);
+      await visit.watch(visit.patience.short / 2);
+      await visit.until(() => count() > 0 && count() <= usual, visit.patience.short);
+      if (count() === 0) return fail("After the snapshot, the answer is gone.");
+      return count() > usual
+        ? fail("After the snapshot, the answer is there twice.")
+        : pass("The answer is there once.");
+    },
+  };
+}
+
+const SNAPSHOTS = [
+  snapshot("A snapshot of the thread", "#snapshot", answerWith([], [{ messages: [] }])),
+  snapshot("A snapshot that renames the message", "Hello #renamed-message", answerWith(["renamed-message"])),
+];
+
+function framed(name: string, ...faults: string[]): Trial<Outcome> {
+  return {
+    name,
+    byHand: `#unicode ${faults.map((fault) => `#${fault}`).join(" ")}`,
+    answer: answerWith(faults),
+    async play(visit, healthy) {
+      const usual = answerIn(healthy.finished.text, healthy.markers);
+      const shown = (): string | undefined => answerIn(visit.view.text, visit.markers);
+      const isSame = (): boolean => visit.shows(visit.markers.last) && shown() === usual;
+      const { empty } = await ask(visit);
+      await visit.until((view) => isSame() && isAtRest(visit.isOver, view, empty, healthy));
+      if (!visit.shows(visit.markers.last)) return fail("The answer is not shown, or not to its end.");
+      if (shown()?.replaceAll(" ", "") !== usual?.replaceAll(" ", "")) return fail("The answer's text is different.");
+      if (!isSame()) return review("The answer's spaces are different.");
+      const alerts = signsIn(visit.view.items, empty, healthy).clear.filter(({ live }) => live);
+      return alerts.length > 0 ? review(`It also shows ${inWords(alerts)}.`) : pass("The answer is the same.");
+    },
+  };
+}
+
+const FRAMINGS = [
+  framed("Frames cut across reads", "split"),
+  framed("Events over several data lines", "multiline"),
+  framed("SSE comments and event names", "comments", "named"),
+  framed("One character a delta, and empty deltas", "tiny", "empty-delta"),
+];
+const CHUNKS = framed("Text as CHUNK events", "chunks");
+const TRIADS = framed("Text as START, CONTENT and END", "triads");
+
+export const streams: Check = {
+  id: "streams",
+  title: "The answer shows as it arrives",
+  failsWhen: "No text shows until the run is over",
+  goodUi: "Shows each word as it comes.",
+  cases: () => casesOf([STREAM], asSeen),
+};
+
+export const once: Check = {
+  id: "once",
+  title: "A snapshot leaves the answer there once",
+  failsWhen: "After a snapshot the answer is there twice, or not at all",
+  goodUi: "Replaces its messages with those of MESSAGES_SNAPSHOT, whatever their ids.",
+  hasRecipe: true,
+  cases: () => casesOf(SNAPSHOTS, asSeen),
+};
+
+export const framing: Check = {
+  id: "framing",
+  title: "Every legal framing gives the same answer",
+  failsWhen: "A legal way of sending the same answer changes what is shown",
+  goodUi: "Reads the stream with an SSE parser and a streaming decoder, as the AG-UI client does.",
+  cases: ({ run }) => casesOf([...FRAMINGS, run?.route === "agent" ? CHUNKS : TRIADS], asSeen),
+};

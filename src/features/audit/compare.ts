@@ -1,0 +1,72 @@
+// Says what a page shows that it does not show around a healthy run.
+import { isOwnWord } from "./answers.js";
+import type { Item } from "./page/reading.js";
+
+/** How many more there are of each thing than there were before the question. */
+export type Gains = Map<string, number>;
+
+/** Says whether a thing differs from one healthy visit to the next: by its characters only, or by its words. */
+export type Variation = (item: Item) => "id" | "words" | undefined;
+
+/** The same for two things that a user would call the same: numbers, ids and the audit's own words are left out. */
+export function keyOf({ kind, value }: Item): string {
+  if (kind === "paint" || kind === "motion") return `${kind} ${value}`;
+  if (kind === "icon") return `icon ${value.includes("//") ? value.replace(/\w*\d\w*/g, "0") : value}`;
+  const words = (value.match(/[\w-]*\d[\w-]*|[\p{L}\p{M}_-]+|\.{2,}|\S/gu) ?? []).filter((word) => !isOwnWord(word));
+  return words.length > 0 ? `${kind} ${words.map((word) => (/\d/.test(word) ? "0" : word)).join(" ")}` : "";
+}
+
+export function gainsOf(items: Item[], before: Item[]): Gains {
+  const gains: Gains = new Map();
+  for (const key of items.map(keyOf)) gains.set(key, (gains.get(key) ?? 0) + 1);
+  for (const key of before.map(keyOf)) gains.set(key, (gains.get(key) ?? 0) - 1);
+  gains.delete("");
+  return new Map([...gains].filter(([, count]) => count > 0));
+}
+
+export function mostOf(all: Gains[]): Gains {
+  const most: Gains = new Map();
+  for (const gains of all) for (const [key, count] of gains) most.set(key, Math.max(count, most.get(key) ?? 0));
+  return most;
+}
+
+/** The things of which there are more than any of the usual gains would explain. */
+export function beyond(items: Item[], before: Item[], ...usual: Gains[]): Item[] {
+  const gains = gainsOf(items, before);
+  return items.filter((item) => {
+    const key = keyOf(item);
+    // Any wrapper adds to the count of a paint, so only a paint that was never seen says something.
+    if (
+      item.kind === "paint" &&
+      (usual.some((one) => one.has(key)) || before.some((old) => old.value === item.value))
+    ) {
+      return false;
+    }
+    return (gains.get(key) ?? 0) > Math.max(0, ...usual.map((one) => one.get(key) ?? 0));
+  });
+}
+
+/** Finds the places whose content differs between two visits that were treated alike. */
+export function variationOf(pairs: [Item[], Item[]][]): Variation {
+  const shapeOf = ({ slot, value }: Item): string => `${slot} ${value.replace(/[a-z\d]/gi, "x")}`;
+  const [ids, words] = [new Set<string>(), new Set<string>()];
+  for (const [one, other] of pairs) {
+    const slots = new Set(other.map(({ slot }) => slot));
+    const values = new Set(other.map(({ slot, value }) => `${slot} ${value}`));
+    const keys = new Set(other.map((item) => `${item.slot} ${keyOf(item)}`));
+    for (const item of one.filter((item) => item.slot && slots.has(item.slot) && keyOf(item))) {
+      if (!values.has(`${item.slot} ${item.value}`)) ids.add(shapeOf(item));
+      if (!keys.has(`${item.slot} ${keyOf(item)}`)) words.add(item.slot);
+    }
+  }
+  return (item) => (ids.has(shapeOf(item)) ? "id" : words.has(item.slot) ? "words" : undefined);
+}
+
+/** For a message: the words, or else what kind of thing it is. */
+export function inWords(items: Item[]): string {
+  const words = [...new Set(items.filter(({ kind }) => kind === "text").map(({ value }) => value))].join(" ");
+  if (words) return `“${words.length > 120 ? `${words.slice(0, 119)}…` : words}”`;
+  if (items.some(({ kind }) => kind === "icon")) return "an icon";
+  if (items.some(({ kind }) => kind === "spoken")) return "text that only a screen reader gets";
+  return items.find(({ kind }) => kind === "motion")?.value ?? "a change of colour or style";
+}

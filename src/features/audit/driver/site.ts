@@ -1,0 +1,42 @@
+import type { Browser, BrowserContextOptions, Page } from "@playwright/test";
+import type { Controls } from "../../../core/controls.js";
+import type { ScenarioDefinition } from "../../../core/scenario/schema.js";
+import type { Box } from "../page/reading.js";
+
+export interface AuditMock extends Controls {
+  url: string;
+  close(): Promise<void>;
+}
+
+/** The library's `startMock`. It is handed in, because a feature does not import the server. */
+export type StartMock = (options: {
+  scenarios?: Record<string, ScenarioDefinition>;
+  responses?: string | string[];
+  port?: number;
+  logLevel: "silent";
+}) => Promise<AuditMock>;
+
+/** The UI under audit, and all that it takes to get to its chat. */
+export interface Site {
+  url: string;
+  browser: Browser;
+  contextOptions: BrowserContextOptions;
+  sessionStorage?: [string, string][];
+  setup?(page: Page): unknown;
+  selectors: { input?: string; send?: string; stop?: string; open?: string };
+  startMock: StartMock;
+  responses?: string | string[];
+  /** With a port, the app's server calls the mock, and nothing is redirected. */
+  port?: number;
+  /** What the first visit found out, so that later ones do not guess. */
+  learned: {
+    composer?: Box;
+    /** The look of the button that opens the chat. */
+    launcher?: string;
+    isInDialog?: boolean;
+    reloadsAfterSetup?: boolean;
+    sendsBy?: "Enter" | "button" | "ControlOrMeta+Enter";
+    /** Whether the page's Content-Security-Policy has to be switched off for it to reach the mock. */
+    policyBlocksMock?: boolean;
+  };
+}

@@ -1,0 +1,171 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { BrowserContext, Page, Request } from "@playwright/test";
+import type { Run } from "../../../core/run.js";
+import type { ScenarioDefinition } from "../../../core/scenario/schema.js";
+import { type Markers, newMarkers } from "../answers.js";
+import { AuditError, causeOf } from "../audit-error.js";
+import type { Item } from "../page/reading.js";
+import { redirect } from "./redirect.js";
+import type { AuditMock, Site } from "./site.js";
+import { type View, viewOf } from "./view.js";
+
+/** In milliseconds: how long to watch a page that is at rest, and how long to wait for one that is at work. */
+export interface Patience {
+  short: number;
+  long: number;
+}
+
+export const USUAL: Patience = { short: 1000, long: 4000 };
+/** No check fails before the page has had this much time. */
+export const PATIENT: Patience = { short: 3000, long: 8000 };
+
+const LOOK_EVERY = 80;
+/** A look that took longer counts as only this much, so that a busy machine gets more time. */
+const LONGEST_STEP = 160;
+/** No wait is longer than this many times its patience, however much the page goes on changing. */
+const MOST_EXTENSIONS = 4;
+const MOST_DIALOGS = 20;
+/** Above every scenario of a user's. */
+const PRIORITY = 1_000_000;
+
+function scenariosFor(markers: Markers, answer: ScenarioDefinition): Record<string, ScenarioDefinition> {
+  return {
+    "audit-answer": { delay: "10ms", ...answer, when: { keywords: [markers.question], priority: PRIORITY } },
+    "audit-next-answer": {
+      delay: "0ms",
+      when: { keywords: [markers.nextQuestion], priority: PRIORITY + 1 },
+      steps: [{ text: `${markers.nextAnswer} lorem ipsum.` }],
+    },
+  };
+}
+
+/** One fresh tab with a mock of its own. It keeps what the page has shown and done. */
+export class Visit {
+  /** The latest. */
+  view: View = { text: "", items: [], boxes: [], buttons: [], missed: [], hasPassword: false, hasModal: false };
+  /** What was on show at each look. */
+  readonly history: Item[][] = [];
+  readonly requests: Request[] = [];
+  readonly socketMessages: string[] = [];
+  readonly exceptions: string[] = [];
+  readonly loggedErrors: string[] = [];
+  /** Whether paused runs are let go, as those of a UI that retries must be. */
+  resumes = false;
+  /** The moment that the report shows, where that is not the visit's end. */
+  keptScreenshot: Buffer | undefined;
+  #dialogs = 0;
+
+  private constructor(
+    readonly site: Site,
+    readonly markers: Markers,
+    readonly patience: Patience,
+    readonly mock: AuditMock,
+    readonly page: Page,
+  ) {
+    page.on("request", (request) => this.requests.push(request));
+    page.on("websocket", (socket) => socket.on("framesent", ({ payload }) => this.socketMessages.push(`${payload}`)));
+    page.on("pageerror", (error) => this.exceptions.push(causeOf(error)));
+    page.on("console", (message) => message.type() === "error" && this.loggedErrors.push(message.text()));
+    page.on("popup", (popup) => popup.close().catch(() => {}));
+    page.on("dialog", (dialog) => {
+      const item: Item = { kind: "text", value: dialog.message(), slot: "dialog", live: true, heading: false };
+      this.history.push([item]);
+      if (++this.#dialogs <= MOST_DIALOGS) dialog.dismiss().catch(() => {});
+    });
+  }
+
+  /** Makes a blank tab, whose mock gives this answer to the question. */
+  static async start(site: Site, answer: (markers: Markers) => ScenarioDefinition, patience: Patience): Promise<Visit> {
+    const { browser, port, responses, contextOptions, learned } = site;
+    const markers = newMarkers();
+    const scenarios = scenariosFor(markers, answer(markers));
+    const mock = await site.startMock({ scenarios, port, responses, logLevel: "silent" });
+    let context: BrowserContext | undefined;
+    try {
+      context = await browser.newContext({ ...contextOptions, bypassCSP: learned.policyBlocksMock });
+      if (port === undefined) await redirect(context, mock);
+      // Chromium asks before a public page may call localhost. Other browsers do not know the permission.
+      const isLocal = /^(localhost|127\.0\.0\.1|\[::1\])$/.test(new URL(site.url).hostname);
+      if (!isLocal) await context.grantPermissions(["local-network-access"]).catch(() => {});
+      return new Visit(site, markers, patience, mock, await context.newPage());
+    } catch (error) {
+      await Promise.all([context?.close(), mock.close()]);
+      throw error;
+    }
+  }
+
+  /** The runs whose prompt has this marker, oldest first. */
+  runs(marker = this.markers.question): Run[] {
+    return this.mock.runs().filter(({ prompt }) => prompt.includes(marker));
+  }
+
+  get isOver(): boolean {
+    return this.runs().every(({ status }) => status !== "streaming" && status !== "paused");
+  }
+
+  shows(text: string): boolean {
+    return this.view.text.includes(text);
+  }
+
+  /** Lets each paused run go on, or send one more event. */
+  async release(action: "resume" | "step"): Promise<void> {
+    for (const { id } of this.mock.runs().filter(({ status }) => status === "paused")) {
+      await (await fetch(`${this.mock.url}/__mock/runs/${id}/${action}`, { method: "POST" })).arrayBuffer();
+    }
+  }
+
+  /** Why the page cannot be driven, if dialogs are the cause. */
+  get dialogError(): AuditError | undefined {
+    if (this.#dialogs <= MOST_DIALOGS) return undefined;
+    return new AuditError(
+      `The page opened more than ${MOST_DIALOGS} dialogs. Give it what it asks for in --setup FILE.`,
+    );
+  }
+
+  async look(): Promise<View> {
+    if (this.dialogError) throw this.dialogError;
+    if (this.resumes) await this.release("resume");
+    this.view = await viewOf(this.page);
+    this.history.push(...this.view.missed, this.view.items);
+    return this.view;
+  }
+
+  /** Looks until the condition holds. The patience starts again whenever a run begins or the page's text grows. */
+  async until(holds: (view: View) => unknown, patience = this.patience.long): Promise<boolean> {
+    let [idle, total, most] = [0, 0, 0];
+    for (;;) {
+      const began = performance.now();
+      if (await holds(await this.look())) return true;
+      if (idle >= patience || total >= patience * MOST_EXTENSIONS) return false;
+      await sleep(LOOK_EVERY);
+      const step = Math.min(performance.now() - began, LONGEST_STEP);
+      const progress = this.view.text.replace(/\d/g, "").length + this.mock.runs().length * 1000;
+      idle = progress > most ? step : idle + step;
+      most = Math.max(most, progress);
+      total += step;
+    }
+  }
+
+  /** Looks until the page has stopped growing for this long. */
+  async watch(patience: number): Promise<View> {
+    await this.until(() => false, patience);
+    return this.view;
+  }
+
+  /** In JPEG. A page that has frozen gives none. */
+  screenshot(timeout = 10_000): Promise<Buffer | undefined> {
+    return this.page.screenshot({ type: "jpeg", quality: 70, caret: "initial", timeout }).catch(() => undefined);
+  }
+
+  async keepScreenshot(): Promise<void> {
+    this.keptScreenshot = await this.screenshot();
+  }
+
+  async close(): Promise<void> {
+    await this.page
+      .context()
+      .close()
+      .catch(() => {});
+    await this.mock.close();
+  }
+}

@@ -1,0 +1,112 @@
+import type { Run } from "../../core/run.js";
+import { deltasOf, type Markers, shortAnswer } from "./answers.js";
+import { AuditError } from "./audit-error.js";
+import { type Gains, gainsOf, mostOf, type Variation, variationOf } from "./compare.js";
+import { composerIn } from "./driver/composer.js";
+import { lookOf, overlaps, saysStop, stopButtons } from "./driver/controls.js";
+import { ask, askAgain, isPaused } from "./driver/conversation.js";
+import type { Site } from "./driver/site.js";
+import type { View } from "./driver/view.js";
+import type { Visit } from "./driver/visit.js";
+import type { Item } from "./page/reading.js";
+
+/** One visit with a run that went well. */
+export interface HealthyVisit {
+  markers: Markers;
+  run: Run | undefined;
+  empty: View;
+  typed: View;
+  running: View;
+  finished: View;
+  /** What was on show from the question to the end of the run, and after that. */
+  during: Item[][];
+  after: Item[][];
+  exceptions: string[];
+  screenshot: Buffer | undefined;
+  takesNextMessage: boolean;
+}
+
+/** How the UI looks when nothing goes wrong. Every failing run is compared with this. */
+export interface Healthy extends HealthyVisit {
+  /** What the page gains by a finished answer, by a run that is going, and by a run with no answer. */
+  atRest: Gains;
+  atWork: Gains;
+  whenEmpty: Gains;
+  /** What both finished answers had. */
+  always: Gains;
+  variation: Variation;
+  /** The looks of the buttons that are surely Stop. */
+  stopLooks: Set<string>;
+  /** A mock's address, for whatever an answer makes the page fetch. */
+  probeUrl: string;
+}
+
+/** The wait and the pause hold the UI in each of its working states for long enough to be seen. */
+export const healthyAnswer = (markers: Markers) => ({
+  faults: "wait=400ms pause",
+  steps: [{ text: deltasOf(shortAnswer(markers), 3) }],
+});
+
+export const emptyAnswer = () => ({ faults: "empty", steps: [{ text: "lorem" }] });
+
+export async function playHealthy(visit: Visit, onReached?: () => void): Promise<HealthyVisit> {
+  const { markers, patience, history } = visit;
+  history.length = 0;
+  const { empty, typed } = await ask(visit);
+  await visit.until(() => isPaused(visit));
+  if (await visit.until(() => visit.shows(markers.first), patience.short)) onReached?.();
+  const running = await visit.watch(160);
+  visit.resumes = true;
+  if (!(await visit.until(() => visit.isOver && visit.shows(markers.last), patience.long * 2))) {
+    const [exception] = visit.exceptions;
+    throw new AuditError(
+      `The mock sent a healthy answer, but the page did not show it${exception ? `, and threw: ${exception}` : ""}. Watch it with --headed. If the app needs more of its backend, give it stubs in --responses DIR.`,
+    );
+  }
+  const during = history.splice(0);
+  await visit.watch(patience.short);
+  const spinners = (view: View): number => view.items.filter(({ kind }) => kind === "motion").length;
+  const stops = (view: View): number => view.buttons.filter((button) => button.enabled && saysStop(button)).length;
+  await visit.until((view) => spinners(view) <= spinners(empty) && stops(view) <= stops(empty));
+  const [finished, after, screenshot] = [visit.view, history.splice(0), await visit.screenshot()];
+  const takesNextMessage = (await askAgain(visit)) === "answered";
+  const seen = { empty, typed, running, finished, during, after, screenshot, takesNextMessage };
+  return { ...seen, markers, run: visit.runs()[0], exceptions: visit.exceptions };
+}
+
+export async function playEmpty(visit: Visit): Promise<Gains> {
+  const { empty } = await ask(visit);
+  await visit.until(() => visit.isOver);
+  return gainsOf((await visit.watch(visit.patience.short)).items, empty.items);
+}
+
+export function healthyOf(
+  one: HealthyVisit,
+  other: HealthyVisit,
+  whenEmpty: Gains,
+  site: Site,
+): Omit<Healthy, "probeUrl"> {
+  const gains = (moments: (seen: HealthyVisit) => Item[][]): Gains =>
+    mostOf([one, other].flatMap((seen) => moments(seen).map((items) => gainsOf(items, seen.empty.items))));
+  const otherGains = gainsOf(other.finished.items, other.empty.items);
+  const { empty, typed, running, finished } = one;
+  const idle = new Set([...empty.buttons, ...typed.buttons].map(lookOf));
+  const box = composerIn(running, site);
+  const stops = stopButtons(running, [empty, typed, finished], box).filter(
+    (button) =>
+      !idle.has(lookOf(button)) && (saysStop(button) || finished.buttons.some((old) => overlaps(old, button))),
+  );
+  return {
+    ...one,
+    takesNextMessage: one.takesNextMessage && other.takesNextMessage,
+    atRest: gains(({ typed, finished }) => [typed.items, finished.items]),
+    atWork: gains(({ during, after }) => [...during, ...after]),
+    whenEmpty,
+    always: new Map([...gainsOf(finished.items, empty.items)].filter(([key]) => otherGains.has(key))),
+    variation: variationOf([
+      [empty.items, other.empty.items],
+      [finished.items, other.finished.items],
+    ]),
+    stopLooks: new Set(stops.map(lookOf)),
+  };
+}

@@ -1,0 +1,185 @@
+/// <reference lib="dom" />
+import type { Box, Button, Item, PageState, Reading } from "./reading.js";
+
+/** Runs in the page, so it can use nothing from outside its own body. It lists what a user could see there. */
+export function readPage({ elements, ids }: PageState): Reading {
+  const reading: Reading = { text: "", items: [], boxes: [], buttons: [], hasPassword: false, hasModal: false };
+  const clippedAway = new WeakSet<Element>();
+  const BUTTON = "button, [role=button], input[type=submit], input[type=button], input[type=image], summary";
+  const LIVE = "output, [role~=alert], [role=alertdialog], [role=status], [role=log], [aria-live]:not([aria-live=off])";
+  const OUTSIDE_CHAT = "header, nav, search, [role=search], [role=banner], [role=navigation], [role=searchbox]";
+
+  /** What an element takes over from the elements around it. */
+  interface Around {
+    slot: string;
+    clipped: boolean;
+    live: boolean;
+    heading: boolean;
+    aside: boolean;
+    floating: boolean;
+    inert: boolean;
+    pointer: boolean;
+    button?: Button;
+  }
+
+  function placeOf(element: Element): Pick<Box, "id" | "rect" | "name" | "enabled"> {
+    if (!ids.has(element)) ids.set(element, elements.push(new WeakRef(element)) - 1);
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    const names = ["aria-label", "title", "placeholder"].map((name) => element.getAttribute(name));
+    return {
+      id: ids.get(element) ?? 0,
+      rect: { left, top, right, bottom },
+      name: names.find(Boolean) ?? "",
+      enabled: !element.matches(":disabled, [disabled], [aria-disabled=true], [readonly], [contenteditable=false]"),
+    };
+  }
+
+  function add(kind: Item["kind"], value: string, { slot, live, heading, button }: Around): void {
+    reading.items.push({ kind, value: value.slice(0, 2000), slot, live, heading });
+    if (button && kind === "text") button.name = `${button.name} ${value}`.trim();
+    if (button && kind === "icon") button.icon += value.slice(0, 300);
+  }
+
+  function fades(animation: Animation): boolean {
+    return (
+      animation.effect instanceof KeyframeEffect && animation.effect.getKeyframes().some((key) => "opacity" in key)
+    );
+  }
+
+  function isHidden(element: Element, style: CSSStyleDeclaration, rect: DOMRect): boolean {
+    if (style.display === "contents") return false;
+    if (!element.checkVisibility()) return true;
+    // A toast that is fading in counts, because a busy machine may never draw it.
+    if (style.opacity === "0" && !element.getAnimations().some(fades)) return true;
+    const isMoved = style.position !== "static" || style.transform !== "none" || style.translate !== "none";
+    const isBeside = rect.right <= 0 || rect.left >= document.documentElement.clientWidth;
+    const isBeyond = style.position === "fixed" && (rect.bottom <= 0 || rect.top >= innerHeight);
+    return isMoved && rect.width > 0 && rect.height > 0 && (isBeside || isBeyond);
+  }
+
+  function isClipped(element: Element, style: CSSStyleDeclaration, rect: DOMRect, around: Around): boolean {
+    const holder = style.position === "absolute" && element instanceof HTMLElement ? element.offsetParent : null;
+    const escapes = style.position === "fixed" || (holder !== null && !clippedAway.has(holder));
+    const clips = style.overflow !== "visible" && style.display !== "contents" && !element.matches("html, body");
+    return (around.clipped && !escapes) || (clips && (rect.width <= 1 || rect.height <= 1));
+  }
+
+  function boxOf(element: Element, around: Around): Box | undefined {
+    const isInput = element instanceof HTMLInputElement && ["text", "search"].includes(element.type);
+    const isField = isInput || element instanceof HTMLTextAreaElement;
+    const isEditor = element.matches("[contenteditable]:not([contenteditable=false]), [contenteditable][role=textbox]");
+    if (!isField && !isEditor) return undefined;
+    const place = placeOf(element);
+    return {
+      ...place,
+      enabled: place.enabled && !around.inert,
+      tag: element.localName,
+      value: isField ? element.value : (element.textContent ?? ""),
+      aside: around.aside || element.matches("[type=search], [list]"),
+      fields: element.closest("form")?.querySelectorAll("textarea, input:is([type=text], [type=email], :not([type]))")
+        .length,
+    };
+  }
+
+  function addLooks(element: Element, style: CSSStyleDeclaration, around: Around): void {
+    if (element instanceof SVGSVGElement) {
+      const shapes = [...element.querySelectorAll("*")].slice(0, 20).map((shape) => {
+        const geometry = ["d", "points", "r", "width", "href", "xlink:href"].map((name) => shape.getAttribute(name));
+        return `${shape.localName} ${geometry.join("")}`;
+      });
+      add("icon", shapes.join(" "), around);
+    } else if (element instanceof HTMLImageElement) add("icon", element.src, around);
+    else if (element.matches("[role=img], canvas")) add("icon", placeOf(element).name || element.localName, around);
+    if (element.matches("[role=progressbar], progress")) add("motion", "a progress indicator", around);
+    else if (element instanceof SVGSVGElement && element.querySelector("[repeatCount=indefinite]")) {
+      add("motion", "an animation", around);
+    }
+
+    for (const drawn of [style, getComputedStyle(element, "::before"), getComputedStyle(element, "::after")]) {
+      if (drawn !== style && (drawn.content === "none" || drawn.display === "none" || drawn.opacity === "0")) continue;
+      const words = /^"(.+?)"/.exec(drawn.content)?.[1];
+      if (words?.trim()) add("text", words, around);
+      const picture = [drawn.backgroundImage, drawn.maskImage, drawn.content].find((value) => value.includes("url("));
+      if (picture) add("icon", picture, around);
+      if (drawn.animationName !== "none" && drawn.animationIterationCount.includes("infinite")) {
+        if (drawn.animationPlayState !== "paused") add("motion", `the animation ${drawn.animationName}`, around);
+      }
+      // These colours follow the pointer, the focus or the clock, which say nothing about a run.
+      if (around.button || drawn.animationName !== "none") continue;
+      const { color, backgroundColor, borderLeftColor, borderBottomColor, boxShadow, fontStyle, opacity } = drawn;
+      add("paint", [color, backgroundColor, borderLeftColor, borderBottomColor, boxShadow, fontStyle, opacity].join(), {
+        ...around,
+        slot: "",
+      });
+    }
+  }
+
+  function childrenOf(element: Element): Node[] {
+    if (element instanceof SVGSVGElement) return [...element.querySelectorAll("text")];
+    if (element instanceof HTMLDetailsElement && !element.open) return [...element.children];
+    const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+    return assigned.length > 0 ? assigned : [...(element.shadowRoot ?? element).childNodes];
+  }
+
+  function visit(element: Element, outer: Around, index: number): void {
+    const style = getComputedStyle(element);
+    const rect = element.getBoundingClientRect();
+    if (isHidden(element, style, rect)) return;
+    const around: Around = {
+      slot: `${outer.slot}/${index}`,
+      clipped: isClipped(element, style, rect, outer),
+      live: outer.live || element.matches(LIVE),
+      heading: outer.heading || element.matches("h1"),
+      aside: outer.aside || element.matches(OUTSIDE_CHAT),
+      floating: outer.floating || style.position === "fixed",
+      inert: outer.inert || element.matches("[inert]"),
+      pointer: style.cursor === "pointer",
+      button: outer.button,
+    };
+    if (around.clipped) clippedAway.add(element);
+    const isSeen = !around.clipped && style.visibility === "visible";
+    const own = { ...around, slot: `${around.slot} ${style.color} ${style.fontSize}` };
+
+    if (isSeen && rect.width > 1 && rect.height > 1) {
+      const box = boxOf(element, around);
+      if (element.matches(BUTTON) || (around.pointer && !outer.pointer && !outer.button && !box)) {
+        if (!element.matches("a[href]:not([href^='#']), label, select, input:not([type=submit], [type=button])")) {
+          around.button = own.button = {
+            ...placeOf(element),
+            icon: "",
+            floating: around.floating,
+            opens: element.matches("[aria-expanded=false], [aria-haspopup=dialog], [popovertarget], summary"),
+            submits: "form" in element && element.form !== null && "type" in element && element.type === "submit",
+          };
+          reading.buttons.push(around.button);
+        }
+      }
+      addLooks(element, style, own);
+      if (element instanceof HTMLInputElement && around.button) add("text", element.value, own);
+      if (element.matches("input[type=password]")) reading.hasPassword = true;
+      if (element.matches(":modal, [aria-modal=true], [role=alertdialog]")) reading.hasModal = true;
+      if (box) {
+        reading.boxes.push(box);
+        add("text", element.getAttribute("placeholder") ?? "", own);
+        return;
+      }
+    }
+
+    const gap = /^(inline|contents)/.test(style.display) && element.localName !== "br" ? "" : " ";
+    reading.text += gap;
+    for (const [position, child] of childrenOf(element).entries()) {
+      if (child instanceof Element) visit(child, around, position);
+      if (!(child instanceof Text) || style.visibility !== "visible") continue;
+      if (isSeen) reading.text += child.data;
+      // The words of a relative time change by themselves.
+      if (!child.data.trim() || element.localName === "time") continue;
+      if (isSeen || around.live) add(isSeen ? "text" : "spoken", child.data.trim(), own);
+    }
+    reading.text += gap;
+  }
+
+  const none = { clipped: false, live: false, heading: false, aside: false, floating: false, inert: false };
+  if (document.documentElement) visit(document.documentElement, { ...none, slot: "", pointer: false }, 0);
+  reading.text = reading.text.replace(/\s+/g, " ").trim();
+  return reading;
+}

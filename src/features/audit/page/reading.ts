@@ -1,0 +1,61 @@
+/** One thing that a user could notice. */
+export interface Item {
+  /** `spoken` is text for screen readers only, `motion` is an endless animation, and `paint` is a set of colours. */
+  kind: "text" | "spoken" | "icon" | "motion" | "paint";
+  value: string;
+  /** Its place in the document's tree, with its colour and size. */
+  slot: string;
+  /** Whether it is in an alert or another live region. */
+  live: boolean;
+  /** Whether it is in an `h1`. */
+  heading: boolean;
+}
+
+export interface Control {
+  /** Its index in `PageState.elements`. */
+  id: number;
+  rect: { left: number; top: number; right: number; bottom: number };
+  name: string;
+  enabled: boolean;
+}
+
+/** Something to type into. */
+export interface Box extends Control {
+  tag: string;
+  value: string;
+  /** Whether it is marked as a search, or is in the page's header or navigation. */
+  aside: boolean;
+  /** How many text fields its form has. */
+  fields: number | undefined;
+}
+
+export interface Button extends Control {
+  /** The geometry or the address of its pictures. */
+  icon: string;
+  /** Whether it stays in place when the page scrolls. */
+  floating: boolean;
+  /** Whether it says that it opens something. */
+  opens: boolean;
+  submits: boolean;
+}
+
+/** What one frame shows at one moment. */
+export interface Reading {
+  text: string;
+  items: Item[];
+  boxes: Box[];
+  buttons: Button[];
+  hasPassword: boolean;
+  hasModal: boolean;
+}
+
+/** What the audit keeps in a frame between its calls. */
+export interface PageState {
+  elements: WeakRef<Element>[];
+  ids: WeakMap<Element, number>;
+  /** What was on show while the audit was too busy to look. */
+  missed: Item[][];
+  lastRead: number;
+  reader?: ReturnType<typeof setInterval>;
+  longestFreeze: number;
+}

@@ -1,0 +1,87 @@
+// Checks the options, and reads the files that they name, before a browser starts.
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { BrowserContextOptions, Page } from "@playwright/test";
+import * as z from "zod";
+import { didYouMean } from "../../core/near.js";
+import { describeIssue, fields, isRecord, show } from "../../core/validation.js";
+import { readText } from "../../system/files.js";
+import { AuditError, causeOf, within } from "./audit-error.js";
+import type { Check } from "./checks/check.js";
+import { CHECKS } from "./checks/index.js";
+import type { AuditOptions } from "./options.js";
+
+const PORT = "a number from 1 to 65535";
+const Text = z.string().min(1, "a string that is not empty").optional();
+const Texts = z.union([z.string(), z.array(z.string())], "a string or a list of strings").optional();
+const Options = fields({
+  input: Text,
+  send: Text,
+  stop: Text,
+  open: Text,
+  storageState: Text,
+  setup: z.union([z.string(), z.function()], "a function or a file's path").optional(),
+  port: z.int(PORT).min(1, PORT).max(65_535, PORT).optional(),
+  responses: Texts,
+  only: Texts,
+  out: Text,
+  junit: Text,
+  baseline: Text,
+  headed: z.boolean().optional(),
+});
+
+export function checkOptions(options: AuditOptions): void {
+  const [issue] = Options.safeParse(options, { reportInput: true }).error?.issues ?? [];
+  if (issue) throw new AuditError(describeIssue(issue, ["options"]));
+}
+
+export function checksOf(only: AuditOptions["only"]): readonly Check[] {
+  if (only === undefined) return CHECKS;
+  const ids = CHECKS.map(({ id }) => id);
+  const wanted = `${only}`.toLowerCase().match(/[^\s,;]+/g) ?? [""];
+  const unknown = wanted.find((id) => !ids.includes(id));
+  if (unknown === undefined) return CHECKS.filter(({ id }) => wanted.includes(id));
+  const hint = didYouMean(unknown, ids) || ` The checks are: ${ids.join(", ")}.`;
+  throw new AuditError(`--only names the check ${show(unknown)}, which does not exist.${hint}`);
+}
+
+/** The message never quotes the address, which may hold a credential. */
+export function pageUrlOf(text: unknown): URL {
+  const url = typeof text === "string" && URL.canParse(text) ? new URL(text) : undefined;
+  if (url && /^https?:$/.test(url.protocol)) return url;
+  throw new AuditError("The page to audit must have an http or https URL, such as http://localhost:5173.");
+}
+
+export function readJson(flag: string, path: string, advice: string): unknown {
+  try {
+    return JSON.parse(readText(path));
+  } catch (error) {
+    // A parser's message quotes the file, which may hold a credential.
+    const cause = error instanceof SyntaxError ? "it is not JSON" : causeOf(error);
+    throw new AuditError(`${flag} ${show(path)} cannot be read: ${cause}. ${advice}`);
+  }
+}
+
+export function readStorageState(path: string): BrowserContextOptions["storageState"] {
+  const advice = "Make one with: npx playwright open --save-storage=FILE URL";
+  const state = readJson("--storage-state", path, advice);
+  // Playwright checks the rest when it is handed the state.
+  if (isRecord(state) && ("cookies" in state || "origins" in state))
+    return state as BrowserContextOptions["storageState"];
+  throw new AuditError(`--storage-state ${show(path)} has neither cookies nor origins. ${advice}`);
+}
+
+export async function loadSetup(path: string): Promise<(page: Page) => unknown> {
+  const wrong = (cause: string): AuditError =>
+    new AuditError(
+      `--setup ${show(path)} ${cause}. It should be a module such as: export default async (page) => { … }`,
+    );
+  if (!existsSync(path)) throw wrong("does not exist");
+  const loading = within(15_000, import(pathToFileURL(resolve(path)).href), () => new Error("it took over 15 s"));
+  const { default: setup } = await loading.catch((error: unknown) => {
+    throw wrong(`does not load: ${causeOf(error)}`);
+  });
+  if (typeof setup !== "function") throw wrong("has no function as its default export");
+  return setup;
+}

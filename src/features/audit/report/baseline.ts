@@ -1,0 +1,35 @@
+import * as z from "zod";
+import { describeIssue, show } from "../../../core/validation.js";
+import { AuditError } from "../audit-error.js";
+import { readJson } from "../read-options.js";
+import { type CheckResult, VERDICTS } from "./report.js";
+
+const Verdict = z.enum(VERDICTS);
+const Baseline = z.object({
+  checks: z.array(
+    z.object({
+      id: z.string(),
+      verdict: Verdict,
+      cases: z.array(z.object({ name: z.string(), verdict: Verdict })).default([]),
+    }),
+  ),
+});
+
+export type Baseline = z.output<typeof Baseline>;
+
+export function readBaseline(path: string): Baseline {
+  const advice = "Give it the report.json of an earlier audit.";
+  const { data, error } = Baseline.safeParse(readJson("--baseline", path, advice), { reportInput: true });
+  if (data) return data;
+  const [cause] = error.issues.map((issue) => describeIssue(issue));
+  throw new AuditError(`--baseline ${show(path)} is not an audit's report: ${cause} ${advice}`);
+}
+
+/** A failure is known if the check failed before, and none of its failing cases passed then. */
+export function markKnown(check: CheckResult, baseline: Baseline | undefined): CheckResult {
+  const earlier = baseline?.checks.find(({ id }) => id === check.id);
+  if (check.verdict !== "fail" || earlier?.verdict !== "fail") return check;
+  const passed = earlier.cases.filter(({ verdict }) => verdict === "pass").map(({ name }) => name);
+  const isWorse = check.cases.some(({ name, verdict }) => verdict === "fail" && passed.includes(name));
+  return isWorse ? check : { ...check, known: true };
+}

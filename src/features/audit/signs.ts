@@ -1,0 +1,62 @@
+// Sorts what a page shows after a run into signs of a failure and remains of its working state.
+import { beyond, gainsOf, inWords, keyOf } from "./compare.js";
+import { lookOf } from "./driver/controls.js";
+import type { View } from "./driver/view.js";
+import type { Healthy } from "./healthy.js";
+import type { Item } from "./page/reading.js";
+
+export interface Signs {
+  /** Words or a picture that no healthy run had. */
+  clear: Item[];
+  /** Differences that a user might not take for a failure. */
+  faint: Item[];
+}
+
+export interface Remains {
+  /** A spinner or Stop, in words. */
+  busy: string | undefined;
+  /** Anything else that a healthy run shows only while it is going. */
+  others: Item[];
+}
+
+/** The mock's error messages name their fault. */
+const MOCK_MESSAGE = /#(fail|http)/;
+
+export function signsIn(items: Item[], before: View, healthy: Healthy): Signs {
+  const signs: Signs = { clear: [], faint: [] };
+  for (const item of beyond(items, before.items, healthy.atRest, healthy.atWork)) {
+    const isQuoted = item.kind === "text" && MOCK_MESSAGE.test(item.value);
+    const varies = isQuoted ? undefined : healthy.variation(item);
+    const isAlsoForEmpty = !isQuoted && healthy.whenEmpty.has(keyOf(item));
+    if (varies === "id" || (varies && !item.live) || (isAlsoForEmpty && item.kind === "paint")) continue;
+    const isClear = (item.kind === "text" || item.kind === "icon") && !varies && !isAlsoForEmpty;
+    signs[isClear ? "clear" : "faint"].push(item);
+  }
+  return signs;
+}
+
+export function remainsIn(view: View, before: View, healthy: Healthy): Remains {
+  const left = beyond(view.items, before.items, healthy.atRest).filter(
+    (item) => healthy.atWork.has(keyOf(item)) && !["paint", "spoken"].includes(item.kind) && !healthy.variation(item),
+  );
+  // Words that trail off, as "Thinking…" does in any language, stand for a spinner.
+  const spinners = left.filter(({ kind, value }) => kind === "motion" || (kind === "text" && /(\.\.|…)$/.test(value)));
+  const hasStop = view.buttons.some((button) => healthy.stopLooks.has(lookOf(button)));
+  const busy = [spinners.length > 0 && `a sign of work (${inWords(spinners)})`, hasStop && "Stop"].filter(Boolean);
+  return { busy: busy.join(" and ") || undefined, others: left };
+}
+
+/** Whether the page lacks words or pictures that every finished answer had. */
+export function lacksSomething(view: View, before: View, healthy: Healthy): boolean {
+  const gains = gainsOf(view.items, before.items);
+  return healthy.finished.items.some((item) => {
+    const key = keyOf(item);
+    return /^(text|icon) /.test(key) && healthy.always.has(key) && !gains.has(key) && !healthy.variation(item);
+  });
+}
+
+/** Whether the runs are over and the page has left its working state. */
+export function isAtRest(isOver: boolean, view: View, before: View, healthy: Healthy): boolean {
+  const { busy, others } = remainsIn(view, before, healthy);
+  return isOver && !busy && others.length === 0;
+}
