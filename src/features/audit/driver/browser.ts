@@ -7,6 +7,15 @@ import { AuditError, causeOf } from "../audit-error.js";
 const PACKAGES = ["@playwright/test", "playwright", "playwright-core"];
 const PROGRAMS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const INSTALL_BROWSER = "Run: npx playwright install chromium. Or set CHROMIUM_PATH to an installed Chrome.";
+/**
+ * Chromium draws two pages for the address bar of every window, which doubles the cost of a fresh tab. This flag
+ * replaces Playwright's own, so it also names what must stay off: upgrades to https, and calls to Google.
+ */
+const FEATURES_OFF = [
+  "WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+  "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,ThirdPartyStoragePartitioning,PaintHolding,DestroyProfileOnBrowserClose",
+  "AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch,Translate",
+];
 
 /** The project's own Playwright comes first, because its browsers are the ones that are installed. */
 function findPlaywright(): BrowserType {
@@ -32,7 +41,7 @@ function findProgram(chromium: BrowserType, headed: boolean): LaunchOptions {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const onPath = folders.flatMap((folder) => PROGRAMS.map((name) => join(folder, name)));
   const executablePath = setting || [chromium.executablePath(), ...onPath].find((path) => existsSync(path));
-  return { headless: !headed, executablePath };
+  return { headless: !headed, executablePath, args: [`--disable-features=${FEATURES_OFF}`] };
 }
 
 /** Playwright closes the browser on Ctrl-C, and whenever the process ends. */

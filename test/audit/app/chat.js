@@ -1,0 +1,137 @@
+// A chat with no fault, until a switch gives it one.
+import { eventsOf } from "./stream.js";
+import { has, icon, make } from "./switches.js";
+
+const WORDS = has("finnish")
+  ? { send: "Lähetä", stop: "Keskeytä", error: "Jokin meni pieleen." }
+  : { send: "Send", stop: "Stop", error: "Something went wrong. <b>Try again.</b>" };
+const stops = { type: "array", items: { type: "string" } };
+const TOOL = {
+  name: "show_route",
+  description: "Shows a route.",
+  parameters: { type: "object", properties: { stops } },
+};
+
+export function createChat() {
+  const thread = make("div", { className: "thread" });
+  const spinner = make("div", { className: "spinner", hidden: true });
+  const box = has("editable") ? make("div", { contentEditable: "true" }) : make("textarea");
+  const send = make("button", { onclick: submit }, has("nameless") ? icon("M0 0l16 8-16 8z") : WORDS.send);
+  const stop = make("button", { hidden: true }, has("nameless") ? icon("M2 2h12v12H2z") : WORDS.stop);
+  const composer = make("div", { className: "composer" }, box, send, stop);
+  const chat = make("div", { className: has("wide") ? "chat wide" : "chat" }, thread, spinner, composer);
+  const text = has("editable") ? "textContent" : "value";
+  const messages = [];
+  let isLocked = false;
+
+  box.className = "box";
+  box.onkeydown = (event) => {
+    if (event.key !== "Enter" || has("enter-is-newline") || (event.isComposing && !has("sends-while-composing")))
+      return;
+    event.preventDefault();
+    submit();
+  };
+
+  function add(className, content) {
+    const element = thread.appendChild(make("p", { className }, content));
+    if (has("clock")) thread.append(make("small", {}, new Date().toISOString()));
+    if (has("random-ids")) thread.append(make("small", {}, Math.random().toString(36).slice(2, 8)));
+    return element;
+  }
+
+  function write(element, content) {
+    const follows = has("pulls-down") || thread.scrollHeight - thread.scrollTop - thread.clientHeight < 40;
+    element.textContent = content;
+    if (has("runs-markup")) element.innerHTML = content;
+    for (const [, image, label, address] of content.matchAll(/(!?)\[(\w+)\]\((\S+)\)/g)) {
+      if (image && has("loads-images")) element.append(make("img", { src: address }));
+      if (!image && has("runs-links")) element.append(make("a", { href: address }, label));
+    }
+    if (follows) thread.scrollTop = thread.scrollHeight;
+  }
+
+  function showError(message = WORDS.error) {
+    const role = has("unannounced") ? null : "alert";
+    const error = make("div", { className: "error", role }, has("icon-error") ? icon("M8 0l8 16H0z") : message);
+    if (has("html-as-page")) error.innerHTML = message;
+    thread.append(error);
+    if (!has("toast")) return;
+    error.classList.add("toast");
+    setTimeout(() => error.remove(), 600);
+  }
+
+  function showWorking(isWorking) {
+    [spinner.hidden, stop.hidden, send.hidden] = [!isWorking, !isWorking || has("no-stop"), isWorking];
+  }
+
+  /** Resolves to how the run ended. */
+  async function read(response, run) {
+    let [said, args, tool] = ["", "", ""];
+    for await (const event of eventsOf(response)) {
+      if (/^TEXT_MESSAGE_(CONTENT|CHUNK)$/.test(event.type)) {
+        said += event.delta;
+        run.id = event.messageId;
+        run.answer ??= add("answer", "");
+        if (!has("buffers")) write(run.answer, said);
+        if (has("freezes") && said.length === 2000) for (const end = Date.now() + 600; Date.now() < end; );
+      }
+      if (event.type === "MESSAGES_SNAPSHOT" && has("doubles") && event.messages.at(-1).id !== run.id)
+        add("answer", said);
+      if (event.type === "TOOL_CALL_START") tool = event.toolCallName;
+      if (event.type === "TOOL_CALL_ARGS") args += event.delta;
+      if (event.type === "TOOL_CALL_ARGS" && has("parses-half-arguments")) draw(() => JSON.parse(args));
+      if (event.type === "TOOL_CALL_END" && tool === TOOL.name) {
+        draw(() => add("card", (has("needs-optional-argument") ? JSON.parse(args).stops : ["a route"]).join(" to ")));
+      }
+      if (event.type === "RUN_ERROR") return "error";
+      if (event.type === "RUN_FINISHED") {
+        if (has("buffers") && said) write(run.answer, said);
+        return "finished";
+      }
+    }
+    return "cut";
+  }
+
+  /** As in React, an exception while drawing takes the whole page away. */
+  function draw(card) {
+    try {
+      card();
+    } catch (error) {
+      document.body.replaceChildren();
+      reportError(error);
+    }
+  }
+
+  async function request(run, signal) {
+    const input = { threadId: "thread", runId: crypto.randomUUID(), messages, tools: has("tool") ? [TOOL] : [] };
+    const body = JSON.stringify(has("own-server") ? { say: messages.at(-1).content } : input);
+    const response = await fetch("/api/chat", { method: "POST", body, signal });
+    if (response.ok) return read(response, run);
+    if (has("html-as-source") || has("html-as-page")) run.message = await response.text();
+    return "http";
+  }
+
+  async function submit() {
+    const content = box[text].trim();
+    if (!content || isLocked) return;
+    box[text] = "";
+    messages.push({ id: crypto.randomUUID(), role: "user", content });
+    const [question, aborter, run] = [add("question", content), new AbortController(), {}];
+    stop.onclick = () => has("stop-does-nothing") || aborter.abort();
+    isLocked = true;
+    showWorking(true);
+    const attempt = () => request(run, aborter.signal).catch(() => (aborter.signal.aborted ? "stopped" : "drop"));
+    let ending = await attempt();
+    if (ending === "http" && has("retries")) ending = await new Promise((go) => setTimeout(go, 1500)).then(attempt);
+
+    const hasFailed = ending !== "finished" && ending !== "stopped";
+    if (hasFailed && !has(`silent-${ending}`)) showError(run.message);
+    if (hasFailed && has("loses-text")) run.answer?.remove();
+    if (ending === "http" && has("loses-question")) question.remove();
+    isLocked = ending === "drop" && has("stays-locked");
+    showWorking(false);
+    spinner.hidden = !(ending === "error" && has("spins-on"));
+  }
+
+  return chat;
+}
