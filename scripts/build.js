@@ -1,26 +1,31 @@
 // Makes dist/. It is bundled because a few files load far quicker than the hundreds in zod and yaml.
 import { rmSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
-import { buildCommand } from "./build-command.js";
 import { buildConsole } from "./build-console.js";
 import { writeNotices } from "./notices.js";
 import { writeTypes } from "./types.js";
 
-const forLibrary = (format) => ({
-  input: { index: "src/index.ts", playwright: "src/playwright.ts" },
+const forNode = (format) => ({
+  input: {
+    index: "src/index.ts",
+    playwright: "src/playwright.ts",
+    ...(format === "esm" && { cli: "src/cli/main.ts" }),
+  },
   platform: "node",
   // Installed and not bundled, so that their security fixes reach an app without a release of ours.
   external: ["express", "cors", "@playwright/test"],
+  // The CommonJS build of jsonc-parser cannot be bundled.
+  resolve: { mainFields: ["module", "main"] },
   output: { dir: `dist/${format}`, format, dynamicImportInCjs: false },
 });
 
 rmSync("dist", { recursive: true, force: true });
 
-await build({ input: "scripts/prepare.ts", platform: "node", output: { dir: "dist/esm" } });
-const { prepareResponses, PREPARED_FILE, scenarioJsonSchema } = await import("../dist/esm/prepare.js");
+await build({ ...forNode("esm"), input: "scripts/precompile.ts" });
+const { precompileResponses, PRECOMPILED_FILE, scenarioJsonSchema } = await import("../dist/esm/precompile.js");
 rmSync("dist/esm", { recursive: true });
-const { files, fixtures, fixtureFiles } = prepareResponses();
-writeFileSync(PREPARED_FILE, JSON.stringify(files));
+const { files, fixtures, fixtureFiles } = precompileResponses();
+writeFileSync(PRECOMPILED_FILE, JSON.stringify(files));
 writeFileSync("dist/scenario.schema.json", JSON.stringify(scenarioJsonSchema(), null, 2));
 
 const DATA = new Map([
@@ -45,9 +50,8 @@ const forBrowser = (input, name, format) => ({
 });
 
 const bundles = await Promise.all([
-  buildCommand(),
   ...["esm", "cjs"].flatMap((format) => [
-    build(forLibrary(format)),
+    build(forNode(format)),
     build(forBrowser("src/browser/index.ts", "browser", format)),
     build(forBrowser("src/browser/fixtures.ts", "browser-fixtures", format)),
   ]),

@@ -1,10 +1,8 @@
-import type { Engine } from "../core/engine.js";
-import { Refusal } from "../core/refusal.js";
-import type { MockRequest } from "../core/request.js";
-import { MAX_BYTES, tooLarge } from "../core/routes/body.js";
-import { misdirected } from "../core/routes/index.js";
-import { decodeLoosely } from "../core/scenario/encoding.js";
-import { TIME_TO_READ } from "../core/wire/delivery.js";
+import { MAX_BYTES } from "../core/data/json.js";
+import type { Engine } from "../core/engine/engine.js";
+import { HttpError, type MockRequest, tooLarge } from "../core/routes/http.js";
+import { TIME_TO_READ } from "../core/stream/delivery.js";
+import { decodeLoosely } from "../core/text/encoding.js";
 
 const QUEUE_BYTES = 64 * 1024;
 
@@ -12,27 +10,27 @@ export function fetchFrom(engine: Engine): (input: string | URL | Request, init?
   return async (input, init) => {
     const isRequest = typeof input === "object" && "method" in input;
     const signal = init?.signal ?? (isRequest ? input.signal : undefined);
-    // Without the signal, because under jsdom Request refuses the page's own kind.
+    // The signal is left out, because under jsdom Request refuses the page's AbortSignal.
     const request = new Request(isRequest ? input : new URL(input, "http://localhost"), { ...init, signal: null });
     const { pathname: path, searchParams: query } = new URL(request.url);
     const bytes = new Uint8Array(await request.arrayBuffer());
     signal?.throwIfAborted();
     try {
-      if (request.method !== "POST") throw misdirected(request.method, path);
       if (bytes.length > MAX_BYTES) throw tooLarge();
-      const headers: Record<string, string> = {};
-      request.headers.forEach((value, name) => {
-        headers[name] = value;
-      });
-      return await respond(engine, { path, query, headers, body: decodeLoosely(bytes) }, signal);
+      const headers = Object.fromEntries(request.headers);
+      return await respond(
+        engine,
+        { method: request.method, path, query, headers, body: decodeLoosely(bytes) },
+        signal,
+      );
     } catch (error) {
-      if (error instanceof Refusal) return Response.json(error, { status: error.status, headers: error.headers });
+      if (error instanceof HttpError) return new Response(error.reply.body, error.reply);
       throw error;
     }
   };
 }
 
-/** Settles as `fetch` does: when the head has come. */
+/** Resolves when the status and headers are ready, as `fetch` does. */
 function respond(engine: Engine, request: MockRequest, signal: AbortSignal | undefined): Promise<Response> {
   return new Promise((resolve, reject) => {
     const encoder = new TextEncoder();
@@ -70,9 +68,9 @@ function respond(engine: Engine, request: MockRequest, signal: AbortSignal | und
       },
       { highWaterMark: QUEUE_BYTES, size: (chunk) => chunk.length },
     );
-    const leave = engine.answer(request, {
+    const leave = engine.handle(request, {
       start({ status, headers, cors }) {
-        // What a browser makes of a reply without CORS headers.
+        // A browser reports a reply without CORS headers as this error.
         if (cors) resolve(new Response(body, { status, headers }));
         else queueMicrotask(() => fail(new TypeError("Failed to fetch")));
       },

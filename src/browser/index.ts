@@ -1,19 +1,20 @@
 import bundled from "agui-mock:scenarios";
-import { type Controls, createControls } from "../core/controls.js";
-import { Engine } from "../core/engine.js";
-import { readInline } from "../core/inline.js";
-import { checkOptions, MOCK_OPTIONS, type MockOptions, settingsOf } from "../core/options.js";
-import { createLibrary } from "../core/scenario/library.js";
-import { restore } from "../core/scenario/prepared.js";
-import type { FixtureTools } from "../core/services.js";
-import { fields } from "../core/validation.js";
+import { fields } from "../core/data/validation.js";
+import { type Controls, createControls } from "../core/engine/controls.js";
+import { createEngine } from "../core/engine/engine.js";
+import { checkOptions, MOCK_OPTIONS, type MockOptions, settingsOf } from "../core/engine/options.js";
+import { readInline } from "../core/loading/inline.js";
+import type { FixtureTools } from "../core/responders/responder.js";
+import { createScenario } from "../core/scenarios/scenario.js";
+import { createIndex } from "../core/scenarios/scenario-index.js";
+import { pageClock } from "../core/stream/clock.js";
 import { fetchFrom } from "./fetch.js";
 
-export type { PausedRun } from "../core/controls.js";
-export { defineScenario } from "../core/inline.js";
-export type { MockOptions } from "../core/options.js";
-export type { Run } from "../core/run.js";
-export type { ScenarioDefinition as Scenario } from "../core/scenario/schema.js";
+export type { PausedRun } from "../core/engine/controls.js";
+export type { MockOptions } from "../core/engine/options.js";
+export type { Run } from "../core/engine/run.js";
+export { defineScenario } from "../core/loading/inline.js";
+export type { ScenarioDefinition as Scenario } from "../core/scenarios/schema.js";
 
 export interface BrowserMock extends Controls {
   /** Stands in for `fetch`. It answers every request itself, and never uses the network. */
@@ -28,8 +29,8 @@ function warn(message: string): void {
 export function createMock(options: MockOptions = {}): BrowserMock {
   checkOptions(fields(MOCK_OPTIONS), options);
   const { scenarios, fixtureFiles } = readInline(options.scenarios ?? {}, bundled.fixtures, warn);
-  const library = createLibrary(
-    bundled.scenarios.map((prepared) => restore(prepared, "bundled")),
+  const index = createIndex(
+    bundled.scenarios.map(({ name, definition }) => createScenario(name, "bundled", definition)),
     scenarios,
   );
   let tools: FixtureTools | undefined;
@@ -37,8 +38,14 @@ export function createMock(options: MockOptions = {}): BrowserMock {
     tools ??= (await import("./fixtures.js")).loadFixtures(fixtureFiles, warn);
     return tools;
   };
-  const engine = new Engine({ ...settingsOf(options), library: () => library, services: { fixtures } });
-  engine.listeners.add(({ durationMs, warnings }) => {
+  const engine = createEngine({
+    ...settingsOf(options),
+    scenarios: () => index,
+    services: { fixtures },
+    clock: pageClock,
+    onError: (error) => console.error("agui-mock: the mock failed.", error),
+  });
+  engine.parts.runs.listeners.add(({ durationMs, warnings }) => {
     if (durationMs !== undefined) for (const warning of warnings) warn(warning);
   });
   const { runs, paused } = createControls(engine);

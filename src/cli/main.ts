@@ -1,15 +1,32 @@
-import { setFlagsFromString } from "node:v8";
-import { didYouMean } from "../core/near.js";
-import { show } from "../core/validation.js";
-import { LoadError } from "../shelf/shelf.js";
-import { codeOf } from "../system/files.js";
-import { oneLine } from "../system/log.js";
-import { VERSION } from "../system/package.js";
-import { Failure, UsageError } from "./command.js";
+import { codeOf, didYouMean, show } from "../core/text/messages.js";
+import { VERSION } from "../node/files.js";
+import { oneLine } from "../node/log.js";
+import { LoadError } from "../node/scenario-store.js";
+import { type Command, Failure, readArgs, UsageError } from "./command-line/command.js";
+import { columns, print } from "./command-line/terminal.js";
 import { COMMANDS, SERVE } from "./commands/index.js";
-import { readGiven } from "./given.js";
-import { helpFor } from "./help.js";
-import { print } from "./terminal.js";
+
+export function helpFor(command: Command): string {
+  const flags = Object.entries(command.flags).map(([name, { value, variable, repeatable, description }]) => {
+    const notes = [repeatable && " Repeatable.", variable && ` Variable: ${variable}.`].filter(Boolean).join("");
+    return [`--${name} ${value ?? ""}`, description + notes] as const;
+  });
+  const options = `Flags:\n${columns([...flags, ["--help", "Show this help."], ["--version", "Show the version."]])}`;
+  if (command !== SERVE) {
+    return [
+      `Usage: agui-mock ${command.name} [flags] ${command.operands}`.trimEnd(),
+      command.description,
+      options,
+    ].join("\n\n");
+  }
+  return [
+    "Usage: agui-mock [command] [flags]",
+    "A mock AG-UI backend for frontend work.",
+    `Commands:\n${columns(COMMANDS.map(({ name, operands, description }) => [`${name} ${operands}`, description]))}`,
+    options,
+    "Every command has its own --help.",
+  ].join("\n\n");
+}
 
 /** Runs a command and sets the exit code. `envFile` is read if it exists. */
 export async function main(args: string[], envFile?: string): Promise<void> {
@@ -19,8 +36,6 @@ export async function main(args: string[], envFile?: string): Promise<void> {
       if (codeOf(error) !== "EPIPE") throw error;
     });
   }
-  // Left alone, V8 lets the heap grow to four times what is in use. This process is ours, unlike the library's.
-  setFlagsFromString("--heap-growing-percent=50");
   const [first = "-"] = args;
   const named = COMMANDS.find(({ name }) => name === first);
   const flags = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined);
@@ -28,15 +43,11 @@ export async function main(args: string[], envFile?: string): Promise<void> {
     if (flags.includes("--help") || flags.includes("-h") || first === "help") return print(helpFor(named ?? SERVE));
     if (flags.includes("--version") || flags.includes("-v")) return print(VERSION);
     if (!named && !first.startsWith("-")) {
-      throw new UsageError(
-        `Unknown command ${show(first)}.${didYouMean(
-          first,
-          COMMANDS.map(({ name }) => name),
-        )}`,
-      );
+      const names = COMMANDS.map(({ name }) => name);
+      throw new UsageError(`Unknown command ${show(first)}.${didYouMean(first, names)}`);
     }
     const command = named ?? SERVE;
-    process.exitCode = await command.run(readGiven(command, args.slice(named ? 1 : 0), envFile));
+    process.exitCode = await command.run(readArgs(command, args.slice(named ? 1 : 0), envFile));
   } catch (error) {
     if (!(error instanceof UsageError || error instanceof Failure || error instanceof LoadError)) throw error;
     const lines = error instanceof LoadError ? error.lines : [error.message];

@@ -1,10 +1,10 @@
-import "./no-eval.js";
+import "./client/no-eval.js";
 import { type JSX, render } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Catalogue, Overview } from "../server/console-data.js";
-import { useAddress, VIEWS } from "./address.js";
-import { OFTEN, SELDOM, usePolled } from "./api.js";
 import { CatalogueView } from "./catalogue/view.js";
+import { useAddress, VIEWS } from "./client/address.js";
+import { OFTEN, SELDOM, usePolled } from "./client/api.js";
 import { GalleryView } from "./gallery/view.js";
 import { Notices } from "./notices.js";
 import { RunsView } from "./runs/view.js";

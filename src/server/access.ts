@@ -1,9 +1,8 @@
-import type { IncomingHttpHeaders } from "node:http";
 import { isIP } from "node:net";
 import cors from "cors";
 import type { RequestHandler } from "express";
-import { Refusal } from "../core/refusal.js";
-import { show } from "../core/validation.js";
+import { HttpError, isHost } from "../core/routes/http.js";
+import { show } from "../core/text/messages.js";
 
 export interface Allowed {
   origins: string[];
@@ -15,40 +14,25 @@ export const anyOrigin = cors({ origin: true, credentials: true, exposedHeaders:
 
 const corsHeadersOnly = cors({ origin: true, credentials: true, preflightContinue: true });
 
-export function parseUrl(text: string): URL | undefined {
-  return URL.canParse(text) ? new URL(text) : undefined;
-}
-
-/** A name or an address, with or without a port, and nothing else. */
-function isHost(text: string): boolean {
-  return /^[\w.:[\]-]+$/.test(text);
-}
-
-/** The address by which the client reached the mock, which may not be the one that it listens on. */
-export function originOf(headers: IncomingHttpHeaders): string | undefined {
-  const { host = "", "x-forwarded-proto": protocol } = headers;
-  return isHost(host) ? `${/^https\b/i.test(String(protocol)) ? "https" : "http"}://${host}` : undefined;
-}
-
 function isLoopback({ protocol, hostname }: URL): boolean {
   return /^https?:$/.test(protocol) && /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 }
 
-function refusalFor(origin: string | undefined, host: string, allowed: Allowed): Refusal | undefined {
-  // A page that has pointed its own DNS name at this machine is same-origin, and only the Host gives it away.
-  const own = isHost(host) ? parseUrl(`http://${host}`) : undefined;
+function refusalFor(origin: string | undefined, host: string, allowed: Allowed): HttpError | undefined {
+  // The Host is checked too, because a page that points its own DNS name at this machine counts as same-origin.
+  const own = isHost(host) ? URL.parse(`http://${host}`) : undefined;
   const name = own?.hostname ?? "";
   if (name !== "localhost" && !isIP(name.replace(/^\[|\]$/g, "")) && !allowed.hosts.includes(name)) {
-    return new Refusal(
+    return new HttpError(
       403,
       "host_not_allowed",
       `The Host ${show(host)} may not use this route. Use localhost, or start the mock with --allow-host.`,
     );
   }
   if (origin === undefined || allowed.origins.includes(origin)) return undefined;
-  const page = parseUrl(origin);
+  const page = URL.parse(origin);
   if (page && (page.host === host.toLowerCase() || isLoopback(page))) return undefined;
-  return new Refusal(
+  return new HttpError(
     403,
     "origin_not_allowed",
     `The Origin ${show(origin)} may not use this route. Start the mock with --allow-origin.`,

@@ -1,15 +1,16 @@
 // What the console reads. Its page imports these types, so nothing here comes from Node.
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import { FAULT_GROUPS, type FaultListing, listFaults } from "../core/faults/index.js";
+import type { Problem } from "../core/data/problem.js";
+import type { Override } from "../core/engine/choose.js";
+import type { RunSummary } from "../core/engine/run.js";
+import { type FaultListing, listFaultGroups } from "../core/faults/index.js";
 import { callFixture } from "../core/fixtures/call.js";
-import type { Fixture, Fixtures } from "../core/fixtures/library.js";
 import type { Resource } from "../core/fixtures/manifest.js";
-import type { Override } from "../core/plan.js";
+import type { Fixture, Fixtures } from "../core/fixtures/read.js";
 import { NO_FOLLOW_UP_KEYWORD } from "../core/routes/answer.js";
 import { ROUTES } from "../core/routes/index.js";
-import type { RunSummary } from "../core/run.js";
-import { type Library, type Listing, listScenarios } from "../core/scenario/library.js";
-import type { Problem } from "../core/scenario/problem.js";
+import { showsFixture } from "../core/scenarios/scenario.js";
+import { type Listing, listScenarios, type ScenarioIndex } from "../core/scenarios/scenario-index.js";
 
 export type RunLine = Pick<
   RunSummary,
@@ -38,7 +39,7 @@ export interface Catalogue {
 }
 
 /** A fixture, called with its example's arguments. */
-export interface Exhibit {
+export interface FixturePreview {
   name: string;
   description: string;
   type?: Resource["type"];
@@ -53,25 +54,22 @@ export function lineOf({ id, runId, route, prompt, scenario, faults, status, sta
   return { id, runId, route, prompt: prompt.slice(0, PROMPT_IN_A_LINE), scenario, faults, status, startedAt };
 }
 
-export function catalogueOf(library: Library, fixtures: Fixtures, isLive: boolean): Catalogue {
-  const withUi = [...library.entries.values()].filter(({ scenario }) => scenario.uses.has("ui"));
-  const names = new Set(withUi.map(({ scenario }) => scenario.name));
-  const faults = listFaults();
+export function catalogueOf(scenarios: ScenarioIndex, fixtures: Fixtures, isLive: boolean): Catalogue {
+  const names = new Set(
+    [...scenarios.entries.values()].flatMap(({ scenario }) => (showsFixture(scenario) ? scenario.name : [])),
+  );
   return {
     routes: ROUTES.map(({ name, path }) => ({ name, path })),
-    scenarios: listScenarios(library).map((listing) => ({ ...listing, showsFixture: names.has(listing.name) })),
+    scenarios: listScenarios(scenarios).map((listing) => ({ ...listing, showsFixture: names.has(listing.name) })),
     isLive,
     noFollowUpKeyword: NO_FOLLOW_UP_KEYWORD,
-    faults: Object.entries(FAULT_GROUPS).map(([key, title]) => ({
-      title,
-      faults: faults.filter(({ group }) => group === key),
-    })),
+    faults: listFaultGroups(),
     fixtures: [...fixtures.values()].map(({ name, resource }) => ({ name, type: resource?.type })),
   };
 }
 
-export function exhibitOf(fixture: Fixture, origin: string | undefined): Exhibit {
+export function previewOf(fixture: Fixture, origin: string | undefined): FixturePreview {
   const { name, description, resource, source, scenarios } = fixture;
   const args = scenarios[0]?.args ?? {};
-  return { name, description, type: resource?.type, source, args, result: callFixture(fixture, args, { origin }) };
+  return { name, description, type: resource?.type, source, args, result: callFixture(fixture, args, origin) };
 }

@@ -1,17 +1,14 @@
 import { createHash } from "node:crypto";
 import { type Request, type RequestHandler, Router } from "express";
-import { unknownTool } from "../core/fixtures/listing.js";
-import { fixtureTools } from "../core/fixtures/tools.js";
-import { formatRecording } from "../core/recording/write.js";
-import { Refusal } from "../core/refusal.js";
-import { parseBody } from "../core/routes/body.js";
-import { slugOf } from "../upstream/save.js";
-import { originOf } from "./access.js";
-import { catalogueOf, exhibitOf, lineOf, type Overview } from "./console-data.js";
+import { fixtureTools, unknownTool } from "../core/fixtures/tools.js";
+import { formatRecording, slugOf } from "../core/recordings/format.js";
+import { HttpError, originOf, parseBody } from "../core/routes/http.js";
+import type { LoadedMock } from "../node/load-mock.js";
+import { catalogueOf, lineOf, type Overview, previewOf } from "./console-data.js";
 import { turnAround } from "./console-download.js";
 import { consoleFile } from "./console-page.js";
 import { runOf } from "./control.js";
-import type { LoadedMock } from "./mock.js";
+import { lastHandlers } from "./errors.js";
 import { readBody } from "./stream.js";
 
 /**
@@ -28,36 +25,36 @@ function polled(read: (request: Request) => unknown): RequestHandler {
 }
 
 /** Private to the console, at /__mock/console: they may change in any release. */
-export function consoleRoutes({ engine, shelf }: LoadedMock): Router {
+export function consoleRoutes({ engine, store, log }: LoadedMock): Router {
   function overview(): Overview {
-    // Looks for changed files, which brings the problems up to date.
-    void shelf.library;
+    // Reading this scans for changed files, which brings the problems up to date.
+    void store.scenarios;
     return {
-      runs: engine.journal.summaries().map(lineOf),
-      dropped: engine.journal.dropped,
-      next: engine.next,
+      runs: engine.parts.journal.summaries().map(lineOf),
+      dropped: engine.parts.journal.dropped,
+      next: engine.parts.next.override,
       standingFaults: engine.settings.faults.map(({ text }) => text),
-      problems: shelf.problems,
+      problems: store.problems,
     };
   }
 
-  function exhibit(request: Request): unknown {
+  function preview(request: Request): unknown {
     const name = String(request.params.name);
-    const fixture = shelf.fixtures.get(name);
-    if (!fixture) throw new Refusal(404, "unknown_fixture", unknownTool(name, shelf.fixtures));
-    return exhibitOf(fixture, originOf(request.headers));
+    const fixture = store.fixtures.get(name);
+    if (!fixture) throw new HttpError(404, "unknown_fixture", unknownTool(name, store.fixtures));
+    return previewOf(fixture, originOf(request.headers));
   }
 
   return Router()
     .get("/overview", polled(overview))
     .get(
       "/catalogue",
-      polled(() => catalogueOf(shelf.library, shelf.fixtures, engine.settings.divert !== undefined)),
+      polled(() => catalogueOf(store.scenarios, store.fixtures, !!engine.settings.responders?.length)),
     )
-    .get("/fixtures/:name", polled(exhibit))
+    .get("/fixtures/:name", polled(preview))
     .post("/fixtures/:name", async (request, response) => {
       const args = parseBody(await readBody(request, response));
-      response.json(fixtureTools(shelf.fixtures).call(request.params.name, args, originOf(request.headers)).result);
+      response.json(fixtureTools(store.fixtures).call(request.params.name, args, originOf(request.headers)).result);
     })
     .get("/runs/:id", (request, response) => {
       // With `?from=`, the page has the body and that many events already.
@@ -67,11 +64,12 @@ export function consoleRoutes({ engine, shelf }: LoadedMock): Router {
     })
     .get("/runs/:id/recording", (request, response) => {
       const turn = turnAround(engine, runOf(engine, request));
-      // With a suffix, so that the file does not replace a scenario called as the prompt is.
+      // The suffix keeps the file from replacing a scenario that has the prompt's name.
       response
         .attachment(`${slugOf(turn.prompt)}-run.jsonl`)
         .type("application/jsonl")
         .send(formatRecording(turn));
     })
-    .get("/app-host.js", async (_, response) => void response.type("js").send(await consoleFile("app-host.js")));
+    .get("/app-host.js", async (_, response) => void response.type("js").send(await consoleFile("app-host.js")))
+    .use(...lastHandlers(log));
 }

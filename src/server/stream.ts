@@ -1,25 +1,36 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import express from "express";
-import type { Engine } from "../core/engine.js";
-import type { MockRequest } from "../core/request.js";
-import { MAX_BYTES } from "../core/routes/body.js";
-import { decodeLoosely } from "../core/scenario/encoding.js";
-import { type Sink, TIME_TO_READ } from "../core/wire/delivery.js";
-import { wakeInOrder } from "./wake.js";
+import { MAX_BYTES } from "../core/data/json.js";
+import type { Engine } from "../core/engine/engine.js";
+import { HttpError, type MockRequest, tooLarge } from "../core/routes/http.js";
+import { type Sink, TIME_TO_READ } from "../core/stream/delivery.js";
+import { decodeLoosely } from "../core/text/encoding.js";
+import { reasonOf } from "../core/text/messages.js";
+import { nextRound, realClock, setImmediate } from "../node/clock.js";
 
-/** Every content type is read, because curl's default is a form's. */
+/** Every content type is read, because curl labels JSON as a form by default. */
 const readBytes = express.raw({ type: () => true, limit: MAX_BYTES });
 
 /** The body as text, also when a parser before us has taken it. */
-export function readBody(request: IncomingMessage & { body?: unknown }, response: ServerResponse): Promise<string> {
-  return new Promise((resolve, reject) => {
-    readBytes(request, response, (error?: unknown) => {
-      const { body = "" } = request;
-      if (error) reject(error);
-      else if (body instanceof Uint8Array) resolve(decodeLoosely(body));
-      else resolve(typeof body === "string" ? body : JSON.stringify(body));
-    });
-  });
+export async function readBody(
+  request: IncomingMessage & { body?: unknown },
+  response: ServerResponse,
+): Promise<string> {
+  const error = await new Promise((resolve) => readBytes(request, response, resolve));
+  if (error) throw unreadable(error);
+  const { body = "" } = request;
+  // Under jsdom a Buffer is no instance of the global Uint8Array.
+  if (Buffer.isBuffer(body)) return decodeLoosely(body);
+  return typeof body === "string" ? body : JSON.stringify(body);
+}
+
+/** The body reader gives a 4xx status to the errors that are the client's. Any other is the mock's own. */
+function unreadable(error: unknown): unknown {
+  const status = Number(Object(error).status);
+  if (status === 413) return tooLarge();
+  return status < 500
+    ? new HttpError(status, "invalid_request", `The request could not be read: ${reasonOf(error)}.`)
+    : error;
 }
 
 export function splitUrl(url: string): { path: string; query: URLSearchParams } {
@@ -29,22 +40,20 @@ export function splitUrl(url: string): { path: string; query: URLSearchParams } 
     : { path: url.slice(0, mark), query: new URLSearchParams(url.slice(mark)) };
 }
 
-/** Answers a POST with a run. Rejects with what should be refused. */
+/** Hands a request to the engine. Rejects with the reason if it is refused. */
 export async function stream(
   engine: Engine,
   request: IncomingMessage,
   response: ServerResponse,
-  extra: Pick<MockRequest, "route" | "origin">,
+  extra: Partial<Pick<MockRequest, "path" | "origin">>,
 ): Promise<void> {
   const body = await readBody(request, response);
-  // News of a file that was saved just before this request may be waiting in the same round of events.
-  await new Promise(setImmediate);
+  // This lets the folder watcher report a file that was saved just before the request.
+  await nextRound();
   if (response.closed || response.destroyed) return;
-  const leave = engine.answer(
-    { ...splitUrl(request.url ?? "/"), headers: request.headers, body, ...extra },
-    sinkFor(response),
-  );
-  // Not the request's `close`, which comes as soon as its body has been read.
+  const { method = "GET", url = "/", headers } = request;
+  const leave = engine.handle({ method, ...splitUrl(url), headers, body, ...extra }, sinkFor(response));
+  // The request's own `close` comes as soon as its body has been read, so it cannot tell that a client left.
   response.once("close", () => response.writableEnded || leave());
 }
 
@@ -56,12 +65,9 @@ function sinkFor(response: ServerResponse): Sink {
         for (const name of response.getHeaderNames())
           if (name.startsWith("access-control-")) response.removeHeader(name);
       response.writeHead(status, headers);
-      // Corked, so that the head shares a packet with the first frames when there are some.
-      response.cork();
-      response.flushHeaders();
-      process.nextTick(() => response.uncork());
     },
     write(data) {
+      if (data.length === 0) return void response.flushHeaders();
       if (response.write(data) || response.destroyed) return undefined;
       return new Promise((resolve) => {
         const ready = (): void => {
@@ -77,11 +83,24 @@ function sinkFor(response: ServerResponse): Sink {
     drop() {
       if (response.destroyed || response.socket?.destroyed) return;
       // Ending the socket, not the response, leaves out the last chunk and loses nothing that is still queued.
-      const timer = setTimeout(
-        () => (response.socket ? response.socket.destroySoon() : response.destroy()),
-        TIME_TO_READ,
-      );
-      response.once("close", () => clearTimeout(timer));
+      const hangUp = (): unknown => (response.socket ? response.socket.destroySoon() : response.destroy());
+      response.once("close", realClock.after(TIME_TO_READ, hangUp));
     },
   };
+}
+
+const RUNS_A_ROUND = 4;
+const waiting: (() => void)[] = [];
+
+function serveRound(): void {
+  for (const wake of waiting.splice(0, RUNS_A_ROUND)) wake();
+  if (waiting.length > 0) setImmediate(serveRound);
+}
+
+/**
+ * Wakes runs a few at a time. Node accepts one connection in each round of its event loop, so a round in which thousands
+ * of streams wrote would keep new requests waiting for seconds. A run that wakes late sends all that is due in one write.
+ */
+export function wakeInOrder(wake: () => void): void {
+  if (waiting.push(wake) === 1) setImmediate(serveRound);
 }

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { HttpAgent } from "@ag-ui/client";
 import { onTestFinished } from "vitest";
-import { inspectRecording } from "../../src/contract/recorded.js";
+import { inspectRecording } from "../../src/features/contract/recorded.js";
 import { clientFor } from "../support/client.js";
 
 export const START = { type: "RUN_STARTED", threadId: "thread-a", runId: "run-a" };
@@ -37,8 +37,8 @@ export const jsonl = (events) => events.map((event) => `${json(event)}\n`).join(
 export const sse = (events) => events.map((event) => `data: ${json(event)}\n\n`).join("");
 
 export const findingsIn = async (text) => (await inspectRecording([Buffer.from(text)])).list;
-export const errorsOf = (findings) => findings.filter(({ severity }) => severity === "error");
-export const rulesOf = (findings) => findings.map(({ rule }) => rule);
+export const errorsOf = (problems) => problems.filter(({ severity }) => severity === "error");
+export const rulesOf = (problems) => problems.map(({ rule }) => rule);
 
 /** The real client, reading these bytes as a backend's reply. */
 export function clientReading(text, prompt = "Hello") {

@@ -1,32 +1,31 @@
 import { validateHeaderName, validateHeaderValue } from "node:http";
-import type { Backend } from "../../contract/live.js";
-import { Duration, milliseconds } from "../../core/duration.js";
-import { frameOf } from "../../core/protocol/frame.js";
-import { isRecord } from "../../core/validation.js";
-import { parseUrl } from "../../server/access.js";
-import type { Headers } from "../../upstream/send.js";
-import { type Given, UsageError } from "../command.js";
+import { isRecord } from "../../core/data/json.js";
+import { frameOf } from "../../core/protocol/events.js";
+import { Duration, milliseconds } from "../../core/text/duration.js";
+import type { Backend } from "../../features/contract/live.js";
+import type { Headers } from "../../node/http-client.js";
+import { type CliArgs, UsageError } from "../command-line/command.js";
 import { setting } from "../settings/index.js";
 
-/** Also one that lacks its scheme, so that the error can say so. */
+/** This also matches a URL that lacks its scheme, so that the error can name that mistake. */
 export function looksLikeUrl(text: string): boolean {
   return /^[a-z]+:\/\/|^(localhost|[\d.]+):\d+/i.test(text);
 }
 
 /** Errors here never quote the value, which may hold a credential. */
 export function urlOf(text: string, what: string): URL {
-  const url = parseUrl(text);
+  const url = URL.parse(text);
   if (url && /^https?:$/.test(url.protocol)) return url;
   throw new UsageError(`${what} must be an http or https URL, such as http://localhost:8000/agent.`);
 }
 
-function headersOf(given: Given): Headers {
+function headersOf(cli: CliArgs): Headers {
   const headers: Headers = {};
-  for (const [index, text] of given.all("header").entries()) {
+  for (const [index, text] of cli.all("header").entries()) {
     const [name = "", value] = text.split(/:(.*)/s).map((part) => part.trim());
     try {
       validateHeaderName(name);
-      // It throws for the undefined of a text with no colon.
+      // A text with no colon has no value, and this call throws for that too.
       validateHeaderValue(name, value as string);
     } catch {
       throw new UsageError(`--header number ${index + 1} must be one line such as "Authorization: Bearer TOKEN".`);
@@ -37,17 +36,17 @@ function headersOf(given: Given): Headers {
 }
 
 /** The backend at a URL, as the flags describe it. */
-export function backendOf(given: Given, text: string): Backend {
-  const body = frameOf(given.one("body")?.value ?? "{}", 1).value;
+export function backendOf(cli: CliArgs, text: string): Backend {
+  const body = frameOf(cli.one("body")?.value ?? "{}", 1).value;
   if (!isRecord(body)) throw new UsageError('--body must be a JSON object, such as {"forwardedProps": {"tenant": 1}}.');
-  const timeout = setting(given, "timeout", "a duration such as 30s or 2m", (duration) =>
+  const timeout = setting(cli, "timeout", "a duration such as 30s or 2m", (duration) =>
     Duration.safeParse(duration).success && /[a-z]$/i.test(duration) ? milliseconds(duration) : undefined,
   );
   return {
     url: urlOf(text, "The backend's address"),
-    headers: headersOf(given),
+    headers: headersOf(cli),
     body,
-    reply: setting(given, "reply", 'JSON, such as {"approved": true}', (json) => frameOf(json, 1).value),
+    reply: setting(cli, "reply", 'JSON, such as {"approved": true}', (json) => frameOf(json, 1).value),
     timeout: timeout ?? 60_000,
   };
 }

@@ -1,13 +1,12 @@
-import type { Command } from "../command.js";
-import { CHECK, DIFF, FOLDERS, LIST, LOG, RECORD, RUN, RUNS, SERVER } from "../flags.js";
+import type { Command } from "../command-line/command.js";
+import { CHECK, DIFF, FOLDERS, LIST, LOG, RECORD, RUN, RUNS, SERVER } from "../command-line/flags.js";
 
 export const SERVE: Command = {
   name: "serve",
   operands: "",
-  mostOperands: 0,
   description: "Serve the mock. This is the default command.",
   flags: { ...SERVER, ...FOLDERS, ...RUNS },
-  run: async (given) => (await import("./serve.js")).serve(given),
+  run: async (cli) => (await import("./serve.js")).serve(cli),
 };
 
 export const COMMANDS: readonly Command[] = [
@@ -15,57 +14,50 @@ export const COMMANDS: readonly Command[] = [
   {
     name: "init",
     operands: "[DIR]",
-    mostOperands: 1,
     description: "Write starter scenarios into DIR, or ./responses. Never overwrites.",
     flags: {},
-    run: async (given) => (await import("./init.js")).init(given),
+    run: async (cli) => (await import("./init.js")).init(cli),
   },
   {
     name: "list",
     operands: "",
-    mostOperands: 0,
     description: "List the scenarios, keywords and triggers.",
     flags: LIST,
-    run: async (given) => (await import("./list.js")).list(given),
+    run: async (cli) => (await import("./list.js")).list(cli),
   },
   {
     name: "run",
-    operands: "[PROMPT]",
-    mostOperands: Number.POSITIVE_INFINITY,
+    operands: "[PROMPT…]",
     description: "Play a turn in the terminal. With no prompt, show a menu.",
     flags: RUN,
-    run: async (given) => (await import("./run.js")).run(given),
+    run: async (cli) => (await import("./run.js")).run(cli),
   },
   {
     name: "check",
     operands: "PATH… | URL",
-    mostOperands: Number.POSITIVE_INFINITY,
     description: "Check scenario files, recordings, standard input (-) or a live backend against the protocol.",
     flags: CHECK,
-    run: async (given) => (await import("./check.js")).check(given),
+    run: async (cli) => (await import("./check.js")).check(cli),
   },
   {
     name: "record",
     operands: "",
-    mostOperands: 0,
     description: "Stand between the UI and a real backend, and save each turn as a recording.",
     flags: RECORD,
-    run: async (given) => (await import("./record.js")).record(given),
+    run: async (cli) => (await import("./record.js")).record(cli),
   },
   {
     name: "diff",
     operands: "A B",
-    mostOperands: 2,
     description: "Show what a frontend built on A would meet on B: two recordings, or scenarios and a live URL.",
     flags: DIFF,
-    run: async (given) => (await import("./diff.js")).diff(given),
+    run: async (cli) => (await import("./diff.js")).diff(cli),
   },
   {
     name: "mcp",
     operands: "",
-    mostOperands: 0,
     description: "Serve the fixture library to an MCP client, over stdio.",
     flags: { ...FOLDERS, ...LOG },
-    run: async (given) => (await import("./mcp.js")).mcp(given),
+    run: async (cli) => (await import("./mcp.js")).mcp(cli),
   },
 ];

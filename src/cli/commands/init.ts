@@ -1,13 +1,12 @@
 import { constants, copyFileSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { fold } from "../../core/scenario/keywords.js";
-import { scenarioName } from "../../core/scenario/read.js";
-import { reasonOf } from "../../core/validation.js";
-import { codeOf, listFiles } from "../../system/files.js";
-import { oneLine } from "../../system/log.js";
-import { packagePath } from "../../system/package.js";
-import { Failure, type Given } from "../command.js";
-import { print } from "../terminal.js";
+import { scenarioName } from "../../core/loading/read-file.js";
+import { fold } from "../../core/text/keywords.js";
+import { codeOf, reasonOf } from "../../core/text/messages.js";
+import { listFiles, packagePath } from "../../node/files.js";
+import { oneLine } from "../../node/log.js";
+import { type CliArgs, Failure } from "../command-line/command.js";
+import { print } from "../command-line/terminal.js";
 
 function copyNew(from: string, to: string): boolean {
   try {
@@ -19,7 +18,7 @@ function copyNew(from: string, to: string): boolean {
   }
 }
 
-export function init({ operands: [folder = "responses"] }: Given): number {
+export function init({ operands: [folder = "responses"] }: CliArgs): number {
   try {
     mkdirSync(folder, { recursive: true });
     // A second file of one name, even with another extension, would stop the folder from loading.

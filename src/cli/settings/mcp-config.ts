@@ -1,38 +1,33 @@
 import { basename, dirname, resolve } from "node:path";
-import { milliseconds } from "../../core/duration.js";
-import { cleanText } from "../../core/scenario/encoding.js";
-import { readJson } from "../../core/scenario/yaml.js";
-import { describeIssue, isRecord, type Path, reasonOf, show, showPath } from "../../core/validation.js";
-import type { ServerSettings } from "../../mcp/client/transport.js";
-import { readText } from "../../system/files.js";
-import { HIDDEN } from "../../system/secrets.js";
-import { UsageError } from "../command.js";
-import { EXAMPLE, entrySchema, readPlace, type Site } from "./mcp-entry.js";
+import { readJson } from "../../core/data/documents.js";
+import { isRecord } from "../../core/data/json.js";
+import { fieldError, type Path, type Problem } from "../../core/data/problem.js";
+import { describeIssue, showPath } from "../../core/data/validation.js";
+import { milliseconds } from "../../core/text/duration.js";
+import { cleanText } from "../../core/text/encoding.js";
+import { reasonOf, show } from "../../core/text/messages.js";
+import type { ServerSettings } from "../../features/mcp/client/transport.js";
+import { readText } from "../../node/files.js";
+import { HIDDEN } from "../../node/secrets.js";
+import { UsageError } from "../command-line/command.js";
+import { type EntryContext, EXAMPLE, entrySchema, readPlace } from "./mcp-entry.js";
 
 /** The fields whose value an error may quote. */
 const PUBLIC = new Set<unknown>(["type", "timeout", "retries", "enabled", "disabled"]);
 
-/** Blanks out comments and trailing commas, and leaves everything else where it was. */
-function plainJson(text: string): string {
-  const blank = (found: string): string => (found.startsWith('"') ? found : found.replace(/[^\n]/g, " "));
-  return text
-    .replace(/"(?:[^"\\\n]|\\.)*"|\/\/.*|\/\*[\s\S]*?\*\//g, blank)
-    .replace(/"(?:[^"\\\n]|\\.)*"|,(?=\s*[}\]])/g, blank);
-}
-
 /** The enabled servers of an editor's MCP file. Throws a UsageError, which never quotes a secret. */
-export function readMcpConfig(file: string, variable: Site["variable"]): ServerSettings[] {
+export function readMcpConfig(file: string, variable: EntryContext["variable"]): ServerSettings[] {
   let text: string;
   try {
-    text = plainJson(cleanText(readText(file)));
+    text = cleanText(readText(file));
   } catch (error) {
     throw new UsageError(`The --mcp-config file ${show(file)} cannot be read: ${reasonOf(error)}`);
   }
-  const { value, problems, problemAt } = readJson(file, text);
-  const failure = (message: string, { line, column }: { line?: number; column?: number }): UsageError =>
+  const { value, problems, locate } = readJson(file, text, true);
+  const failure = (message: string, { line, column }: Problem): UsageError =>
     new UsageError(`--mcp-config ${file}:${line}:${column}  ${message}`);
-  const at = (path: Path, message: string): UsageError => failure(message, problemAt(path, message));
-  // The parser's own message quotes the text around the mistake.
+  const at = (path: Path, message: string): UsageError => failure(message, locate(fieldError(path, message)));
+  // The parser's own message is not used, because it could quote a secret near the mistake.
   if (problems[0]) throw failure("not valid JSON. Look for a missing or extra comma, quote or bracket.", problems[0]);
 
   const keys = ["mcpServers", "servers"].filter((key) => isRecord(value) && key in value);
@@ -52,7 +47,7 @@ export function readMcpConfig(file: string, variable: Site["variable"]): ServerS
       const [issue] = parsed.error?.issues ?? [];
       if (issue?.input && !PUBLIC.has(issue.path.at(-1))) Object.assign(issue, { input: HIDDEN });
       if (!parsed.success) throw at([...path, ...(issue?.path ?? [])], issue ? describeIssue(issue, path) : "");
-      const refuse: Site["refuse"] = (field, problem) => {
+      const refuse: EntryContext["refuse"] = (field, problem) => {
         const place = field ? [...path, field] : path;
         throw at(place, `${showPath(place)} ${problem}`);
       };

@@ -1,11 +1,10 @@
 import { Fragment, type JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { parseOrText } from "../../core/data/json.js";
 import type { Catalogue, RunLine } from "../../server/console-data.js";
-import { linkTo } from "../address.js";
-import { parsedOrText } from "../api.js";
+import { linkTo } from "../client/address.js";
 import { Chat, Said } from "../reading/chat.js";
-import { Release } from "../runs/detail.js";
-import { Empty } from "../widgets/parts.js";
+import { Empty, Release } from "../widgets/parts.js";
 import { Scroll } from "../widgets/scroll.js";
 import { Form } from "./form.js";
 import { setupOf } from "./setup.js";
@@ -21,7 +20,7 @@ function Reply({ thread }: { thread: Thread }): JSX.Element {
       class="notice paused reply"
       onSubmit={(event) => {
         event.preventDefault();
-        thread.reply(other, parsedOrText(other));
+        thread.reply(other, parseOrText(other));
       }}
     >
       <p>

@@ -1,19 +1,22 @@
+import type { Message } from "@ag-ui/core";
 import { createChunkExpander } from "../protocol/chunks.js";
 import type { EventOf, RunEvent } from "../protocol/events.js";
-import { characters } from "../steps/deltas.js";
-import type { Cue } from "../wire/cues.js";
-import type { FaultKind } from "./fault.js";
+import { Transcript } from "../protocol/transcript.js";
+import { historyOf } from "../routes/turn.js";
+import type { TimedEvent } from "../stream/timing.js";
+import { characters } from "../text/deltas.js";
+import type { FaultContext, FaultKind } from "./fault.js";
 import { UNCHANGED } from "./framing.js";
-import { afterOpening, insert, isText, replaceEach, TEXT, TOOL_CALL } from "./places.js";
+import { afterOpening, beforeEnd, insert, isText, replaceEach, TEXT, TOOL_CALL } from "./places.js";
 
 const STYLE = "the style of events";
 
-export function asTriads(run: Cue[]): Cue[] {
+export function asTriads(run: TimedEvent[]): TimedEvent[] {
   return replaceEach(run, createChunkExpander());
 }
 
 /** Each call's arguments, as the events that carry them. The run must be in triads. */
-function argumentsByCall(run: Cue[]): Map<string, EventOf<"TOOL_CALL_ARGS">[]> {
+function argumentsByCall(run: TimedEvent[]): Map<string, EventOf<"TOOL_CALL_ARGS">[]> {
   const calls = new Map<string, EventOf<"TOOL_CALL_ARGS">[]>();
   for (const { event } of run) {
     if (event.type === "TOOL_CALL_START") calls.set(event.toolCallId, []);
@@ -99,17 +102,17 @@ export const noArgs: FaultKind = {
   group: "awkward",
   description: "A tool call has no arguments event: each call whose arguments are `{}`, or else an added one.",
   goodUi: "Shows the call with no arguments, and does not fail on parsing an empty string.",
-  rewrite(run, _, { borrow }) {
+  rewrite(run, _, { sampleEvents }) {
     const calls = [...argumentsByCall(asTriads(run))];
     const bare = new Set(
       calls.filter(([, parts]) => /^(\{\})?$/.test(parts.map(({ delta }) => delta).join(""))).map(([id]) => id),
     );
-    // Taking real arguments away would change what the run means, and a legal fault does not.
+    // A legal fault must not change what the run means, so it adds a call instead of removing real arguments.
     if (bare.size === 0) {
       return insert(
         run,
         afterOpening(run),
-        borrow(TOOL_CALL).filter(({ type }) => type !== "TOOL_CALL_ARGS"),
+        sampleEvents(TOOL_CALL).filter(({ type }) => type !== "TOOL_CALL_ARGS"),
       );
     }
     return replaceEach(run, (event) => {
@@ -117,4 +120,40 @@ export const noArgs: FaultKind = {
       return event.type === "TOOL_CALL_ARGS" && bare.has(event.toolCallId) ? [] : [event];
     });
   },
+};
+
+/** Ends the run with a snapshot of the conversation, in which the run's last text message is replaced. */
+function withSnapshot(
+  run: TimedEvent[],
+  { turn, newId }: FaultContext,
+  replace: (message: Message) => Message[],
+): TimedEvent[] {
+  const transcript = new Transcript(historyOf(turn, newId));
+  let streamed: string | undefined;
+  for (const { event } of run) {
+    transcript.add(event);
+    if (isText(event)) streamed = event.messageId ?? streamed;
+  }
+  const all = transcript.messages;
+  const target = all.find(({ id }) => id === streamed) ?? all.findLast(({ role }) => role === "assistant");
+  const messages = all.flatMap((message) => (message === target ? replace(message) : [message]));
+  return insert(run, beforeEnd(run), [{ type: "MESSAGES_SNAPSHOT", messages }]);
+}
+
+export const renamedMessage: FaultKind = {
+  name: "renamed-message",
+  group: "awkward",
+  description: "A closing snapshot gives the streamed message another id.",
+  goodUi: "Shows the answer once, without a flicker.",
+  needs: () => TEXT,
+  rewrite: (run, _, context) => withSnapshot(run, context, (message) => [{ ...message, id: context.newId("msg") }]),
+};
+
+export const duplicateIds: FaultKind = {
+  name: "duplicate-ids",
+  group: "tolerated",
+  description: "A closing snapshot holds the streamed message twice, with one id.",
+  goodUi: "Shows the answer once, and does not crash on a repeated key.",
+  needs: () => TEXT,
+  rewrite: (run, _, context) => withSnapshot(run, context, (message) => [message, message]),
 };

@@ -1,15 +1,15 @@
 import { isTerminal, type RunEvent } from "../protocol/events.js";
-import type { Cue } from "../wire/cues.js";
+import type { TimedEvent } from "../stream/timing.js";
 import { AT, type At, type FaultKind } from "./fault.js";
 import { closingEvents, countAt, insert, typeAt } from "./places.js";
 
 const ENDING = "how the run ends";
-/** `after-end` needs a terminal event to come after. */
+/** Faults that remove the terminal event claim this, because `after-end` needs that event. */
 export const TERMINAL = "whether there is a terminal event";
-/** `mixed-chunks` needs a message to be wrong in. */
+/** `empty` claims this, because `mixed-chunks` needs a message to change. */
 export const MESSAGE = "whether there is a message";
 
-function finish(run: Cue[], terminal: RunEvent): Cue[] {
+function finish(run: TimedEvent[], terminal: RunEvent): TimedEvent[] {
   return insert(run, run.length, [...closingEvents(run), terminal]);
 }
 
@@ -37,10 +37,8 @@ export const drop: FaultKind<At> = {
   value: AT,
   claims: [ENDING, TERMINAL],
   needs: typeAt,
-  rewrite(run, at, { delivery }) {
-    delivery.drop = true;
-    return run.slice(0, countAt(run, at));
-  },
+  rewrite: (run, at) => run.slice(0, countAt(run, at)),
+  deliver: () => ({ drop: true }),
 };
 
 export const cut: FaultKind<At> = {

@@ -1,21 +1,19 @@
 import * as z from "zod";
-import { Duration, milliseconds } from "../duration.js";
-import { EVENT_TYPES } from "../protocol/checker.js";
-import type { RunEvent } from "../protocol/events.js";
-import type { NewId } from "../random.js";
+import { EVENT_TYPES, type RunEvent } from "../protocol/events.js";
 import type { Turn } from "../routes/turn.js";
-import type { Cue } from "../wire/cues.js";
-import type { Delivery } from "../wire/delivery.js";
+import type { Delivery } from "../stream/delivery.js";
+import type { TimedEvent } from "../stream/timing.js";
+import { Duration, milliseconds } from "../text/duration.js";
+import type { NewId } from "../text/ids.js";
 
 export type FaultGroup = "pace" | "ending" | "http" | "awkward" | "tolerated" | "illegal";
 
-/** What a fault can see and change, besides the events. */
+/** What a fault can see, besides the events. */
 export interface FaultContext {
   turn: Turn;
   newId: NewId;
-  delivery: Delivery;
   /** The events of a sample step that sends a type, for a run that lacks it. */
-  borrow(type: string): RunEvent[];
+  sampleEvents(type: string): RunEvent[];
   /** Counts this route and prompt's requests from 1, and starts over after `period`. */
   attempt(period: number): number;
 }
@@ -42,10 +40,10 @@ export interface FaultKind<V = unknown> {
   claims?: string[];
   /** A type of event that the run must have. Added before any fault rewrites. */
   needs?(value: V): string | undefined;
-  /** Rewrites the whole run. */
-  rewrite?(run: Cue[], value: V, context: FaultContext): Cue[];
-  /** Changes how the run is sent. */
-  deliver?(value: V, context: FaultContext): void;
+  /** Returns the whole run as the fault leaves it. */
+  rewrite?(run: TimedEvent[], value: V, context: FaultContext): TimedEvent[];
+  /** Returns its changes to how the run is sent. */
+  deliver?(value: V, delivery: Readonly<Delivery>, context: FaultContext): Partial<Delivery>;
 }
 
 /** A count of events, an event type, or undefined for half-way. */

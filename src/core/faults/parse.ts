@@ -1,5 +1,4 @@
-import { didYouMean } from "../near.js";
-import { show } from "../validation.js";
+import { didYouMean, show } from "../text/messages.js";
 import type { FaultKind } from "./fault.js";
 import { FAULT_KINDS, faultKind } from "./index.js";
 
@@ -39,7 +38,7 @@ function parseFault(written: string, mark: string): Fault {
 }
 
 /** What two faults disagree about, if anything. */
-function dispute(a: Fault, b: Fault): string | undefined {
+function conflictOf(a: Fault, b: Fault): string | undefined {
   if (a.kind === b.kind) return a.value === b.value ? undefined : "its value";
   return a.kind.claims?.find((claim) => b.kind.claims?.includes(claim));
 }
@@ -54,7 +53,7 @@ export function parseFaults(written: string | readonly string[], mark = "", earl
     .filter(Boolean)) {
     const fault = parseFault(word, mark);
     for (const other of faults) {
-      const claim = dispute(fault, other);
+      const claim = conflictOf(fault, other);
       if (!claim) continue;
       const [first, second] = [mark + other.text, mark + fault.text];
       throw new FaultError(
@@ -66,10 +65,23 @@ export function parseFaults(written: string | readonly string[], mark = "", earl
   return faults;
 }
 
-/** Standing faults, of the server or a scenario, give way to those that a request asks for. */
-export function withStanding(asked: readonly Fault[], standing: readonly Fault[]): Fault[] {
+/** For faults from a setting or a header: `toError` makes the error that fits where they were given. */
+export function requireFaults(
+  written: string | string[],
+  toError: (message: string) => Error,
+  earlier?: Fault[],
+): Fault[] {
+  try {
+    return parseFaults(written, "", earlier);
+  } catch (error) {
+    throw error instanceof FaultError ? toError(error.message) : error;
+  }
+}
+
+/** Adds the faults of the server or a scenario, except those that conflict with what a request asks for. */
+export function withDefaults(asked: readonly Fault[], standing: readonly Fault[]): Fault[] {
   return [
     ...asked,
-    ...standing.filter((fault) => !asked.some((own) => own.kind === fault.kind || dispute(own, fault))),
+    ...standing.filter((fault) => !asked.some((own) => own.kind === fault.kind || conflictOf(own, fault))),
   ];
 }

@@ -1,6 +1,7 @@
 import type { Interrupt, Message } from "@ag-ui/core";
 import type { RunEvent } from "../protocol/events.js";
-import type { NewId } from "../random.js";
+import type { NewId } from "../text/ids.js";
+import type { MockRequest } from "./http.js";
 
 export const ROUTE_NAMES = ["answer", "follow-up", "agent"] as const;
 export type RouteName = (typeof ROUTE_NAMES)[number];
@@ -8,8 +9,8 @@ export type RouteName = (typeof ROUTE_NAMES)[number];
 /** Begins the id of a tool call whose result the scenario gives itself. */
 export const OWN_CALL = "tool";
 
-/** The end of a tool call's or an interrupt's id, which says where its scenario goes on. */
-export function markOf(id: string): string {
+/** The resume id is the end of a tool call's or an interrupt's id. It says where the scenario goes on. */
+export function resumeIdOf(id: string): string {
   return id.slice(id.lastIndexOf("_") + 1);
 }
 
@@ -23,8 +24,9 @@ export interface Continuation {
 
 /** A request made uniform. */
 export interface Turn {
+  request: MockRequest;
   route: Route;
-  /** Without its triggers, once the engine has read them. */
+  /** A responder gets it without its triggers. */
   prompt: string;
   threadId: string;
   runId: string;
@@ -38,7 +40,7 @@ export interface Turn {
   legacy: boolean;
   continuation?: Continuation;
   /** What the mock tolerated, but a real backend may not. */
-  warnings: string[];
+  warnings: readonly string[];
 }
 
 /** How a scenario's steps came to a stop. */
@@ -61,8 +63,8 @@ export interface Route {
   warmUp: string[];
   /** The scenario for a prompt that picks none. */
   fallback: string;
-  /** Throws a Refusal for a body that is not this route's. */
-  read(body: unknown, params: Record<string, string>, newId: NewId): Turn;
+  /** Throws an HttpError for a body that is not this route's. */
+  read(body: unknown, params: Record<string, string>, newId: NewId): Omit<Turn, "request">;
   /** The events after RUN_STARTED. */
   open(turn: Turn, newId: NewId): RunEvent[];
   close(turn: Turn, ending: Exclude<Ending, { kind: "error" }>): RunEvent;

@@ -1,10 +1,9 @@
-import { activity } from "./activity.js";
+import type { StepKind } from "./context.js";
 import { error, interrupt } from "./endings.js";
 import { mcp } from "./mcp.js";
 import { branch, step, subagent } from "./nesting.js";
 import { custom, event, messages, wait } from "./plain.js";
-import type { StepKind } from "./stage.js";
-import { patch, state } from "./state.js";
+import { activity, patch, state } from "./state.js";
 import { reasoning, text } from "./text.js";
 import { tool, tools } from "./tool.js";
 import type { Step } from "./types.js";
@@ -44,7 +43,7 @@ export interface Placed {
   /** From the scenario's root: `["steps", 2, "then", 0]`. */
   path: (string | number)[];
   /** The steps around it, outermost first, then itself. */
-  trail: Step[];
+  stepPath: Step[];
 }
 
 /** Every step at any depth, in the order written. */
@@ -55,7 +54,7 @@ export function* allSteps(holder: object, around?: Placed): Generator<Placed> {
       const placed = {
         step: inner,
         path: [...(around?.path ?? []), field, index],
-        trail: [...(around?.trail ?? []), inner],
+        stepPath: [...(around?.stepPath ?? []), inner],
       };
       yield placed;
       yield* allSteps(inner, placed);

@@ -1,15 +1,15 @@
 import type { Message } from "@ag-ui/core";
 import * as z from "zod";
-import { Duration, milliseconds } from "../duration.js";
+import { fillJson, fillStrings } from "../data/templates.js";
+import { fields } from "../data/validation.js";
 import type { RunEvent } from "../protocol/events.js";
-import { fillJson, fillStrings } from "../scenario/placeholders.js";
-import { fields } from "../validation.js";
+import { Duration, milliseconds } from "../text/duration.js";
+import type { StepKind } from "./context.js";
 import { Name } from "./parts.js";
-import type { StepKind } from "./stage.js";
 
 export const CustomStep = fields({ custom: Name, value: z.unknown().optional() });
 export const WaitStep = fields({ wait: Duration });
-// The rest of these two shapes is AG-UI's to judge, in the protocol check, which `unchecked` switches off.
+// These two schemas are loose, because the protocol check judges the rest, unless `unchecked` is set.
 export const EventStep = fields({ event: z.looseObject({ type: z.string() }) });
 export const MessagesStep = fields({
   messages: z.array(z.looseObject({ id: z.string().optional(), role: z.string() })),
@@ -40,14 +40,14 @@ export const messages: StepKind<z.output<typeof MessagesStep>> = {
   name: "messages",
   description: "`MESSAGES_SNAPSHOT`: the request's messages, this run's, then these. Missing ids are made up.",
   schema: MessagesStep,
-  *play(step, stage) {
-    const added = fillStrings(step.messages, stage.values).map(({ id = stage.newId("msg"), ...rest }) => ({
+  *play(step, context) {
+    const added = fillStrings(step.messages, context.values).map(({ id = context.newId("msg"), ...rest }) => ({
       id,
       ...rest,
     }));
     // One that repeats an id replaces the earlier message, in its place.
-    const all = [...(stage.transcript?.messages ?? []), ...(added as Message[])];
-    stage.messageId = undefined;
+    const all = [...(context.transcript?.messages ?? []), ...(added as Message[])];
+    context.messageId = undefined;
     yield { type: "MESSAGES_SNAPSHOT", messages: [...new Map(all.map((message) => [message.id, message])).values()] };
   },
 };

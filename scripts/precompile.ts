@@ -1,0 +1,31 @@
+import { readFileSync } from "node:fs";
+import { relative, sep } from "node:path";
+import { formatProblem, isError } from "../src/core/data/problem.js";
+import { keyOf, type PrecompiledFiles } from "../src/core/loading/precompiled.js";
+import { decodeText } from "../src/core/text/encoding.js";
+import { Folder } from "../src/node/responses-folder.js";
+
+export { PRECOMPILED_FILE } from "../src/core/loading/precompiled.js";
+export { scenarioJsonSchema } from "../src/core/scenarios/json-schema.js";
+
+/** Reads and checks responses/ with the product's own code, for the build. */
+export function precompileResponses(): {
+  files: PrecompiledFiles;
+  fixtures: string[];
+  fixtureFiles: Record<string, string>;
+} {
+  const folder = new Folder("responses");
+  folder.scan([]);
+  // Someone's half-written file must not fail `npm install`. It is left out, and the mock reports it when it starts.
+  for (const problem of folder.problems) console.warn(formatProblem(problem));
+  const isUiBroken = folder.ui.read().problems.some(isError);
+  const files: PrecompiledFiles = {};
+  for (const scenario of folder.scenarios) {
+    const { name, source, script } = scenario;
+    const hasProblem = folder.problems.some(({ file }) => file === source);
+    if (!script || hasProblem || (isUiBroken && folder.ui.holds(source))) continue;
+    const key = keyOf(relative("responses", source).replaceAll(sep, "/"), decodeText(readFileSync(source)));
+    files[key] = [...(files[key] ?? []), { name, definition: script.definition }];
+  }
+  return { files, fixtures: folder.ui.names, fixtureFiles: Object.fromEntries(folder.ui.read().files) };
+}

@@ -1,0 +1,81 @@
+import { optionError } from "../data/validation.js";
+import { show } from "../text/messages.js";
+import type { Engine } from "./engine.js";
+import type { Run, RunSummary } from "./run.js";
+
+/** A run that `pause` holds, as it was when it was handed over. */
+export interface PausedRun extends Run {
+  /** Sends the next event. */
+  step(): Promise<void>;
+  /** Lets the run go on. */
+  resume(): Promise<void>;
+}
+
+export interface Controls {
+  /** The journal, oldest first. */
+  runs(): Run[];
+  /** The next run that `pause` holds. Fails after `timeout` milliseconds: 4,000 unless given. */
+  paused(options?: { timeout?: number }): Promise<PausedRun>;
+}
+
+/** Test runners give up after five seconds with a less helpful message, so this is shorter. */
+const TIMEOUT = 4000;
+const MOST_LISTED = 20;
+
+function describeRuns(runs: RunSummary[]): string {
+  if (runs.length === 0) return "No run arrived. Check that the UI sends its requests to this mock.";
+  const lines = runs.slice(-MOST_LISTED).map(({ route, prompt, scenario, faults, status }) => {
+    return `  ${route} ${show(prompt)}: scenario ${scenario}, faults [${faults.join(" ")}], ${status}`;
+  });
+  return [`Add #pause to the prompt, or faults: "pause". These runs arrived:`, ...lines].join("\n");
+}
+
+/** `close` fails whoever is still waiting, so that no timer outlives the mock. */
+export function createControls(engine: Engine): Controls & { close(): void } {
+  const { journal, runs } = engine.parts;
+  const unclaimed = new Set<string>();
+  /** Those who wait for a run to pause, the earliest first. Each is given the run's id, or why there is none. */
+  const waiting = new Set<(outcome: string | Error) => void>();
+
+  runs.listeners.add(({ id, status }) => {
+    const [waiter] = waiting;
+    if (status !== "paused") unclaimed.delete(id);
+    else if (waiter) waiter(id);
+    else unclaimed.add(id);
+  });
+
+  function nextPaused(timeout: number): Promise<string | Error> {
+    const [id] = unclaimed;
+    if (id && unclaimed.delete(id)) return Promise.resolve(id);
+    return new Promise((resolve) => {
+      const cancel = engine.settings.clock.after(timeout, () =>
+        waiter(new Error(`agui-mock: no run paused within ${timeout} ms. ${describeRuns(journal.summaries())}`)),
+      );
+      const waiter = (outcome: string | Error): void => {
+        cancel();
+        waiting.delete(waiter);
+        resolve(outcome);
+      };
+      waiting.add(waiter);
+    });
+  }
+
+  return {
+    runs: () => journal.list(),
+    async paused({ timeout = TIMEOUT } = {}) {
+      if (!(timeout >= 0 && timeout < 2 ** 31))
+        throw optionError([`timeout must be a number of milliseconds, but is ${show(timeout)}.`]);
+      const id = await nextPaused(timeout);
+      const run = typeof id === "string" ? journal.find(id) : undefined;
+      if (!run) throw id;
+      return {
+        ...run,
+        step: async () => runs.writerOf(run.id)?.step(),
+        resume: async () => runs.writerOf(run.id)?.resume(),
+      };
+    },
+    close() {
+      for (const waiter of waiting) waiter(new Error("agui-mock: the mock was closed before a run paused."));
+    },
+  };
+}

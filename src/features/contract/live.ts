@@ -1,0 +1,100 @@
+import type { RunEvent } from "../../core/protocol/events.js";
+import type { Report } from "../../core/protocol/rules.js";
+import { Conversation, playTurn, type Question } from "../../core/routes/conversation.js";
+import { routeAt, siblingUrl } from "../../core/routes/index.js";
+import type { RouteName } from "../../core/routes/turn.js";
+import { freshIds } from "../../core/text/ids.js";
+import { causeOf, show } from "../../core/text/messages.js";
+import { bodyText, type Headers, isSuccess, type Outgoing, redirectOf, send } from "../../node/http-client.js";
+import { readSse } from "../../node/read-sse.js";
+import { hideCredentials } from "../../node/secrets.js";
+import { Inspection, type Observer } from "./inspection.js";
+import type { ProblemList } from "./problem-list.js";
+import { checkContentType, checkCors, checkPace } from "./transport.js";
+
+/** A real backend, and how to talk to it. */
+export interface Backend {
+  url: URL;
+  headers: Headers;
+  /** Added to each request's body. */
+  body: Record<string, unknown>;
+  /** Answers tool calls and interrupts. Without it nothing is answered, since an approval may have real effects. */
+  reply: unknown;
+  timeout: number;
+}
+
+/** Stops a backend that asks for ever. */
+export const MOST_RUNS = 20;
+
+export function routeOf(url: URL): RouteName {
+  return routeAt(url.pathname.replace(/^.*?(?=\/(orgs|api\/[^/]+\/organizations)\/)/, ""))?.name ?? "agent";
+}
+
+/** Sends one request and checks its reply. Resolves to whether it was a stream that came to its end. */
+async function exchange(
+  { url, headers: own, body, timeout }: Backend,
+  question: Question,
+  inspection: Inspection,
+  see: (event: RunEvent) => void,
+): Promise<boolean> {
+  const headers = { "content-type": "application/json", accept: "text/event-stream", ...own };
+  const request: Outgoing = { method: "POST", headers, body: JSON.stringify({ ...question.body, ...body }), timeout };
+  const hide = hideCredentials(url, headers);
+  const report: Report = (rule, message) => inspection.problems.add(rule, hide(message));
+  const times: number[] = [];
+  const began = performance.now();
+  let isStream = true;
+  try {
+    const response = await send(url, request);
+    if (!isSuccess(response)) {
+      const target = redirectOf(response, url);
+      const said = show(hide(await bodyText(response)).trim());
+      const detail = target ? `a redirect to ${target}. Use that URL.` : `${said}. Check the URL, --header and --body.`;
+      report("http", `The backend answered HTTP ${response.statusCode}: ${detail}`);
+      return false;
+    }
+    checkContentType(response, report);
+    const onNoEvents = (text: string): void => {
+      isStream = false;
+      report("no-events", `The reply is no event stream, but ${show(text)}. Send each event as a "data:" frame.`);
+    };
+    for await (const frames of readSse(response, hide, onNoEvents)) {
+      for (const frame of frames) {
+        times.push(frame.at - began);
+        const event = inspection.see(frame);
+        if (frame.crlf)
+          inspection.report("framing", "Lines end in CRLF, which the client cannot read. End them in LF.");
+        if (event) see(event);
+      }
+    }
+    checkPace(response, times, report);
+    if (own.origin) await checkCors(url, request, response, report);
+    return isStream;
+  } catch (error) {
+    const what = times.length > 0 ? `The connection broke after ${times.length} events` : "No stream came";
+    report("http", `${what} (${causeOf(error)}). Check the URL, the backend's log and --timeout.`);
+    return false;
+  }
+}
+
+/** A follow-up needs the conversation and the token that an answer gives, so an answer is asked for first. */
+async function openConversation(backend: Backend, prompt: string): Promise<Conversation> {
+  const answered = new Conversation("answer", freshIds);
+  const url = siblingUrl(backend.url, "answer");
+  await inspectLive({ ...backend, url }, prompt, (_, event) => event && answered.see(event));
+  return answered.followUp();
+}
+
+/** Asks a real backend one question, and checks what comes back. CORS is checked if there is an Origin header. */
+export async function inspectLive(backend: Backend, prompt: string, observe?: Observer): Promise<ProblemList> {
+  const route = routeOf(backend.url);
+  const needsOpening = route === "follow-up" && !backend.body.conversationId;
+  const conversation = needsOpening ? await openConversation(backend, prompt) : new Conversation(route, freshIds);
+  const inspection = new Inspection(observe);
+  const send = async (question: Question): Promise<boolean> => {
+    if (await exchange(backend, question, inspection, (event) => conversation.see(event))) inspection.end();
+    return inspection.problems.ok;
+  };
+  await playTurn(conversation, prompt, { send, reply: () => backend.reply, mostRuns: MOST_RUNS });
+  return inspection.problems;
+}

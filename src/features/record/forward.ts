@@ -1,0 +1,53 @@
+import { isRecord } from "../../core/data/json.js";
+import { type MockRequest, parseBody } from "../../core/routes/http.js";
+import { routeAt, siblingUrl } from "../../core/routes/index.js";
+import type { RouteName } from "../../core/routes/turn.js";
+import type { ScenarioIndex } from "../../core/scenarios/scenario-index.js";
+import { readTriggers } from "../../core/scenarios/triggers.js";
+import type { Headers } from "../../node/http-client.js";
+
+/** These headers describe this connection or its encoding, or are meant for the mock. */
+const NOT_FORWARDED =
+  /^(host|connection|keep-alive|te|trailer|transfer-encoding|upgrade|expect|proxy-.*|content-(length|encoding)|x-mock-.*)$/;
+
+/** Only the path and the query are ever set from the request, so it cannot choose the host. */
+export function forwardedUrl(upstream: URL, { path, query }: MockRequest, route: RouteName): URL {
+  const isEndpoint = route !== "agent" && (routeAt(upstream.pathname)?.name ?? "agent") !== "agent";
+  const url = isEndpoint ? siblingUrl(upstream, route) : new URL(upstream);
+  if (upstream.pathname === "/" || (route !== "agent" && !isEndpoint))
+    url.pathname = upstream.pathname.replace(/\/$/, "") + path;
+  for (const [name, value] of query) {
+    if (name !== "scenario" && name !== "faults" && !upstream.searchParams.has(name))
+      url.searchParams.append(name, value);
+  }
+  return url;
+}
+
+export function forwardedHeaders({ headers }: MockRequest): Headers {
+  const kept: Headers = {};
+  for (const [name, value] of Object.entries(headers)) if (value && !NOT_FORWARDED.test(name)) kept[name] = value;
+  // The stock AG-UI encoder answers curl's default Accept header in protobuf.
+  if (!String(kept.accept).includes("text/event-stream")) kept.accept = "text/event-stream";
+  if (!String(kept["content-type"]).includes("json")) kept["content-type"] = "application/json";
+  return kept;
+}
+
+/** The body with no triggers in it. Those of earlier questions come back with the history, and go too. */
+export function forwardedBody({ body: text }: MockRequest, scenarios: ScenarioIndex): string {
+  const body = parseBody(text);
+  let isChanged = false;
+  const clean = (holder: unknown, field: string): void => {
+    const typed = isRecord(holder) && holder[field];
+    if (typeof typed !== "string") return;
+    const { prompt } = readTriggers(typed, scenarios);
+    isChanged ||= prompt !== typed;
+    Object.assign(Object(holder), { [field]: prompt });
+  };
+  clean(body, "q");
+  for (const message of isRecord(body) && Array.isArray(body.messages) ? body.messages : []) {
+    if (!isRecord(message) || message.role !== "user") continue;
+    clean(message, "content");
+    if (Array.isArray(message.content)) for (const part of message.content) clean(part, "text");
+  }
+  return isChanged ? JSON.stringify(body) : text;
+}

@@ -1,0 +1,57 @@
+import { createEngine, type Engine, type EngineSettings } from "../core/engine/engine.js";
+import { fixtureTools, listTools } from "../core/fixtures/tools.js";
+import type { McpServers, Services } from "../core/responders/responder.js";
+import { reasonOf, stackOf } from "../core/text/messages.js";
+import { realClock } from "./clock.js";
+import { type Log, logRuns } from "./log.js";
+import { ScenarioStore } from "./scenario-store.js";
+
+export interface MockSettings extends Omit<EngineSettings, "scenarios" | "services" | "clock" | "onError"> {
+  /** Undefined means ./responses, if it is there. */
+  responses: string[] | undefined;
+  /** The library's `scenarios` option. */
+  scenarios?: Record<string, unknown>;
+  /** Loads the client of the outside MCP servers, if there are any. */
+  loadServers?(log: Log): Promise<McpServers>;
+  log: Log;
+}
+
+/** An engine over scenario folders, not yet listening anywhere. */
+export interface LoadedMock {
+  engine: Engine;
+  store: ScenarioStore;
+  /** Whether a request can make it use an outside service, with the user's credentials. */
+  usesCredentials: boolean;
+  log: Log;
+  close(): Promise<void>;
+}
+
+/** Throws a LoadError if a scenario file is bad. */
+export function loadMock({ responses, scenarios, loadServers, log, ...settings }: MockSettings): LoadedMock {
+  const store = new ScenarioStore(responses, log, scenarios);
+  let servers: Promise<McpServers> | undefined;
+  const services: Services = {
+    fixtures: async () => fixtureTools(store.fixtures),
+    listFixtures: () => listTools(store.fixtures),
+    mcp: loadServers && (() => (servers ??= loadServers(log))),
+  };
+  const engine = createEngine({
+    ...settings,
+    services,
+    scenarios: () => store.scenarios,
+    clock: realClock,
+    onError: (error) => log("error", `The mock failed: ${reasonOf(error)}`, { stack: stackOf(error) }),
+  });
+  engine.parts.runs.listeners.add(logRuns(log));
+  return {
+    engine,
+    store,
+    usesCredentials: !!settings.responders?.length || loadServers !== undefined,
+    log,
+    async close() {
+      store.close();
+      engine.parts.runs.close();
+      await (await servers)?.close();
+    },
+  };
+}
