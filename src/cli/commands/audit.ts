@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { runAudit } from "../../features/audit/audit.js";
-import { AuditError } from "../../features/audit/audit-error.js";
 import { CHECKS } from "../../features/audit/checks/index.js";
+import { AuditError } from "../../features/audit/driver/audit-error.js";
 import type { AuditOptions } from "../../features/audit/options.js";
 import { type CheckResult, countsOf, hasNewFailure, VERDICTS } from "../../features/audit/report/report.js";
-import { startMock } from "../../library/start.js";
-import { oneLine } from "../../system/log.js";
-import { type Given, UsageError } from "../command.js";
-import { columns, print, styled } from "../terminal.js";
+import { startServer } from "../../library/start.js";
+import { oneLine } from "../../node/log.js";
+import { type CliArgs, UsageError } from "../command-line/command.js";
+import { columns, print, styled } from "../command-line/terminal.js";
 
 const COLOURS = { fail: "red", review: "cyan", pass: "green", skipped: "dim" } as const;
 
@@ -15,8 +15,8 @@ export function checksHelp(): string {
   return `Checks, and when each fails:\n${columns(CHECKS.map(({ id, failsWhen }) => [id, failsWhen.replaceAll("`", "")]))}`;
 }
 
-function optionsOf(given: Given): AuditOptions & { out: string } {
-  const value = (flag: string): string | undefined => given.one(flag)?.value;
+function optionsOf(cli: CliArgs): AuditOptions & { out: string } {
+  const value = (flag: string): string | undefined => cli.one(flag)?.value;
   const port = value("port");
   if (port !== undefined && !(/^\d+$/.test(port) && Number(port) >= 1 && Number(port) <= 65_535)) {
     throw new UsageError(`--port must be a number from 1 to 65535, but is ${JSON.stringify(port)}.`);
@@ -29,12 +29,12 @@ function optionsOf(given: Given): AuditOptions & { out: string } {
     storageState: value("storage-state"),
     setup: value("setup"),
     port: port === undefined ? undefined : Number(port),
-    responses: given.has("responses") ? given.all("responses") : undefined,
-    only: given.has("only") ? given.all("only") : undefined,
+    responses: cli.has("responses") ? cli.all("responses") : undefined,
+    only: cli.has("only") ? cli.all("only") : undefined,
     out: value("out") ?? "audit-report",
     junit: value("junit"),
     baseline: value("baseline"),
-    headed: given.has("headed"),
+    headed: cli.has("headed"),
   };
 }
 
@@ -50,14 +50,14 @@ function progress(): (result: CheckResult, total: number) => void {
   return ({ id, verdict }, total) => process.stderr.write(`[${++done}/${total}] ${id}: ${verdict}\n`);
 }
 
-export async function audit(given: Given): Promise<number> {
-  const [url] = given.operands;
+export async function audit(cli: CliArgs): Promise<number> {
+  const [url] = cli.operands;
   if (url === undefined) throw new UsageError("Give the URL of a running chat UI, such as http://localhost:5173.");
-  const options = optionsOf(given);
-  const report = await runAudit(url, options, { startMock, onProgress: progress() }).catch((error: unknown) => {
+  const options = optionsOf(cli);
+  const report = await runAudit(url, options, { startServer, onProgress: progress() }).catch((error: unknown) => {
     throw error instanceof AuditError ? new UsageError(error.message) : error;
   });
-  if (given.has("json")) print(JSON.stringify(report, null, 2));
+  if (cli.has("json")) print(JSON.stringify(report, null, 2));
   else {
     // The failures come last, where a terminal leaves them in view.
     const checks = VERDICTS.toReversed().flatMap((wanted) => report.checks.filter(({ verdict }) => verdict === wanted));

@@ -1,17 +1,17 @@
 import type { Page } from "@playwright/test";
-import { AuditError, causeOf } from "./audit-error.js";
+import { markKnown, readBaseline } from "./baseline.js";
+import { AuditError, firstLineOf } from "./driver/audit-error.js";
 import { launchBrowser } from "./driver/browser.js";
-import type { AuditMock, Site, StartMock } from "./driver/site.js";
+import type { AuditMock, Site, StartServer } from "./driver/site.js";
 import type { AuditOptions } from "./options.js";
 import { checkOptions, checksOf, loadSetup, pageUrlOf, readStorageState } from "./read-options.js";
-import { markKnown, readBaseline } from "./report/baseline.js";
-import { prepareFiles, saveScreenshot, writeFiles } from "./report/files.js";
 import type { AuditReport, CheckResult } from "./report/report.js";
 import { learnHealthy, runChecks } from "./run-checks.js";
 import { Tabs } from "./tabs.js";
+import { prepareFiles, saveScreenshot, writeFiles } from "./write-files.js";
 
 export interface AuditServices {
-  startMock: StartMock;
+  startServer: StartServer;
   /** Called as each check ends. They end in no fixed order. */
   onProgress?(result: CheckResult, total: number): void;
 }
@@ -28,15 +28,17 @@ async function loginOf(page: Page): Promise<Pick<Site, "contextOptions" | "sessi
 }
 
 /** A mock on the given port is started once here, so that a port in use or a bad stub is reported at once. */
-async function startProbeMock(startMock: StartMock, { port, responses }: AuditOptions): Promise<AuditMock> {
+async function startProbeMock(startServer: StartServer, { port, responses }: AuditOptions): Promise<AuditMock> {
   try {
-    if (port !== undefined) await (await startMock({ port, responses: [], logLevel: "silent" })).close();
-    return await startMock({ responses, logLevel: "silent" });
+    if (port !== undefined) await (await startServer({ port, responses: [], logLevel: "silent" })).mock.close();
+    return (await startServer({ responses, logLevel: "silent" })).mock;
   } catch (error) {
     const advice = /EADDRINUSE/.test(`${error}`)
       ? `. Stop what is on --port ${port}: the audit starts its own mock.`
       : "";
-    throw new AuditError(`The mock did not start: ${error instanceof Error ? error.message : causeOf(error)}${advice}`);
+    throw new AuditError(
+      `The mock did not start: ${error instanceof Error ? error.message : firstLineOf(error)}${advice}`,
+    );
   }
 }
 
@@ -44,7 +46,7 @@ async function startProbeMock(startMock: StartMock, { port, responses }: AuditOp
 export async function runAudit(
   target: Page | string | URL,
   options: AuditOptions,
-  { startMock, onProgress }: AuditServices,
+  { startServer, onProgress }: AuditServices,
 ): Promise<AuditReport> {
   checkOptions(options);
   const page = typeof target === "object" && !(target instanceof URL) ? target : undefined;
@@ -59,7 +61,7 @@ export async function runAudit(
 
   const closers: (() => Promise<void>)[] = [];
   try {
-    const probeMock = await startProbeMock(startMock, options);
+    const probeMock = await startProbeMock(startServer, options);
     closers.push(() => probeMock.close());
     const borrowed = page?.context().browser();
     const browser = borrowed ?? (await launchBrowser(options.headed ?? false));
@@ -70,7 +72,7 @@ export async function runAudit(
       browser,
       setup,
       selectors,
-      startMock,
+      startServer,
       responses,
       port,
       learned: {},

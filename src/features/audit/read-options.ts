@@ -4,12 +4,13 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { BrowserContextOptions, Page } from "@playwright/test";
 import * as z from "zod";
-import { didYouMean } from "../../core/near.js";
-import { describeIssue, fields, isRecord, show } from "../../core/validation.js";
-import { readText } from "../../system/files.js";
-import { AuditError, causeOf, within } from "./audit-error.js";
+import { isRecord } from "../../core/data/json.js";
+import { describeIssue, fields } from "../../core/data/validation.js";
+import { didYouMean, show } from "../../core/text/messages.js";
+import { readText } from "../../node/files.js";
 import type { Check } from "./checks/check.js";
 import { CHECKS } from "./checks/index.js";
+import { AuditError, firstLineOf, within } from "./driver/audit-error.js";
 import type { AuditOptions } from "./options.js";
 
 const PORT = "a number from 1 to 65535";
@@ -53,19 +54,19 @@ export function pageUrlOf(text: unknown): URL {
   throw new AuditError("The page to audit must have an http or https URL, such as http://localhost:5173.");
 }
 
-export function readJson(flag: string, path: string, advice: string): unknown {
+export function readJsonFile(flag: string, path: string, advice: string): unknown {
   try {
     return JSON.parse(readText(path));
   } catch (error) {
     // A parser's message quotes the file, which may hold a credential.
-    const cause = error instanceof SyntaxError ? "it is not JSON" : causeOf(error);
+    const cause = error instanceof SyntaxError ? "it is not JSON" : firstLineOf(error);
     throw new AuditError(`${flag} ${show(path)} cannot be read: ${cause}. ${advice}`);
   }
 }
 
 export function readStorageState(path: string): BrowserContextOptions["storageState"] {
   const advice = "Make one with: npx playwright open --save-storage=FILE URL";
-  const state = readJson("--storage-state", path, advice);
+  const state = readJsonFile("--storage-state", path, advice);
   // Playwright checks the rest when it is handed the state.
   if (isRecord(state) && ("cookies" in state || "origins" in state))
     return state as BrowserContextOptions["storageState"];
@@ -80,7 +81,7 @@ export async function loadSetup(path: string): Promise<(page: Page) => unknown> 
   if (!existsSync(path)) throw wrong("does not exist");
   const loading = within(15_000, import(pathToFileURL(resolve(path)).href), () => new Error("it took over 15 s"));
   const { default: setup } = await loading.catch((error: unknown) => {
-    throw wrong(`does not load: ${causeOf(error)}`);
+    throw wrong(`does not load: ${firstLineOf(error)}`);
   });
   if (typeof setup !== "function") throw wrong("has no function as its default export");
   return setup;

@@ -1,20 +1,14 @@
-import { AuditError } from "./audit-error.js";
 import { type Check, type Outcome, review, skipped, type Trial } from "./checks/check.js";
+import { emptyAnswer, type Healthy, healthyAnswer, healthyOf, playEmpty, playHealthy } from "./comparing/healthy.js";
+import { AuditError } from "./driver/audit-error.js";
 import { PATIENT, type Patience, USUAL } from "./driver/visit.js";
-import { emptyAnswer, type Healthy, healthyAnswer, healthyOf, playEmpty, playHealthy } from "./healthy.js";
+import type { Screenshots } from "./report/html.js";
 import { type CaseResult, type CheckResult, resultOf } from "./report/report.js";
 import { OpeningError, type Tabs } from "./tabs.js";
 
-/** For a case that did not pass: the page after a healthy run, or before the case's fault, and after it. */
-export interface Screenshots {
-  good: Buffer | undefined;
-  isBefore: boolean;
-  bad: Buffer | undefined;
-}
-
 export interface Results {
   checks: CheckResult[];
-  screenshots: Map<CaseResult, Screenshots>;
+  screenshots: Screenshots;
 }
 
 interface Played<Seen> {
@@ -52,7 +46,7 @@ export async function runChecks(
   healthy: Healthy,
   onResult: (result: CheckResult) => void,
 ): Promise<Results> {
-  const screenshots: Results["screenshots"] = new Map();
+  const screenshots: Screenshots = new Map();
   const plays = new Map([USUAL, PATIENT].map((patience) => [patience, new Map<object, Promise<unknown>>()]));
   const shared: Promise<unknown>[] = [];
 

@@ -1,6 +1,6 @@
-import type { ScenarioDefinition } from "../../core/scenario/schema.js";
-import type { Markers } from "./answers.js";
-import { AuditError, causeOf, FrozenError } from "./audit-error.js";
+import type { ScenarioDefinition } from "../../core/scenarios/schema.js";
+import type { Markers } from "./driver/answers.js";
+import { AuditError, FrozenError, firstLineOf } from "./driver/audit-error.js";
 import { openChat } from "./driver/open-chat.js";
 import type { Site } from "./driver/site.js";
 import { type Patience, Visit } from "./driver/visit.js";
@@ -65,7 +65,7 @@ export class Tabs {
       const isBlocked = (text: string): boolean => /Content.Security.Policy/.test(text) && text.includes(mock.url);
       if (loggedErrors.some(isBlocked)) this.site.learned.policyBlocksMock = true;
       const known = dialogError ?? (cause instanceof AuditError ? cause : undefined);
-      const message = known?.message ?? `The page could not be driven: ${causeOf(cause)}.`;
+      const message = known?.message ?? `The page could not be driven: ${firstLineOf(cause)}.`;
       const error = isOpen ? new AuditError(message, { cause }) : new OpeningError(message, { cause });
       error.screenshot = await visit.screenshot(cause instanceof FrozenError ? 500 : 3000);
       throw error;

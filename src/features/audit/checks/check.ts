@@ -1,7 +1,8 @@
-import type { ScenarioDefinition } from "../../../core/scenario/schema.js";
-import type { Markers } from "../answers.js";
+import type { ScenarioDefinition } from "../../../core/scenarios/schema.js";
+import type { Healthy } from "../comparing/healthy.js";
+import type { Markers } from "../driver/answers.js";
 import type { Visit } from "../driver/visit.js";
-import type { Healthy } from "../healthy.js";
+import type { CheckText } from "../report/html.js";
 import type { Verdict } from "../report/report.js";
 
 /** Something to do to the UI in a fresh tab. Checks that judge the same trial share its visit. */
@@ -26,14 +27,8 @@ export interface Outcome {
 /** A trial and the rule that judges it. The function keeps the type of what was seen between the two. */
 export type Case = <Result>(run: <Seen>(trial: Trial<Seen>, judge: (seen: Seen) => Outcome) => Result) => Result;
 
-export interface Check {
-  id: string;
-  /** What holds when it passes. */
-  title: string;
+export interface Check extends CheckText {
   failsWhen: string;
-  goodUi: string;
-  /** Whether docs/audit-recipes.md has a section under its id. */
-  hasRecipe?: true;
   cases(healthy: Healthy): Case[];
 }
 

@@ -1,5 +1,5 @@
 // The checks on what a UI says and keeps when a run fails.
-import { inWords } from "../compare.js";
+import { inWords } from "../comparing/compare.js";
 import { type Check, casesOf, fail, type Outcome, pass, review, skipped } from "./check.js";
 import { type Aftermath, CUT, DROP, ERROR_AT_ONCE, ERROR_IN_MID_RUN, GATEWAY, HTTP_ERRORS } from "./failing-runs.js";
 

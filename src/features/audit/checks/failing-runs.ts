@@ -1,10 +1,11 @@
 // The ways in which a run can fail, and what the audit notes after each.
-import { deltasOf, shortAnswer } from "../answers.js";
+
+import type { Healthy } from "../comparing/healthy.js";
+import { isAtRest, lacksSomething, type Remains, remainsIn, type Signs, signsIn } from "../comparing/signs.js";
+import { deltasOf, shortAnswer } from "../driver/answers.js";
 import { ask, askAgain, isPaused, type NextMessage } from "../driver/conversation.js";
 import type { View } from "../driver/view.js";
 import type { Visit } from "../driver/visit.js";
-import type { Healthy } from "../healthy.js";
-import { isAtRest, lacksSomething, type Remains, remainsIn, type Signs, signsIn } from "../signs.js";
 import type { Trial } from "./check.js";
 
 export interface Aftermath {

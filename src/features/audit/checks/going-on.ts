@@ -1,9 +1,10 @@
 // The checks on whether a UI is ready for more after a run, however it ended.
-import { deltasOf, shortAnswer } from "../answers.js";
-import { beyond, inWords } from "../compare.js";
+
+import { beyond, inWords } from "../comparing/compare.js";
+import type { Healthy } from "../comparing/healthy.js";
+import { type Remains, remainsIn } from "../comparing/signs.js";
+import { deltasOf, shortAnswer } from "../driver/answers.js";
 import { ask, type NextMessage } from "../driver/conversation.js";
-import type { Healthy } from "../healthy.js";
-import { type Remains, remainsIn } from "../signs.js";
 import {
   asSeen,
   type Case,

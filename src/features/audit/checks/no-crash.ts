@@ -1,10 +1,10 @@
 import * as z from "zod";
-import type { ScenarioDefinition } from "../../../core/scenario/schema.js";
-import { FrozenError } from "../audit-error.js";
+import type { ScenarioDefinition } from "../../../core/scenarios/schema.js";
+import type { Healthy } from "../comparing/healthy.js";
+import { isAtRest } from "../comparing/signs.js";
+import { FrozenError } from "../driver/audit-error.js";
 import { ask, askAgain, isPaused } from "../driver/conversation.js";
 import type { Visit } from "../driver/visit.js";
-import type { Healthy } from "../healthy.js";
-import { isAtRest } from "../signs.js";
 import { asSeen, type Check, casesOf, fail, type Outcome, pass, review, skipped, type Trial } from "./check.js";
 
 const Declared = z.object({

@@ -1,6 +1,6 @@
 // The checks on whether a user can read and type undisturbed.
 import type { Locator } from "@playwright/test";
-import { deltasOf, paragraphs, questionOf } from "../answers.js";
+import { deltasOf, paragraphs, questionOf } from "../driver/answers.js";
 import { composerIn, type } from "../driver/composer.js";
 import { ask, isPaused } from "../driver/conversation.js";
 import { runIn, unlessFrozen } from "../driver/view.js";

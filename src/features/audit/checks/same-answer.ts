@@ -1,9 +1,9 @@
 // The checks that send the healthy answer in other legal ways.
-import type { ScenarioDefinition } from "../../../core/scenario/schema.js";
-import { deltasOf, type Markers, shortAnswer } from "../answers.js";
-import { inWords } from "../compare.js";
+import type { ScenarioDefinition } from "../../../core/scenarios/schema.js";
+import { inWords } from "../comparing/compare.js";
+import { isAtRest, signsIn } from "../comparing/signs.js";
+import { deltasOf, type Markers, shortAnswer } from "../driver/answers.js";
 import { ask, isPaused } from "../driver/conversation.js";
-import { isAtRest, signsIn } from "../signs.js";
 import { asSeen, type Check, casesOf, fail, type Outcome, pass, review, type Trial } from "./check.js";
 
 function answerWith(faults: string[], more: ScenarioDefinition["steps"] = []): Trial<unknown>["answer"] {

@@ -1,12 +1,12 @@
 import type { ElementHandle } from "@playwright/test";
-import { deltasOf, paragraphs } from "../answers.js";
+import type { Healthy } from "../comparing/healthy.js";
+import { isAtRest, type Remains, remainsIn } from "../comparing/signs.js";
+import { deltasOf, paragraphs } from "../driver/answers.js";
 import { carries, composerIn } from "../driver/composer.js";
 import { isBeside, lookOf, saysStop, stopButtons } from "../driver/controls.js";
 import { ask, askAgain, isPaused, type NextMessage } from "../driver/conversation.js";
 import { click, elementAt, elementOf, type View } from "../driver/view.js";
 import type { Visit } from "../driver/visit.js";
-import type { Healthy } from "../healthy.js";
-import { isAtRest, type Remains, remainsIn } from "../signs.js";
 import { type Check, casesOf, fail, type Outcome, pass, review, skipped, type Trial } from "./check.js";
 
 export interface Stopping {

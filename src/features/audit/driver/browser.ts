@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, join } from "node:path";
 import type { Browser, BrowserType, LaunchOptions } from "@playwright/test";
-import { AuditError, causeOf } from "../audit-error.js";
+import { AuditError, firstLineOf } from "./audit-error.js";
 
 const PACKAGES = ["@playwright/test", "playwright", "playwright-core"];
 const PROGRAMS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
@@ -56,6 +56,6 @@ export async function launchBrowser(headed: boolean): Promise<Browser> {
       !options.executablePath && (await chromium.launch({ ...options, channel: "chrome" }).catch(() => {}));
     if (chrome) return chrome;
     const advice = headed && options.executablePath ? "If there is no display, leave out --headed." : INSTALL_BROWSER;
-    throw new AuditError(`No Chrome or Chromium could be started: ${causeOf(error)}. ${advice}`);
+    throw new AuditError(`No Chrome or Chromium could be started: ${firstLineOf(error)}. ${advice}`);
   }
 }

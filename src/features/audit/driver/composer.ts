@@ -1,6 +1,6 @@
 import type { ElementHandle, Request } from "@playwright/test";
-import { questionOf } from "../answers.js";
 import type { Box } from "../page/reading.js";
+import { questionOf } from "./answers.js";
 import { sameBox, sendButton } from "./controls.js";
 import type { Site } from "./site.js";
 import { click, elementAt, elementOf, type InFrame, unlessFrozen, type View } from "./view.js";

@@ -1,5 +1,5 @@
-import { show } from "../../../core/validation.js";
-import { AuditError } from "../audit-error.js";
+import { show } from "../../../core/text/messages.js";
+import { AuditError } from "./audit-error.js";
 import { carries, type Sending, send } from "./composer.js";
 import { unlessFrozen } from "./view.js";
 import type { Visit } from "./visit.js";

@@ -1,6 +1,6 @@
-import { show } from "../../../core/validation.js";
-import { AuditError, causeOf, within } from "../audit-error.js";
+import { show } from "../../../core/text/messages.js";
 import type { Box } from "../page/reading.js";
+import { AuditError, firstLineOf, within } from "./audit-error.js";
 import { findComposer } from "./composer.js";
 import { launchers, likeliestBoxes, lookOf } from "./controls.js";
 import { click, elementAt, elementOf, type View } from "./view.js";
@@ -17,7 +17,8 @@ async function load({ page, site }: Visit): Promise<void> {
   const response = await page
     .goto(site.url, { waitUntil: "domcontentloaded", timeout: LOAD_SECONDS * 1000 })
     .catch((error: Error) => {
-      const cause = error.name === "TimeoutError" ? `it hung for ${LOAD_SECONDS} s` : causeOf(error).split(" at ")[0];
+      const cause =
+        error.name === "TimeoutError" ? `it hung for ${LOAD_SECONDS} s` : firstLineOf(error).split(" at ")[0];
       throw new AuditError(`The page did not load: ${cause}. ${advice}`);
     });
   // Some hosts serve an app with a 404, and a setup may be about to answer a 401.
@@ -31,7 +32,7 @@ async function runSetup({ page, site }: Visit): Promise<void> {
   try {
     await within(SETUP_SECONDS * 1000, (async () => site.setup?.(page))(), late);
   } catch (error) {
-    throw new AuditError(`--setup failed: ${causeOf(error)}. It gets a fresh page at the URL for every case.`);
+    throw new AuditError(`--setup failed: ${firstLineOf(error)}. It gets a fresh page at the URL for every case.`);
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Browser, BrowserContextOptions, Page } from "@playwright/test";
-import type { Controls } from "../../../core/controls.js";
-import type { ScenarioDefinition } from "../../../core/scenario/schema.js";
+import type { Controls } from "../../../core/engine/controls.js";
+import type { Router } from "../../../core/engine/router.js";
+import type { ScenarioDefinition } from "../../../core/scenarios/schema.js";
 import type { Box } from "../page/reading.js";
 
 export interface AuditMock extends Controls {
@@ -8,13 +9,13 @@ export interface AuditMock extends Controls {
   close(): Promise<void>;
 }
 
-/** The library's `startMock`. It is handed in, because a feature does not import the server. */
-export type StartMock = (options: {
+/** It starts a mock, and is handed in, because a feature does not import the server. */
+export type StartServer = (options: {
   scenarios?: Record<string, ScenarioDefinition>;
   responses?: string | string[];
   port?: number;
   logLevel: "silent";
-}) => Promise<AuditMock>;
+}) => Promise<{ mock: AuditMock; router: Router }>;
 
 /** The UI under audit, and all that it takes to get to its chat. */
 export interface Site {
@@ -24,7 +25,7 @@ export interface Site {
   sessionStorage?: [string, string][];
   setup?(page: Page): unknown;
   selectors: { input?: string; send?: string; stop?: string; open?: string };
-  startMock: StartMock;
+  startServer: StartServer;
   responses?: string | string[];
   /** With a port, the app's server calls the mock, and nothing is redirected. */
   port?: number;

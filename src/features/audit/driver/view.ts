@@ -1,8 +1,8 @@
 import type { ElementHandle, Frame, Page } from "@playwright/test";
-import { AuditError, FrozenError, within } from "../audit-error.js";
 import { readPage } from "../page/read-page.js";
 import type { Box, Button, Control, Item, PageState, Reading } from "../page/reading.js";
 import { readAndKeepReading, stateOfPage } from "../page/scripts.js";
+import { AuditError, FrozenError, within } from "./audit-error.js";
 
 export type InFrame<T> = T & { frame: Frame };
 

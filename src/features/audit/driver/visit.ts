@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BrowserContext, Page, Request } from "@playwright/test";
-import type { Run } from "../../../core/run.js";
-import type { ScenarioDefinition } from "../../../core/scenario/schema.js";
-import { type Markers, newMarkers } from "../answers.js";
-import { AuditError, causeOf } from "../audit-error.js";
+import type { Run } from "../../../core/engine/run.js";
+import type { ScenarioDefinition } from "../../../core/scenarios/schema.js";
+import { redirectToMock } from "../../../node/redirect.js";
 import type { Item } from "../page/reading.js";
-import { redirect } from "./redirect.js";
+import { type Markers, newMarkers } from "./answers.js";
+import { AuditError, firstLineOf } from "./audit-error.js";
 import type { AuditMock, Site } from "./site.js";
 import { type View, viewOf } from "./view.js";
 
@@ -64,11 +64,11 @@ export class Visit {
   ) {
     page.on("request", (request) => this.requests.push(request));
     page.on("websocket", (socket) => socket.on("framesent", ({ payload }) => this.socketMessages.push(`${payload}`)));
-    page.on("pageerror", (error) => this.exceptions.push(causeOf(error)));
+    page.on("pageerror", (error) => this.exceptions.push(firstLineOf(error)));
     page.on("console", (message) => message.type() === "error" && this.loggedErrors.push(message.text()));
     page.on("popup", (popup) => popup.close().catch(() => {}));
     page.on("dialog", (dialog) => {
-      const item: Item = { kind: "text", value: dialog.message(), slot: "dialog", live: true, heading: false };
+      const item: Item = { kind: "text", value: dialog.message(), slot: "", style: "", live: true, heading: false };
       this.history.push([item]);
       if (++this.#dialogs <= MOST_DIALOGS) dialog.dismiss().catch(() => {});
     });
@@ -79,11 +79,11 @@ export class Visit {
     const { browser, port, responses, contextOptions, learned } = site;
     const markers = newMarkers();
     const scenarios = scenariosFor(markers, answer(markers));
-    const mock = await site.startMock({ scenarios, port, responses, logLevel: "silent" });
+    const { mock, router } = await site.startServer({ scenarios, port, responses, logLevel: "silent" });
     let context: BrowserContext | undefined;
     try {
       context = await browser.newContext({ ...contextOptions, bypassCSP: learned.policyBlocksMock });
-      if (port === undefined) await redirect(context, mock);
+      if (port === undefined) await redirectToMock(context, mock.url, router);
       // Chromium asks before a public page may call localhost. Other browsers do not know the permission.
       const isLocal = /^(localhost|127\.0\.0\.1|\[::1\])$/.test(new URL(site.url).hostname);
       if (!isLocal) await context.grantPermissions(["local-network-access"]).catch(() => {});

@@ -12,6 +12,7 @@ export function readPage({ elements, ids }: PageState): Reading {
   /** What an element takes over from the elements around it. */
   interface Around {
     slot: string;
+    style: string;
     clipped: boolean;
     live: boolean;
     heading: boolean;
@@ -34,8 +35,8 @@ export function readPage({ elements, ids }: PageState): Reading {
     };
   }
 
-  function add(kind: Item["kind"], value: string, { slot, live, heading, button }: Around): void {
-    reading.items.push({ kind, value: value.slice(0, 2000), slot, live, heading });
+  function add(kind: Item["kind"], value: string, { slot, style, live, heading, button }: Around): void {
+    reading.items.push({ kind, value: value.slice(0, 2000), slot: slot && `${slot} ${style}`, style, live, heading });
     if (button && kind === "text") button.name = `${button.name} ${value}`.trim();
     if (button && kind === "icon") button.icon += value.slice(0, 300);
   }
@@ -127,6 +128,7 @@ export function readPage({ elements, ids }: PageState): Reading {
     if (isHidden(element, style, rect)) return;
     const around: Around = {
       slot: `${outer.slot}/${index}`,
+      style: `${style.color} ${style.fontSize}`,
       clipped: isClipped(element, style, rect, outer),
       live: outer.live || element.matches(LIVE),
       heading: outer.heading || element.matches("h1"),
@@ -138,13 +140,12 @@ export function readPage({ elements, ids }: PageState): Reading {
     };
     if (around.clipped) clippedAway.add(element);
     const isSeen = !around.clipped && style.visibility === "visible";
-    const own = { ...around, slot: `${around.slot} ${style.color} ${style.fontSize}` };
 
     if (isSeen && rect.width > 1 && rect.height > 1) {
       const box = boxOf(element, around);
       if (element.matches(BUTTON) || (around.pointer && !outer.pointer && !outer.button && !box)) {
         if (!element.matches("a[href]:not([href^='#']), label, select, input:not([type=submit], [type=button])")) {
-          around.button = own.button = {
+          around.button = {
             ...placeOf(element),
             icon: "",
             floating: around.floating,
@@ -154,13 +155,13 @@ export function readPage({ elements, ids }: PageState): Reading {
           reading.buttons.push(around.button);
         }
       }
-      addLooks(element, style, own);
-      if (element instanceof HTMLInputElement && around.button) add("text", element.value, own);
+      addLooks(element, style, around);
+      if (element instanceof HTMLInputElement && around.button) add("text", element.value, around);
       if (element.matches("input[type=password]")) reading.hasPassword = true;
       if (element.matches(":modal, [aria-modal=true], [role=alertdialog]")) reading.hasModal = true;
       if (box) {
         reading.boxes.push(box);
-        add("text", element.getAttribute("placeholder") ?? "", own);
+        add("text", element.getAttribute("placeholder") ?? "", around);
         return;
       }
     }
@@ -173,13 +174,13 @@ export function readPage({ elements, ids }: PageState): Reading {
       if (isSeen) reading.text += child.data;
       // The words of a relative time change by themselves.
       if (!child.data.trim() || element.localName === "time") continue;
-      if (isSeen || around.live) add(isSeen ? "text" : "spoken", child.data.trim(), own);
+      if (isSeen || around.live) add(isSeen ? "text" : "spoken", child.data.trim(), around);
     }
     reading.text += gap;
   }
 
   const none = { clipped: false, live: false, heading: false, aside: false, floating: false, inert: false };
-  if (document.documentElement) visit(document.documentElement, { ...none, slot: "", pointer: false }, 0);
+  if (document.documentElement) visit(document.documentElement, { ...none, slot: "", style: "", pointer: false }, 0);
   reading.text = reading.text.replace(/\s+/g, " ").trim();
   return reading;
 }

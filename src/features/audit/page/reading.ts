@@ -3,7 +3,9 @@ export interface Item {
   /** `spoken` is text for screen readers only, `motion` is an endless animation, and `paint` is a set of colours. */
   kind: "text" | "spoken" | "icon" | "motion" | "paint";
   value: string;
-  /** Its place in the document's tree, with its colour and size. */
+  /** Its colour and size. */
+  style: string;
+  /** Its place in the document's tree, with its style. */
   slot: string;
   /** Whether it is in an alert or another live region. */
   live: boolean;

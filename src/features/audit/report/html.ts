@@ -1,9 +1,19 @@
-import type { Check } from "../checks/check.js";
-import { CHECKS } from "../checks/index.js";
-import type { Results } from "../run-checks.js";
 import { Markup, markup } from "./markup.js";
 import { type AuditReport, type CaseResult, type CheckResult, VERDICTS, type Verdict } from "./report.js";
 import { STYLE } from "./style.js";
+
+/** What the report says of a check, whatever its result. */
+export interface CheckText {
+  id: string;
+  /** What holds when it passes. */
+  title: string;
+  goodUi: string;
+  /** Whether docs/audit-recipes.md has a section on it. */
+  hasRecipe?: true;
+}
+
+/** For each case, in JPEG: the page after a healthy run, or before the case's fault, and the page after that fault. */
+export type Screenshots = Map<CaseResult, { good: Buffer | undefined; isBefore: boolean; bad: Buffer | undefined }>;
 
 /** It tells an earlier report from a user's own index.html. */
 export const GENERATOR = '<meta name="generator" content="agui-mock audit">';
@@ -24,7 +34,7 @@ function caseRow({ verdict, name, message, byHand }: CaseResult): Markup {
   return markup`<tr><td>${badge(verdict)}<td>${name}<td>${message}<td><code>${byHand}</code>`;
 }
 
-function card(result: CheckResult, check: Check, screenshots: Results["screenshots"]): Markup {
+function card(result: CheckResult, check: CheckText, screenshots: Screenshots): Markup {
   const { id, verdict, message, cases, known } = result;
   const shown = cases.find((one) => one.verdict === verdict) ?? cases.find((one) => one.verdict !== "pass");
   const shots = shown && screenshots.get(shown);
@@ -34,19 +44,19 @@ function card(result: CheckResult, check: Check, screenshots: Results["screensho
 <div class="shots">${figure(shots?.isBefore ? "Before" : "A healthy run", shots?.good)}${figure(shown?.name ?? "", shots?.bad)}</div>
 <dl><dt>A good UI<dd>${check.goodUi}
 <dt>To see it, type<dd><code>${shown?.byHand}</code>
-${check.hasRecipe && markup`<dt>How to mend it<dd>See <code>${id}</code> in agui-mock's <code>docs/audit-recipes.md</code>.`}</dl>
+${check.hasRecipe && markup`<dt>How to mend it<dd>See <code>${id}</code> in <code>node_modules/agui-mock/docs/audit-recipes.md</code>.`}</dl>
 ${cases.length > 1 && markup`<details><summary>All ${cases.length} cases</summary><table>${cases.map(caseRow)}</table></details>`}
 </article>\n`;
 }
 
-function row({ id, verdict, message }: CheckResult, { title }: Check): Markup {
+function row({ id, verdict, message }: CheckResult, { title }: CheckText): Markup {
   return markup`<tr id="${id}"><td>${badge(verdict)}<td>${title} <code>${id}</code><td class="dim">${message}\n`;
 }
 
 /** One file, with no script and nothing to fetch. The failures come first. */
-export function htmlOf({ url, checks }: AuditReport, screenshots: Results["screenshots"]): string {
+export function htmlOf({ url, checks }: AuditReport, texts: readonly CheckText[], screenshots: Screenshots): string {
   const groups = VERDICTS.map((verdict) => {
-    const found = CHECKS.flatMap((check) =>
+    const found = texts.flatMap((check) =>
       checks
         .filter((result) => result.id === check.id && result.verdict === verdict)
         .map((result) => ({ check, result })),

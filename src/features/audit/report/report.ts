@@ -31,12 +31,13 @@ export function resultOf(id: string, cases: CaseResult[]): CheckResult {
   const worst = VERDICTS.find((verdict) => withVerdict(verdict).length > 0) ?? "skipped";
   const isPartial = worst === "pass" && withVerdict("skipped").length > 0;
   const telling = withVerdict(isPartial ? "skipped" : worst);
-  const message = telling[0]?.message ?? "There was nothing to try.";
-  const names = telling.filter((one) => one.message === message).map(({ name }) => name);
-  const others = telling.length - names.length;
-  const more = worst !== "pass" && others > 0 ? ` And ${others} more.` : "";
-  const prefix = names.length === cases.length ? "" : `${names.join(", ")}: `;
-  return { id, verdict: isPartial ? "review" : worst, message: prefix + message + more, cases };
+  const messages = [...new Set(telling.map(({ message }) => message))];
+  const sentences = messages.slice(0, worst === "pass" ? 1 : 2).map((message) => {
+    const names = telling.filter((one) => one.message === message).map(({ name }) => name);
+    return names.length === cases.length ? message : `${names.join(", ")}: ${message}`;
+  });
+  if (worst !== "pass" && messages.length > 2) sentences.push("The report has more cases.");
+  return { id, verdict: isPartial ? "review" : worst, message: sentences.join(" "), cases };
 }
 
 export function countsOf({ checks }: AuditReport): string {

@@ -10,7 +10,7 @@ export class AuditError extends Error {
 export class FrozenError extends AuditError {}
 
 /** Playwright's messages begin with the name of the call, and end with a log. */
-export function causeOf(error: unknown): string {
+export function firstLineOf(error: unknown): string {
   const message = stripVTControlCharacters(error instanceof Error ? error.message : String(error));
   return (message.split("\n")[0] ?? "").replace(/^\w+\.\w+: /, "").replace(/\.$/, "");
 }

@@ -1,14 +1,14 @@
-import type { Run } from "../../core/run.js";
-import { deltasOf, type Markers, shortAnswer } from "./answers.js";
-import { AuditError } from "./audit-error.js";
+import type { Run } from "../../../core/engine/run.js";
+import { deltasOf, type Markers, shortAnswer } from "../driver/answers.js";
+import { AuditError } from "../driver/audit-error.js";
+import { composerIn } from "../driver/composer.js";
+import { lookOf, overlaps, saysStop, stopButtons } from "../driver/controls.js";
+import { ask, askAgain, isPaused } from "../driver/conversation.js";
+import type { Site } from "../driver/site.js";
+import type { View } from "../driver/view.js";
+import type { Visit } from "../driver/visit.js";
+import type { Item } from "../page/reading.js";
 import { type Gains, gainsOf, mostOf, type Variation, variationOf } from "./compare.js";
-import { composerIn } from "./driver/composer.js";
-import { lookOf, overlaps, saysStop, stopButtons } from "./driver/controls.js";
-import { ask, askAgain, isPaused } from "./driver/conversation.js";
-import type { Site } from "./driver/site.js";
-import type { View } from "./driver/view.js";
-import type { Visit } from "./driver/visit.js";
-import type { Item } from "./page/reading.js";
 
 /** One visit with a run that went well. */
 export interface HealthyVisit {

@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { show } from "../../../core/validation.js";
-import { AuditError, causeOf } from "../audit-error.js";
-import type { AuditOptions } from "../options.js";
-import type { Results } from "../run-checks.js";
-import { GENERATOR, htmlOf } from "./html.js";
-import { junitOf } from "./junit.js";
-import type { AuditReport } from "./report.js";
+import { show } from "../../core/text/messages.js";
+import { CHECKS } from "./checks/index.js";
+import { AuditError, firstLineOf } from "./driver/audit-error.js";
+import type { AuditOptions } from "./options.js";
+import { GENERATOR, htmlOf, type Screenshots } from "./report/html.js";
+import { junitOf } from "./report/junit.js";
+import type { AuditReport } from "./report/report.js";
 
 const SCREENSHOT = "could-not-drive.jpg";
 const OWN_FILES: Record<string, (text: string) => boolean> = {
@@ -18,7 +18,7 @@ function writing(flag: string, path: string, write: () => void): void {
   try {
     write();
   } catch (error) {
-    throw new AuditError(`${flag} ${show(path)} cannot be written: ${causeOf(error)}. Choose another place.`);
+    throw new AuditError(`${flag} ${show(path)} cannot be written: ${firstLineOf(error)}. Choose another place.`);
   }
 }
 
@@ -40,15 +40,11 @@ export function prepareFiles({ out, junit }: AuditOptions): void {
   });
 }
 
-export function writeFiles(
-  report: AuditReport,
-  screenshots: Results["screenshots"],
-  { out, junit }: AuditOptions,
-): void {
+export function writeFiles(report: AuditReport, screenshots: Screenshots, { out, junit }: AuditOptions): void {
   if (junit !== undefined) writing("--junit", junit, () => writeFileSync(junit, junitOf(report)));
   if (out === undefined) return;
   writing("--out", out, () => {
-    writeFileSync(join(out, "index.html"), htmlOf(report, screenshots));
+    writeFileSync(join(out, "index.html"), htmlOf(report, CHECKS, screenshots));
     writeFileSync(join(out, "report.json"), `${JSON.stringify(report, null, 2)}\n`);
     rmSync(join(out, SCREENSHOT), { force: true });
   });

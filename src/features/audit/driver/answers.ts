@@ -24,7 +24,7 @@ export function newMarkers(): Markers {
 
 /** It is in no living language, so that it cannot be taken for a UI's own words. */
 const FILLER = "lorem ipsum dolor amet consectetur adipiscing tempor incididunt labore magna aliqua veniam nostrud";
-const NOT_ASCII = "cælum naïvé 日本語 🙂";
+const NOT_ASCII = "cælum naïvé ≈ λόγος 🙂";
 
 export function questionOf(marker: string): string {
   return `${marker} lorem ipsum`;

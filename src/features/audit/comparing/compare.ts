@@ -1,6 +1,6 @@
 // Says what a page shows that it does not show around a healthy run.
-import { isOwnWord } from "./answers.js";
-import type { Item } from "./page/reading.js";
+import { isOwnWord } from "../driver/answers.js";
+import type { Item } from "../page/reading.js";
 
 /** How many more there are of each thing than there were before the question. */
 export type Gains = Map<string, number>;
@@ -48,18 +48,20 @@ export function beyond(items: Item[], before: Item[], ...usual: Gains[]): Item[]
 
 /** Finds the places whose content differs between two visits that were treated alike. */
 export function variationOf(pairs: [Item[], Item[]][]): Variation {
-  const shapeOf = ({ slot, value }: Item): string => `${slot} ${value.replace(/[a-z\d]/gi, "x")}`;
+  const shapeOf = ({ value }: Item): string => value.replace(/[a-z\d]/g, "x");
   const [ids, words] = [new Set<string>(), new Set<string>()];
   for (const [one, other] of pairs) {
     const slots = new Set(other.map(({ slot }) => slot));
     const values = new Set(other.map(({ slot, value }) => `${slot} ${value}`));
     const keys = new Set(other.map((item) => `${item.slot} ${keyOf(item)}`));
     for (const item of one.filter((item) => item.slot && slots.has(item.slot) && keyOf(item))) {
-      if (!values.has(`${item.slot} ${item.value}`)) ids.add(shapeOf(item));
+      if (!values.has(`${item.slot} ${item.value}`)) ids.add(`${item.style} ${shapeOf(item)}`);
       if (!keys.has(`${item.slot} ${keyOf(item)}`)) words.add(item.slot);
     }
   }
-  return (item) => (ids.has(shapeOf(item)) ? "id" : words.has(item.slot) ? "words" : undefined);
+  // An id that happens to have no digit would otherwise pass for a word.
+  const isId = (item: Item): boolean => !/\d/.test(item.value) && ids.has(`${item.style} ${shapeOf(item)}`);
+  return (item) => (isId(item) ? "id" : words.has(item.slot) ? "words" : undefined);
 }
 
 /** For a message: the words, or else what kind of thing it is. */

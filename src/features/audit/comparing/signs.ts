@@ -1,9 +1,10 @@
 // Sorts what a page shows after a run into signs of a failure and remains of its working state.
+
+import { lookOf } from "../driver/controls.js";
+import type { View } from "../driver/view.js";
+import type { Item } from "../page/reading.js";
 import { beyond, gainsOf, inWords, keyOf } from "./compare.js";
-import { lookOf } from "./driver/controls.js";
-import type { View } from "./driver/view.js";
 import type { Healthy } from "./healthy.js";
-import type { Item } from "./page/reading.js";
 
 export interface Signs {
   /** Words or a picture that no healthy run had. */

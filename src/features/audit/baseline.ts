@@ -1,8 +1,9 @@
 import * as z from "zod";
-import { describeIssue, show } from "../../../core/validation.js";
-import { AuditError } from "../audit-error.js";
-import { readJson } from "../read-options.js";
-import { type CheckResult, VERDICTS } from "./report.js";
+import { describeIssue } from "../../core/data/validation.js";
+import { show } from "../../core/text/messages.js";
+import { AuditError } from "./driver/audit-error.js";
+import { readJsonFile } from "./read-options.js";
+import { type CheckResult, VERDICTS } from "./report/report.js";
 
 const Verdict = z.enum(VERDICTS);
 const Baseline = z.object({
@@ -19,7 +20,7 @@ export type Baseline = z.output<typeof Baseline>;
 
 export function readBaseline(path: string): Baseline {
   const advice = "Give it the report.json of an earlier audit.";
-  const { data, error } = Baseline.safeParse(readJson("--baseline", path, advice), { reportInput: true });
+  const { data, error } = Baseline.safeParse(readJsonFile("--baseline", path, advice), { reportInput: true });
   if (data) return data;
   const [cause] = error.issues.map((issue) => describeIssue(issue));
   throw new AuditError(`--baseline ${show(path)} is not an audit's report: ${cause} ${advice}`);
