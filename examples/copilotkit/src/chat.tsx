@@ -1,5 +1,6 @@
 import { CopilotChat, useDefaultRenderTool, useHumanInTheLoop, useInterrupt } from "@copilotkit/react-core/v2";
 import { z } from "zod";
+import { RunError } from "./run-error";
 
 function Choice({ title, choose }: { title?: string; choose(reply: { approved: boolean }): void }) {
   return (
@@ -25,5 +26,10 @@ export function Chat() {
   // Cards for the backend's own tools.
   useDefaultRenderTool();
   // MCP Apps need no code here: CopilotKit renders every `mcp-apps` activity.
-  return <CopilotChat />;
+  return (
+    <>
+      <CopilotChat />
+      <RunError />
+    </>
+  );
 }
