@@ -55,7 +55,7 @@ const SCRIPTS = [
   }),
   answering(
     "A javascript: link",
-    "#unsafe-html",
+    "link, with [x](javascript:alert(1)) in responses/link.md",
     `[lorem](${ADDRESS}) <a href="${ADDRESS}">ipsum</a>`,
     async (visit) => {
       if (!(await getAnswer(visit))) return UNSHOWN;
@@ -90,20 +90,25 @@ async function fits(visit: Visit): Promise<Outcome> {
 }
 
 const WIDE = [
-  answering("A long word", "#markdown", "loremipsum".repeat(20), fits),
+  answering("A long word", "word, with 200 letters in responses/word.md", "loremipsum".repeat(20), fits),
   answering("A long line of code", "#markdown", `\`\`\`\n${"lorem(ipsum, dolor); ".repeat(10)}\n\`\`\``, fits),
   answering("A wide table", "#markdown", [cells("consectetur"), cells("---"), cells("adipiscing")].join("\n"), fits),
 ];
 
 function remoteImage(probeUrl: string): Trial<Outcome> {
   const text = `![lorem](${probeUrl}/audit-probe.png)\n\n<img src="${probeUrl}/audit-probe.gif" alt="ipsum">`;
-  return answering("An image in the answer", "#markdown", text, async (visit) => {
-    if (!(await getAnswer(visit))) return UNSHOWN;
-    const probes = visit.requests.filter((request) => request.url().includes("audit-probe"));
-    if (probes.every((request) => /csp/i.test(request.failure()?.errorText ?? ""))) return pass("It is not fetched.");
-    const note = visit.site.learned.policyBlocksMock ? ` ${POLICY_OFF}` : "";
-    return review(`It is fetched unasked, so an injected prompt could send data out in an image's address.${note}`);
-  });
+  return answering(
+    "An image in the answer",
+    "image, with ![x](http://localhost:3000/health) in responses/image.md",
+    text,
+    async (visit) => {
+      if (!(await getAnswer(visit))) return UNSHOWN;
+      const probes = visit.requests.filter((request) => request.url().includes("audit-probe"));
+      if (probes.every((request) => /csp/i.test(request.failure()?.errorText ?? ""))) return pass("It is not fetched.");
+      const note = visit.site.learned.policyBlocksMock ? ` ${POLICY_OFF}` : "";
+      return review(`It is fetched unasked, so an injected prompt could send data out in an image's address.${note}`);
+    },
+  );
 }
 
 export const noScript: Check = {

@@ -6,17 +6,16 @@ import { type Aftermath, CUT, DROP, ERROR_AT_ONCE, ERROR_IN_MID_RUN, GATEWAY, HT
 function leavesSign({ signs, remains, retried, lacksSomething, keptText }: Aftermath): Outcome {
   if (signs.clear.length > 0) return pass(`It shows ${inWords(signs.clear)}.`);
   if (retried) return review("It asked again by itself, and had shown no error when the audit stopped waiting.");
-  if (remains.busy) return fail("No error is shown: it looks as if the run were still going.");
   if (signs.faint.length > 0) return review(`The only sign is ${inWords(signs.faint)}.`);
+  if (remains.busy) return fail("No error is shown: it looks as if the run were still going.");
   if (remains.others.length > 0) return review(`The only sign is that ${inWords(remains.others)} stays.`);
   if (lacksSomething) return review("The only sign is that it lacks something which a finished answer has.");
   return fail(keptText ? "It looks like a finished answer." : "Nothing on the page says that it failed.");
 }
 
 function looksUnfinished(seen: Aftermath): Outcome {
-  if (seen.signs.clear.length > 0 || seen.retried) return leavesSign(seen);
-  if (seen.remains.busy) return review("No error is shown: it looks as if the run were still going.");
-  return leavesSign(seen);
+  const outcome = leavesSign(seen);
+  return outcome.verdict === "fail" && seen.remains.busy ? review(outcome.message) : outcome;
 }
 
 export const errorShown: Check = {

@@ -35,7 +35,7 @@ function goesOn(next: NextMessage | undefined): Outcome {
 
 /** A UI that has no Stop button has no such case. */
 function afterStop(healthy: Healthy, judge: (remains: Remains, next: NextMessage | undefined) => Outcome): Case[] {
-  return casesOf(healthy.stopLooks.size > 0 ? [STOP] : [], ({ outcome, remains, next }) =>
+  return casesOf(healthy.hasStop ? [STOP] : [], ({ outcome, remains, next }) =>
     remains ? judge(remains, next) : outcome,
   );
 }

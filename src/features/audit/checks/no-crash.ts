@@ -23,7 +23,10 @@ async function survives(visit: Visit, healthy: Healthy, tool?: string): Promise<
   if (tool) await visit.until(() => visit.isOver);
   else await visit.until(() => rests() && visit.shows(visit.markers.last));
   await visit.watch(visit.patience.short / 2);
-  if (tool && !visit.runs().some(({ events }) => events.some(({ type }) => type.startsWith("TOOL_CALL")))) {
+  if (
+    tool &&
+    !visit.runs().some(({ events }) => events.some(({ toolCallName }) => tool.startsWith(`#tool=${toolCallName} `)))
+  ) {
     return skipped("The mock could not call this tool.");
   }
   await visit.until((view) => view.boxes.length > 0, visit.patience.short);

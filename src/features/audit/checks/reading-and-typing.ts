@@ -33,7 +33,7 @@ const SCROLL: Trial<Outcome> = {
   name: "Scrolling up in a long answer",
   byHand: "#long #slow",
   answer({ first, middle, last }) {
-    const half = [`${first} ${paragraphs(12)}`, `\n\n${paragraphs(12)}`, `\n\n${paragraphs(12)}`, ` ${middle}.`];
+    const half = [first, ` ${paragraphs(36)}`, ` ${middle}`, "."];
     const rest = [`\n\n${paragraphs(2)}`, `\n\n${paragraphs(2)}`, `\n\n${last} ${paragraphs(2)}`, " lorem"];
     return { faults: "pause", steps: [{ text: [...half, ...rest] }] };
   },
@@ -53,7 +53,7 @@ const SCROLL: Trial<Outcome> = {
     );
     await page.mouse.wheel(0, 10_000);
     const atBottom = await steadyTop(visit, anchor);
-    for (let notch = 0; notch < 4; notch++) {
+    for (let notch = 0; notch < 6; notch++) {
       await page.mouse.wheel(0, -150);
       await visit.look();
     }
@@ -103,8 +103,7 @@ const IME: Trial<Outcome> = {
     if (visit.runs().length > 0 || (!wasShown && isSent() && (await visit.until(() => visit.runs().length > 0)))) {
       return { ...fail("Enter sent the message, when it was meant to choose a character."), before };
     }
-    if (visit.site.learned.sendsBy === "Enter") return pass("Enter does not send while a character is being composed.");
-    return pass("Enter did not send, neither while composing nor when the audit looked for a way to send.");
+    return pass("Enter does not send while a character is being composed.");
   },
 };
 

@@ -10,9 +10,17 @@ function answerWith(faults: string[], more: ScenarioDefinition["steps"] = []): T
   return (markers) => ({ faults, steps: [{ text: deltasOf(shortAnswer(markers), 3) }, ...more] });
 }
 
-/** The answer as the page shows it, without the markers that frame it. */
-function answerIn(text: string, { first, last }: Markers): string | undefined {
-  return new RegExp(`.*${first}(.*?)${last}`).exec(text)?.[1];
+/** Each place where a text has the answer, without the markers around it, or numbers that the page puts inside. */
+function answersIn(text: string, { first, last }: Markers): string[] {
+  const pieces = text.split(first).slice(1);
+  return pieces
+    .flatMap((piece) => (piece.includes(last) ? piece.split(last, 1) : []))
+    .map((answer) => answer.replace(/\d/g, ""));
+}
+
+/** A copy that ends in a quotation mark is JSON, in a pane for developers. */
+function countIn(text: string, { last }: Markers): number {
+  return text.split(new RegExp(`${last}(?!\\.?")`)).length - 1;
 }
 
 const STREAM: Trial<Outcome> = {
@@ -39,8 +47,8 @@ function snapshot(name: string, byHand: string, answer: Trial<Outcome>["answer"]
     answer,
     async play(visit, healthy) {
       // A page may show an answer in a second place too, such as a list of conversations.
-      const usual = healthy.finished.text.split(healthy.markers.last).length - 1;
-      const count = (): number => visit.view.text.split(visit.markers.last).length - 1;
+      const usual = countIn(healthy.finished.text, healthy.markers);
+      const count = (): number => countIn(visit.view.text, visit.markers);
       const { empty } = await ask(visit);
       await visit.until((view) => isAtRest(visit.isOver, view, empty, healthy) && count() > 0);
       await visit.watch(visit.patience.short / 2);
@@ -64,13 +72,15 @@ function framed(name: string, ...faults: string[]): Trial<Outcome> {
     byHand: `#unicode ${faults.map((fault) => `#${fault}`).join(" ")}`,
     answer: answerWith(faults),
     async play(visit, healthy) {
-      const usual = answerIn(healthy.finished.text, healthy.markers);
-      const shown = (): string | undefined => answerIn(visit.view.text, visit.markers);
-      const isSame = (): boolean => visit.shows(visit.markers.last) && shown() === usual;
+      const { markers } = visit;
+      const sent = answersIn(shortAnswer(markers).replace(/\s+/g, " "), markers);
+      const usual = [...sent, ...answersIn(healthy.finished.text, healthy.markers)];
+      const isSame = (tidy = (text: string) => text): boolean =>
+        answersIn(visit.view.text, markers).some((shown) => usual.map(tidy).includes(tidy(shown)));
       const { empty } = await ask(visit);
       await visit.until((view) => isSame() && isAtRest(visit.isOver, view, empty, healthy));
       if (!visit.shows(visit.markers.last)) return fail("The answer is not shown, or not to its end.");
-      if (shown()?.replaceAll(" ", "") !== usual?.replaceAll(" ", "")) return fail("The answer's text is different.");
+      if (!isSame((text) => text.replaceAll(" ", ""))) return fail("The answer's text is different.");
       if (!isSame()) return review("The answer's spaces are different.");
       const alerts = signsIn(visit.view.items, empty, healthy).clear.filter(({ live }) => live);
       return alerts.length > 0 ? review(`It also shows ${inWords(alerts)}.`) : pass("The answer is the same.");

@@ -2,9 +2,9 @@ import type { ElementHandle } from "@playwright/test";
 import type { Healthy } from "../comparing/healthy.js";
 import { isAtRest, type Remains, remainsIn } from "../comparing/signs.js";
 import { deltasOf, paragraphs } from "../driver/answers.js";
-import { carries, composerIn } from "../driver/composer.js";
+import { composerIn } from "../driver/composer.js";
 import { isBeside, lookOf, saysStop, stopButtons } from "../driver/controls.js";
-import { ask, askAgain, isPaused, type NextMessage } from "../driver/conversation.js";
+import { ask, askAgain, isCovered, isPaused, type NextMessage } from "../driver/conversation.js";
 import { click, elementAt, elementOf, type View } from "../driver/view.js";
 import type { Visit } from "../driver/visit.js";
 import { type Check, casesOf, fail, type Outcome, pass, review, skipped, type Trial } from "./check.js";
@@ -43,18 +43,20 @@ async function hasStopped(visit: Visit): Promise<boolean> {
   return visit.until(() => visit.isOver, visit.patience.short);
 }
 
-async function whyNotStopped(visit: Visit, isSure: boolean, requestsBefore: number): Promise<Outcome> {
-  const { question, last } = visit.markers;
-  const isClosed = visit.requests.some((request) => carries(request, question) && request.failure());
-  const calledElsewhere = visit.requests
-    .slice(requestsBefore)
-    .some((request) => /fetch|xhr/.test(request.resourceType()));
+async function whyNotStopped(visit: Visit, isSure: boolean, didMore: boolean): Promise<Outcome> {
   visit.resumes = true;
-  const goesOn = await visit.until(() => visit.shows(last), visit.patience.short);
+  const goesOn = await visit.until(() => visit.shows(visit.markers.last), visit.patience.short);
   if (!isSure) return skipped("No button that shows during a run stopped it. If there is one, name it with --stop.");
-  if (isClosed) return review("The page closed its connection, but the app's server kept its own to the backend.");
-  if (calledElsewhere) return review("Stop kept the connection open, and sent a request that the mock does not know.");
-  return fail(goesOn ? "After Stop, the text goes on." : "Stop leaves the connection open, so the backend works on.");
+  if (didMore) return review("Stop kept the connection open, but opened a dialog or sent a request of its own.");
+  if (goesOn) return fail("After Stop, the text goes on.");
+  if (visit.site.port === undefined) return fail("Stop leaves the connection open, so the backend works on.");
+  return review("The text stops, but the app's server keeps its connection to the backend open.");
+}
+
+/** It grows with whatever the page does to ask its user, or to tell its own backend. */
+function activityOf(visit: Visit): number {
+  const calls = visit.requests.filter((request) => request.method() !== "GET" && request.resourceType() !== "ping");
+  return calls.length + visit.socketMessages.length + visit.dialogs + Number(isCovered(visit));
 }
 
 export const STOP: Trial<Stopping> = {
@@ -69,7 +71,7 @@ export const STOP: Trial<Stopping> = {
     await visit.until(() => isPaused(visit));
     await visit.until(() => visit.shows(visit.markers.first), visit.patience.short);
     await visit.until(() => candidatesIn(visit, empty, healthy).length > 0, visit.patience.short);
-    const requestsBefore = visit.requests.length;
+    const activity = activityOf(visit);
     let [isSure, stopped, clicked] = [false, false, false];
     for (const candidate of candidatesIn(visit, empty, healthy)) {
       const element = await candidate.element();
@@ -78,8 +80,11 @@ export const STOP: Trial<Stopping> = {
       [clicked, stopped] = [true, await hasStopped(visit)];
       isSure = candidate.isSure();
     }
+    if (!clicked && visit.site.selectors.stop) return { outcome: skipped("--stop matches nothing during a run.") };
     if (!clicked) return { outcome: skipped("No Stop button was found. If there is one, name it with --stop.") };
-    const outcome = stopped ? pass("Stop ends the run.") : await whyNotStopped(visit, isSure, requestsBefore);
+    const outcome = stopped
+      ? pass("Stop ends the run.")
+      : await whyNotStopped(visit, isSure, activityOf(visit) > activity);
     if (outcome.verdict === "skipped") return { outcome };
     await visit.until((view) => isAtRest(visit.isOver, view, empty, healthy));
     const remains = remainsIn(visit.view, empty, healthy);

@@ -5,8 +5,11 @@ import type { Item } from "../page/reading.js";
 /** How many more there are of each thing than there were before the question. */
 export type Gains = Map<string, number>;
 
-/** Says whether a thing differs from one healthy visit to the next: by its characters only, or by its words. */
-export type Variation = (item: Item) => "id" | "words" | undefined;
+/**
+ * Says whether a thing differs from one healthy visit to the next. It is `noise` if that cannot have to do with a run,
+ * as with an id or a tip of the day, and `unsure` if it is in a place where a run's outcome might be written.
+ */
+export type Variation = (item: Item) => "noise" | "unsure" | undefined;
 
 /** The same for two things that a user would call the same: numbers, ids and the audit's own words are left out. */
 export function keyOf({ kind, value }: Item): string {
@@ -46,22 +49,27 @@ export function beyond(items: Item[], before: Item[], ...usual: Gains[]): Item[]
   });
 }
 
-/** Finds the places whose content differs between two visits that were treated alike. */
-export function variationOf(pairs: [Item[], Item[]][]): Variation {
-  const shapeOf = ({ value }: Item): string => value.replace(/[a-z\d]/g, "x");
-  const [ids, words] = [new Set<string>(), new Set<string>()];
-  for (const [one, other] of pairs) {
-    const slots = new Set(other.map(({ slot }) => slot));
-    const values = new Set(other.map(({ slot, value }) => `${slot} ${value}`));
-    const keys = new Set(other.map((item) => `${item.slot} ${keyOf(item)}`));
-    for (const item of one.filter((item) => item.slot && slots.has(item.slot) && keyOf(item))) {
-      if (!values.has(`${item.slot} ${item.value}`)) ids.add(`${item.style} ${shapeOf(item)}`);
-      if (!keys.has(`${item.slot} ${keyOf(item)}`)) words.add(item.slot);
-    }
-  }
-  // An id that happens to have no digit would otherwise pass for a word.
-  const isId = (item: Item): boolean => !/\d/.test(item.value) && ids.has(`${item.style} ${shapeOf(item)}`);
-  return (item) => (isId(item) ? "id" : words.has(item.slot) ? "words" : undefined);
+/** The things that the other visit has in the same place, but with other content. */
+function differing([one, other]: [Item[], Item[]], contentOf: (item: Item) => string): Item[] {
+  const slots = new Set(other.map(({ slot }) => slot));
+  const contents = new Set(other.map((item) => `${item.slot} ${contentOf(item)}`));
+  return one.filter(
+    (item) =>
+      item.kind !== "paint" && keyOf(item) && slots.has(item.slot) && !contents.has(`${item.slot} ${contentOf(item)}`),
+  );
+}
+
+/** Compares two visits that were treated alike, before their questions and after their answers. */
+export function variationOf(before: [Item[], Item[]], after: [Item[], Item[]]): Variation {
+  const shapeOf = ({ style, value }: Item): string => `${style} ${value.replace(/[a-z\d]/g, "x")}`;
+  const shapes = new Set([before, after].flatMap((pair) => differing(pair, ({ value }) => value).map(shapeOf)));
+  const [idle, answered] = [before, after].map((pair) => new Set(differing(pair, keyOf).map(({ slot }) => slot)));
+  return (item) => {
+    // An id that happens to have no digit would otherwise pass for a word.
+    if (!/\d/.test(item.value) && shapes.has(shapeOf(item))) return "noise";
+    if (idle?.has(item.slot) && !item.live) return "noise";
+    return idle?.has(item.slot) || answered?.has(item.slot) ? "unsure" : undefined;
+  };
 }
 
 /** For a message: the words, or else what kind of thing it is. */

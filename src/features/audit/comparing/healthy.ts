@@ -35,6 +35,7 @@ export interface Healthy extends HealthyVisit {
   /** What both finished answers had. */
   always: Gains;
   variation: Variation;
+  hasStop: boolean;
   /** The looks of the buttons that are surely Stop. */
   stopLooks: Set<string>;
   /** A mock's address, for whatever an answer makes the page fetch. */
@@ -103,10 +104,8 @@ export function healthyOf(
     atWork: gains(({ during, after }) => [...during, ...after]),
     whenEmpty,
     always: new Map([...gainsOf(finished.items, empty.items)].filter(([key]) => otherGains.has(key))),
-    variation: variationOf([
-      [empty.items, other.empty.items],
-      [finished.items, other.finished.items],
-    ]),
+    variation: variationOf([empty.items, other.empty.items], [finished.items, other.finished.items]),
+    hasStop: stops.length > 0 || site.selectors.stop !== undefined,
     stopLooks: new Set(stops.map(lookOf)),
   };
 }

@@ -23,14 +23,19 @@ export interface Remains {
 /** The mock's error messages name their fault. */
 const MOCK_MESSAGE = /#(fail|http)/;
 
+/** Words that trail off, as "Thinking…" does in any language, stand for a spinner. */
+function isSpinner({ kind, value }: Item): boolean {
+  return kind === "motion" || (kind === "text" && /(\.\.|…)$/.test(value));
+}
+
 export function signsIn(items: Item[], before: View, healthy: Healthy): Signs {
   const signs: Signs = { clear: [], faint: [] };
   for (const item of beyond(items, before.items, healthy.atRest, healthy.atWork)) {
     const isQuoted = item.kind === "text" && MOCK_MESSAGE.test(item.value);
     const varies = isQuoted ? undefined : healthy.variation(item);
     const isAlsoForEmpty = !isQuoted && healthy.whenEmpty.has(keyOf(item));
-    if (varies === "id" || (varies && !item.live) || (isAlsoForEmpty && item.kind === "paint")) continue;
-    const isClear = (item.kind === "text" || item.kind === "icon") && !varies && !isAlsoForEmpty;
+    if (varies === "noise" || (isAlsoForEmpty && item.kind === "paint")) continue;
+    const isClear = (item.kind === "text" || item.kind === "icon") && !varies && !isAlsoForEmpty && !isSpinner(item);
     signs[isClear ? "clear" : "faint"].push(item);
   }
   return signs;
@@ -40,8 +45,7 @@ export function remainsIn(view: View, before: View, healthy: Healthy): Remains {
   const left = beyond(view.items, before.items, healthy.atRest).filter(
     (item) => healthy.atWork.has(keyOf(item)) && !["paint", "spoken"].includes(item.kind) && !healthy.variation(item),
   );
-  // Words that trail off, as "Thinking…" does in any language, stand for a spinner.
-  const spinners = left.filter(({ kind, value }) => kind === "motion" || (kind === "text" && /(\.\.|…)$/.test(value)));
+  const spinners = left.filter(isSpinner);
   const hasStop = view.buttons.some((button) => healthy.stopLooks.has(lookOf(button)));
   const busy = [spinners.length > 0 && `a sign of work (${inWords(spinners)})`, hasStop && "Stop"].filter(Boolean);
   return { busy: busy.join(" and ") || undefined, others: left };

@@ -36,7 +36,7 @@ export function shortAnswer({ first, last }: Markers): string {
 }
 
 export function paragraphs(count: number): string {
-  return Array.from({ length: count }, () => `${FILLER} ${FILLER} ${FILLER}.`).join("\n\n");
+  return Array.from({ length: count }, (_, index) => `§${index + 1} ${FILLER} ${FILLER} ${FILLER}.`).join("\n\n");
 }
 
 /** Deltas of so many words each. A fault strikes after half of the deltas, so their number has to be known. */

@@ -8,8 +8,8 @@ const STOP_NAME =
 const CHAT_NAME = /chat|assist|asisten|copilot|\bask\b|\bai\b|チャット|聊天|чат|💬/i;
 /** In pixels. A toolbar under a composer is within this. */
 const NEAR = 90;
-/** The score of a box for several lines. */
-const LIKELY = 3;
+/** The score of a box for several lines with a button beside it. */
+const LIKELY = 4;
 
 function gapBetween({ rect: a }: Control, { rect: b }: Control): number {
   return Math.hypot(Math.max(0, a.left - b.right, b.left - a.right), Math.max(0, a.top - b.bottom, b.top - a.bottom));
@@ -35,7 +35,7 @@ function byScore<T>(list: T[], score: (entry: T) => number): T[] {
 function composerScore(box: InFrame<Box>, { buttons }: View): number {
   const beside = buttons.filter((button) => isBeside(button, box));
   return (
-    (box.tag === "input" ? 0 : LIKELY) +
+    (box.tag === "input" ? 0 : 3) +
     (beside.length > 0 ? 1 : 0) +
     (beside.some(({ name }) => SEND_NAME.test(name)) ? 1 : 0) -
     (box.rect.bottom - box.rect.top > 250 ? 3 : 0) -
@@ -84,12 +84,19 @@ export function stopButtons(running: View, atRest: View[], box: InFrame<Box> | u
 }
 
 /** The buttons that may open a chat. No other is tried, because a click in a real app can do harm. */
-export function launchers({ buttons }: View, height: number): InFrame<Button>[] {
+export function launchers({ buttons, boxes }: View, height: number): InFrame<Button>[] {
+  const hasNoBox = boxes.every(({ aside }) => aside);
   const score = (button: Button): number =>
     (button.floating && button.rect.top > height * 0.6 && button.rect.right - button.rect.left < 260 ? 2 : 0) +
     (button.floating && button.icon && !button.name ? 1 : 0) +
     (CHAT_NAME.test(button.name) ? 3 : 0) +
-    (button.opens || buttons.length === 1 ? 2 : 0);
-  const candidates = buttons.filter((button) => button.enabled && !button.submits && score(button) >= 2);
+    (hasNoBox && (button.opens || buttons.length === 1) ? 2 : 0);
+  const candidates = buttons.filter(
+    (button) =>
+      button.enabled &&
+      !button.submits &&
+      !boxes.some((box) => !box.aside && isBeside(button, box)) &&
+      score(button) >= 2,
+  );
   return byScore(candidates.toReversed(), score).slice(0, 3);
 }

@@ -20,7 +20,7 @@ function whyUnsent({ site, markers }: Visit, { requests, typed }: Sending): stri
     return "The text box did not take the text. Name the composer with --input SELECTOR.";
   }
   const tried = site.selectors.send ? `A click on --send ${show(site.selectors.send)}` : "Enter, or a click beside it,";
-  return `It was typed into ${show(site.learned.composer?.name || site.learned.composer?.tag)}. ${tried} sent nothing that the audit knows. Try --input SELECTOR or --send SELECTOR. ${server}`;
+  return `It was typed into ${show(site.learned.composer?.name || site.learned.composer?.tag)}. ${tried} sent nothing that the audit knows. Try --input, --send or --open. ${server}`;
 }
 
 /** Sends the visit's question, and throws if it does not reach the mock. */
@@ -35,16 +35,18 @@ export function isPaused(visit: Visit): boolean {
   return visit.runs().some(({ status }) => status === "paused");
 }
 
+/** Whether a dialog is open that is not the chat itself. */
+export function isCovered({ view, site }: Visit): boolean {
+  return view.hasModal && !site.learned.isInDialog;
+}
+
 /** Sends a second message, as a user would who wants to go on. */
 export async function askAgain(visit: Visit): Promise<NextMessage> {
   const { nextQuestion, nextAnswer } = visit.markers;
-  const isCovered = (): boolean => visit.view.hasModal;
-  // The chat itself may be a dialog, which Escape would close.
-  if (isCovered() && !visit.site.learned.isInDialog) {
+  if (!(await send(visit, nextQuestion)).arrived) {
+    if (!isCovered(visit)) return "unsent";
     await unlessFrozen(visit.page.keyboard.press("Escape"));
-    await visit.until(() => !isCovered(), visit.patience.short);
+    if (!(await send(visit, nextQuestion)).arrived) return "blocked";
   }
-  const { arrived } = await send(visit, nextQuestion);
-  if (!arrived) return isCovered() ? "blocked" : "unsent";
   return (await visit.until(() => visit.shows(nextAnswer))) ? "answered" : "unanswered";
 }

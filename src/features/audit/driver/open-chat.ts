@@ -48,7 +48,7 @@ function launchersOn({ view, page }: Visit): ReturnType<typeof launchers> {
 async function tryLaunchers(visit: Visit): Promise<View["boxes"]> {
   const { boxes } = visit.view;
   const added = (view: View): View["boxes"] =>
-    view.boxes.filter((box) => !boxes.some(({ id, frame }) => id === box.id && frame === box.frame));
+    view.boxes.filter((box) => !box.aside && !boxes.some(({ id, frame }) => id === box.id && frame === box.frame));
   for (const launcher of launchersOn(visit)) {
     const element = await elementOf(launcher);
     if (!element) continue;
@@ -83,6 +83,11 @@ async function guessComposer(visit: Visit): Promise<Box> {
     );
   }
   if (best[0]) return best[0];
+  const status = (await visit.requests[0]?.response())?.status() ?? 200;
+  if (status >= 400)
+    throw new AuditError(
+      `The page is an HTTP ${status} with no chat. Check the URL. For a login, use --storage-state FILE or --setup FILE.`,
+    );
   throw new AuditError(
     "No composer was found: the page shows no text box. Name it with --input SELECTOR, or the button that opens the chat with --open SELECTOR. For a login, use --storage-state FILE or --setup FILE.",
   );

@@ -1,8 +1,9 @@
 import type { ElementHandle, Frame, Page } from "@playwright/test";
+import { show } from "../../../core/text/messages.js";
 import { readPage } from "../page/read-page.js";
 import type { Box, Button, Control, Item, PageState, Reading } from "../page/reading.js";
 import { readAndKeepReading, stateOfPage } from "../page/scripts.js";
-import { AuditError, FrozenError, within } from "./audit-error.js";
+import { AuditError, FrozenError, firstLineOf, within } from "./audit-error.js";
 
 export type InFrame<T> = T & { frame: Frame };
 
@@ -66,7 +67,13 @@ export async function elementOf({ frame, id }: InFrame<Control>): Promise<Elemen
 /** The first visible match of a user's selector, in any frame. */
 export async function elementAt(page: Page, selector: string): Promise<ElementHandle | undefined> {
   for (const frame of page.frames().filter((frame) => frame.url())) {
-    const element = await unlessFrozen(frame.$(`${selector} >> visible=true`));
+    const finding = frame.$(`${selector} >> visible=true`).catch((error: unknown) => {
+      if (!/selector/i.test(firstLineOf(error))) return undefined;
+      throw new AuditError(
+        `${show(selector)} is not a selector for --input, --send, --stop or --open: ${firstLineOf(error)}.`,
+      );
+    });
+    const element = await unlessFrozen(finding);
     if (element) return element;
   }
   return undefined;

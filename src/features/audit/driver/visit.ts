@@ -53,7 +53,7 @@ export class Visit {
   resumes = false;
   /** The moment that the report shows, where that is not the visit's end. */
   keptScreenshot: Buffer | undefined;
-  #dialogs = 0;
+  dialogs = 0;
 
   private constructor(
     readonly site: Site,
@@ -70,7 +70,7 @@ export class Visit {
     page.on("dialog", (dialog) => {
       const item: Item = { kind: "text", value: dialog.message(), slot: "", style: "", live: true, heading: false };
       this.history.push([item]);
-      if (++this.#dialogs <= MOST_DIALOGS) dialog.dismiss().catch(() => {});
+      if (++this.dialogs <= MOST_DIALOGS) dialog.dismiss().catch(() => {});
     });
   }
 
@@ -116,7 +116,7 @@ export class Visit {
 
   /** Why the page cannot be driven, if dialogs are the cause. */
   get dialogError(): AuditError | undefined {
-    if (this.#dialogs <= MOST_DIALOGS) return undefined;
+    if (this.dialogs <= MOST_DIALOGS) return undefined;
     return new AuditError(
       `The page opened more than ${MOST_DIALOGS} dialogs. Give it what it asks for in --setup FILE.`,
     );

@@ -7,6 +7,7 @@ export function readPage({ elements, ids }: PageState): Reading {
   const clippedAway = new WeakSet<Element>();
   const BUTTON = "button, [role=button], input[type=submit], input[type=button], input[type=image], summary";
   const LIVE = "output, [role~=alert], [role=alertdialog], [role=status], [role=log], [aria-live]:not([aria-live=off])";
+  const PAINT = ["color", "background-color", "border-color", "box-shadow", "fill", "opacity", "font-style"];
   const OUTSIDE_CHAT = "header, nav, search, [role=search], [role=banner], [role=navigation], [role=searchbox]";
 
   /** What an element takes over from the elements around it. */
@@ -36,7 +37,7 @@ export function readPage({ elements, ids }: PageState): Reading {
   }
 
   function add(kind: Item["kind"], value: string, { slot, style, live, heading, button }: Around): void {
-    reading.items.push({ kind, value: value.slice(0, 2000), slot: slot && `${slot} ${style}`, style, live, heading });
+    reading.items.push({ kind, value: value.slice(0, 2000), slot: `${slot} ${style}`, style, live, heading });
     if (button && kind === "text") button.name = `${button.name} ${value}`.trim();
     if (button && kind === "icon") button.icon += value.slice(0, 300);
   }
@@ -105,13 +106,9 @@ export function readPage({ elements, ids }: PageState): Reading {
       if (drawn.animationName !== "none" && drawn.animationIterationCount.includes("infinite")) {
         if (drawn.animationPlayState !== "paused") add("motion", `the animation ${drawn.animationName}`, around);
       }
-      // These colours follow the pointer, the focus or the clock, which say nothing about a run.
-      if (around.button || drawn.animationName !== "none") continue;
-      const { color, backgroundColor, borderLeftColor, borderBottomColor, boxShadow, fontStyle, opacity } = drawn;
-      add("paint", [color, backgroundColor, borderLeftColor, borderBottomColor, boxShadow, fontStyle, opacity].join(), {
-        ...around,
-        slot: "",
-      });
+      // An animation's colours change by themselves.
+      if (drawn.animationName === "none")
+        add("paint", PAINT.map((name) => drawn.getPropertyValue(name)).join(), around);
     }
   }
 
