@@ -2,6 +2,8 @@ import { defineConfig } from "@playwright/test";
 
 export default defineConfig({
   reporter: "list",
+  // The audit keeps two cores busy by itself.
+  workers: 1,
   timeout: 90_000,
   expect: { timeout: 30_000 },
   webServer: {

@@ -10,6 +10,8 @@ export async function serveApp({ backendPort = 0, policy = "" } = {}) {
   const app = express();
   if (policy) app.use((_, response, next) => response.set("Content-Security-Policy", policy) && next());
   app.use(express.static(fileURLToPath(new URL("app", import.meta.url))));
+  let count = 0;
+  app.get("/count", (_, response) => response.json(++count));
   app.post("/api/chat", express.json({ type: () => true }), async (request, response) => {
     received.push(request.body);
     if (!backendPort) return response.status(500).end();

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { runAudit } from "../../features/audit/audit.js";
 import { CHECKS } from "../../features/audit/checks/index.js";
 import { AuditError } from "../../features/audit/driver/audit-error.js";
+import { loadSetup } from "../../features/audit/load-setup.js";
 import type { AuditOptions } from "../../features/audit/options.js";
 import { type CheckResult, countsOf, hasNewFailure, VERDICTS } from "../../features/audit/report/report.js";
 import { startServer } from "../../library/start.js";
@@ -15,9 +16,9 @@ export function checksHelp(): string {
   return `Checks, and when each fails:\n${columns(CHECKS.map(({ id, failsWhen }) => [id, failsWhen.replaceAll("`", "")]))}`;
 }
 
-function optionsOf(cli: CliArgs): AuditOptions & { out: string } {
+async function optionsOf(cli: CliArgs): Promise<AuditOptions & { out: string }> {
   const value = (flag: string): string | undefined => cli.one(flag)?.value;
-  const port = value("port");
+  const [port, setup] = [value("port"), value("setup")];
   if (port !== undefined && !(/^\d+$/.test(port) && Number(port) >= 1 && Number(port) <= 65_535)) {
     throw new UsageError(`--port must be a number from 1 to 65535, but is ${JSON.stringify(port)}.`);
   }
@@ -27,7 +28,7 @@ function optionsOf(cli: CliArgs): AuditOptions & { out: string } {
     stop: value("stop"),
     open: value("open"),
     storageState: value("storage-state"),
-    setup: value("setup"),
+    setup: setup === undefined ? undefined : await loadSetup(setup),
     port: port === undefined ? undefined : Number(port),
     responses: cli.has("responses") ? cli.all("responses") : undefined,
     only: cli.has("only") ? cli.all("only") : undefined,
@@ -44,19 +45,20 @@ function lineOf({ id, verdict, message, known }: CheckResult): string {
 }
 
 /** Progress goes to standard error, so that standard output holds only the result. */
+function onStart(): void {
+  process.stderr.write("Looking for the chat, and sending it a healthy answer…\n");
+}
+
 function progress(): (result: CheckResult, total: number) => void {
   let done = 0;
-  process.stderr.write("Looking for the chat, and sending it a healthy answer…\n");
   return ({ id, verdict }, total) => process.stderr.write(`[${++done}/${total}] ${id}: ${verdict}\n`);
 }
 
-export async function audit(cli: CliArgs): Promise<number> {
+async function auditAndPrint(cli: CliArgs): Promise<number> {
   const [url] = cli.operands;
   if (url === undefined) throw new UsageError("Give the URL of a running chat UI, such as http://localhost:5173.");
-  const options = optionsOf(cli);
-  const report = await runAudit(url, options, { startServer, onProgress: progress() }).catch((error: unknown) => {
-    throw error instanceof AuditError ? new UsageError(error.message) : error;
-  });
+  const options = await optionsOf(cli);
+  const report = await runAudit(url, options, { startServer, onStart, onProgress: progress() });
   if (cli.has("json")) print(JSON.stringify(report, null, 2));
   else {
     // The failures come last, where a terminal leaves them in view.
@@ -66,4 +68,10 @@ export async function audit(cli: CliArgs): Promise<number> {
     );
   }
   return hasNewFailure(report) ? 1 : 0;
+}
+
+export function audit(cli: CliArgs): Promise<number> {
+  return auditAndPrint(cli).catch((error: unknown) => {
+    throw error instanceof AuditError ? new UsageError(error.message) : error;
+  });
 }

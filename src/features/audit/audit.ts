@@ -4,7 +4,7 @@ import { AuditError, firstLineOf } from "./driver/audit-error.js";
 import { launchBrowser } from "./driver/browser.js";
 import type { AuditMock, Site, StartServer } from "./driver/site.js";
 import type { AuditOptions } from "./options.js";
-import { checkOptions, checksOf, loadSetup, pageUrlOf, readStorageState } from "./read-options.js";
+import { checkOptions, checksOf, pageUrlOf, readStorageState } from "./read-options.js";
 import type { AuditReport, CheckResult } from "./report/report.js";
 import { learnHealthy, runChecks } from "./run-checks.js";
 import { Tabs } from "./tabs.js";
@@ -12,6 +12,8 @@ import { prepareFiles, saveScreenshot, writeFiles } from "./write-files.js";
 
 export interface AuditServices {
   startServer: StartServer;
+  /** Called once the browser is up. */
+  onStart?(): void;
   /** Called as each check ends. They end in no fixed order. */
   onProgress?(result: CheckResult, total: number): void;
 }
@@ -46,16 +48,15 @@ async function startProbeMock(startServer: StartServer, { port, responses }: Aud
 export async function runAudit(
   target: Page | string | URL,
   options: AuditOptions,
-  { startServer, onProgress }: AuditServices,
+  { startServer, onStart, onProgress }: AuditServices,
 ): Promise<AuditReport> {
   checkOptions(options);
   const page = typeof target === "object" && !(target instanceof URL) ? target : undefined;
   const url = pageUrlOf(page ? page.url() : `${target}`);
-  const { input, send, stop, open, port, responses } = options;
+  const { input, send, stop, open, setup, port, responses } = options;
   const checks = checksOf(options.only);
   const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline);
   const storageState = options.storageState === undefined ? undefined : readStorageState(options.storageState);
-  const setup = typeof options.setup === "string" ? await loadSetup(options.setup) : options.setup;
   const login = page ? await loginOf(page) : { contextOptions: { viewport: VIEWPORT, storageState } };
   prepareFiles(options);
 
@@ -80,6 +81,7 @@ export async function runAudit(
     closers.push(() => tabs.close());
     if (!borrowed) closers.push(() => browser.close());
 
+    onStart?.();
     const healthy = await learnHealthy(tabs, probeMock.url);
     const onResult = (result: CheckResult): void => onProgress?.(markKnown(result, baseline), checks.length);
     const results = await runChecks(checks, tabs, healthy, onResult);

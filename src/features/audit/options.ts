@@ -8,8 +8,8 @@ export interface AuditOptions {
   open?: string;
   /** A file from Playwright's `storageState()`. */
   storageState?: string;
-  /** A function, or a module whose default export is one. It gets each fresh page, once that has loaded. */
-  setup?: string | ((page: Page) => unknown);
+  /** It gets each fresh page, once that has loaded. */
+  setup?(page: Page): unknown;
   /** For an app whose server calls the backend: the mock listens here, and nothing is redirected. */
   port?: number;
   /** Folders with the stubs that the app needs in order to start. */

@@ -1,8 +1,4 @@
-// Checks the options, and reads the files that they name, before a browser starts.
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
-import type { BrowserContextOptions, Page } from "@playwright/test";
+import type { BrowserContextOptions } from "@playwright/test";
 import * as z from "zod";
 import { isRecord } from "../../core/data/json.js";
 import { describeIssue, fields } from "../../core/data/validation.js";
@@ -10,7 +6,7 @@ import { didYouMean, show } from "../../core/text/messages.js";
 import { readText } from "../../node/files.js";
 import type { Check } from "./checks/check.js";
 import { CHECKS } from "./checks/index.js";
-import { AuditError, firstLineOf, within } from "./driver/audit-error.js";
+import { AuditError, firstLineOf } from "./driver/audit-error.js";
 import type { AuditOptions } from "./options.js";
 
 const PORT = "a number from 1 to 65535";
@@ -22,7 +18,7 @@ const Options = fields({
   stop: Text,
   open: Text,
   storageState: Text,
-  setup: z.union([z.string(), z.function()], "a function or a file's path").optional(),
+  setup: z.custom((value) => typeof value === "function", "a function").optional(),
   port: z.int(PORT).min(1, PORT).max(65_535, PORT).optional(),
   responses: Texts,
   only: Texts,
@@ -71,18 +67,4 @@ export function readStorageState(path: string): BrowserContextOptions["storageSt
   if (isRecord(state) && ("cookies" in state || "origins" in state))
     return state as BrowserContextOptions["storageState"];
   throw new AuditError(`--storage-state ${show(path)} has neither cookies nor origins. ${advice}`);
-}
-
-export async function loadSetup(path: string): Promise<(page: Page) => unknown> {
-  const wrong = (cause: string): AuditError =>
-    new AuditError(
-      `--setup ${show(path)} ${cause}. It should be a module such as: export default async (page) => { … }`,
-    );
-  if (!existsSync(path)) throw wrong("does not exist");
-  const loading = within(15_000, import(pathToFileURL(resolve(path)).href), () => new Error("it took over 15 s"));
-  const { default: setup } = await loading.catch((error: unknown) => {
-    throw wrong(`does not load: ${firstLineOf(error)}`);
-  });
-  if (typeof setup !== "function") throw wrong("has no function as its default export");
-  return setup;
 }

@@ -72,7 +72,7 @@ export function createChat() {
         said += event.delta;
         run.id = event.messageId;
         run.answer ??= add("answer", "");
-        if (!has("buffers")) write(run.answer, said);
+        if (!has("buffers") && !has("shows-nothing")) write(run.answer, said);
         if (has("freezes") && said.length === 2000) for (const end = Date.now() + 600; Date.now() < end; );
       }
       if (event.type === "MESSAGES_SNAPSHOT" && has("doubles") && event.messages.at(-1).id !== run.id)
@@ -125,7 +125,8 @@ export function createChat() {
     if (ending === "http" && has("retries")) ending = await new Promise((go) => setTimeout(go, 1500)).then(attempt);
 
     const hasFailed = ending !== "finished" && ending !== "stopped";
-    if (hasFailed && !has(`silent-${ending}`)) showError(run.message);
+    const isSilentNow = hasFailed && has("silent-once") && (await (await fetch("/count")).json()) === 1;
+    if (hasFailed && !has(`silent-${ending}`) && !isSilentNow) showError(run.message);
     if (hasFailed && has("loses-text")) run.answer?.remove();
     if (ending === "http" && has("loses-question")) question.remove();
     isLocked = ending === "drop" && has("stays-locked");

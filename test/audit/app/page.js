@@ -38,6 +38,7 @@ if (has("hang"))
   setTimeout(() => {
     for (;;);
   });
+if (has("needs-user")) await (await fetch("/api/me")).json();
 if (has("no-chat")) document.body.append(make("h1", {}, "Our prices"));
 else if (has("login") && !localStorage.user && !sessionStorage.user) {
   const fields = [make("input", { name: "user" }), make("input", { type: "password" }), make("button", {}, "Log in")];

@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { appFor, auditOf, LONG } from "./audit-app.js";
+import { DEFECTS, DOUBTS, ODDITIES } from "./switches.js";
+
+async function verdictsWith(switches, ...ids) {
+  const { checks } = await auditOf((await appFor()).urlWith(switches), ["--only", `${ids}`]);
+  return ids.map((id) => checks[id]?.verdict);
+}
+
+test.each(Object.entries(DEFECTS))("%s fails %s", LONG, async (name, id) => {
+  expect(await verdictsWith(name, id)).toEqual(["fail"]);
+});
+
+test.each(Object.entries(DOUBTS))("%s puts %s up for review", LONG, async (name, id) => {
+  expect(await verdictsWith(name, id)).toEqual(["review"]);
+});
+
+test.each(ODDITIES)("with %s, a shown error passes and a hidden one fails", LONG, async (oddity) => {
+  expect(await verdictsWith(`${oddity},silent-cut`, "drop-shown", "stop", "cut-shown")).toEqual([
+    "pass",
+    "pass",
+    "fail",
+  ]);
+});
+
+test("a UI that retries before it shows its error passes", LONG, async () => {
+  expect(await verdictsWith("retries", "http-error-shown", "settles")).toEqual(["pass", "pass"]);
+});
+
+test("a UI whose tool takes any arguments passes", LONG, async () => {
+  expect(await verdictsWith("tool", "no-crash")).toEqual(["pass"]);
+});
