@@ -46,7 +46,8 @@ test("the docs' setup logs in, a stub starts the app, and selectors settle a dou
   const cwd = folderOf({ ...filesOf("docs/audit.md"), "stubs/me.yaml": "routes:\n  GET /api/me: { json: {} }" });
   const selectors = ["--input", ".box", "--send", ".composer button", "--stop", "text=Stop"];
   const flags = ["--setup", "login.mjs", "--responses", "stubs", "--only", "stop", ...selectors];
-  expect((await auditOf(url, flags, { cwd, env: { PASSWORD: "made-up" } })).having("pass")).toEqual(["stop"]);
+  const { stderr, having } = await auditOf(url, flags, { cwd, env: { PASSWORD: "made-up" } });
+  expect(having("pass"), stderr).toEqual(["stop"]);
 });
 
 test("a storage state logs in, --open opens the chat, and a strict policy does not get in the way", LONG, async () => {
@@ -67,9 +68,9 @@ test("with --port, the app's own server calls the mock", LONG, async () => {
 
 test("a backend that is not the mock gets one message", LONG, async () => {
   const app = await appFor();
-  const { code, stderr } = await auditOf(app.urlWith("own-server"));
+  const { code, stderr } = await auditOf(app.urlWith("own-server", "keeps-draft"));
   expect([code, app.received.length]).toEqual([2, 1]);
-  expect(stderr).toMatch(/No message reached the mock.*POST http.*\/api\/chat.*--port/);
+  expect(stderr).toMatch(/No message reached the mock.*POST \/api\/chat.*--port/);
 });
 
 test.each([

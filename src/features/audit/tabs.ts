@@ -54,7 +54,9 @@ export class Tabs {
     play: (visit: Visit) => Promise<Seen>,
   ): Promise<Seen> {
     if (this.#isClosed) throw new OpeningError("The audit has ended.");
-    const visit = await Visit.start(this.site, answer, patience);
+    const visit = await Visit.start(this.site, answer, patience).catch((cause: unknown) => {
+      throw new OpeningError(`No tab could be opened: ${firstLineOf(cause)}.`, { cause });
+    });
     let isOpen = false;
     try {
       await openChat(visit);

@@ -104,7 +104,7 @@ export function createChat() {
 
   async function request(run, signal) {
     const input = { threadId: "thread", runId: crypto.randomUUID(), messages, tools: has("tool") ? [TOOL] : [] };
-    const body = JSON.stringify(has("own-server") ? { say: messages.at(-1).content } : input);
+    const body = JSON.stringify(has("own-server") ? { say: messages.at(-1)?.content ?? box[text] } : input);
     const response = await fetch("/api/chat", { method: "POST", body, signal });
     if (response.ok) return read(response, run);
     if (has("html-as-source") || has("html-as-page")) run.message = await response.text();
@@ -114,6 +114,7 @@ export function createChat() {
   async function submit() {
     const content = box[text].trim();
     if (!content || isLocked) return;
+    if (has("keeps-draft")) return request({});
     box[text] = "";
     messages.push({ id: crypto.randomUUID(), role: "user", content });
     const [question, aborter, run] = [add("question", content), new AbortController(), {}];

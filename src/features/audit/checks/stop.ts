@@ -36,15 +36,22 @@ function candidatesIn(visit: Visit, empty: View, healthy: Healthy): Candidate[] 
   }));
 }
 
-async function hasStopped(visit: Visit): Promise<boolean> {
-  if (await visit.until(() => visit.isOver, visit.patience.short)) return true;
+function closedConnections({ requests, mock }: Visit): number {
+  return requests.filter((request) => request.url().startsWith(mock.url) && request.failure()).length;
+}
+
+async function stopsRun(visit: Visit, button: ElementHandle): Promise<boolean> {
+  const closed = closedConnections(visit);
+  // On a runtime's routes, a run goes on when its client leaves.
+  const hasStopped = (): boolean => visit.isOver || closedConnections(visit) > closed;
+  await click(button);
+  if (await visit.until(hasStopped, visit.patience.short)) return true;
   // A UI may look at its flag only when the next event comes.
   await visit.release("step");
-  return visit.until(() => visit.isOver, visit.patience.short);
+  return visit.until(hasStopped, visit.patience.short);
 }
 
 async function whyNotStopped(visit: Visit, isSure: boolean, didMore: boolean): Promise<Outcome> {
-  visit.resumes = true;
   const goesOn = await visit.until(() => visit.shows(visit.markers.last), visit.patience.short);
   if (!isSure) return skipped("No button that shows during a run stopped it. If there is one, name it with --stop.");
   if (didMore) return review("Stop kept the connection open, but opened a dialog or sent a request of its own.");
@@ -55,8 +62,8 @@ async function whyNotStopped(visit: Visit, isSure: boolean, didMore: boolean): P
 
 /** It grows with whatever the page does to ask its user, or to tell its own backend. */
 function activityOf(visit: Visit): number {
-  const calls = visit.requests.filter((request) => request.method() !== "GET" && request.resourceType() !== "ping");
-  return calls.length + visit.socketMessages.length + visit.dialogs + Number(isCovered(visit));
+  const calls = visit.outgoing.filter(({ method }) => method !== "GET");
+  return calls.length + visit.dialogs + Number(isCovered(visit));
 }
 
 export const STOP: Trial<Stopping> = {
@@ -76,12 +83,12 @@ export const STOP: Trial<Stopping> = {
     for (const candidate of candidatesIn(visit, empty, healthy)) {
       const element = await candidate.element();
       if (!element || isSure || stopped || visit.isOver) continue;
-      await click(element);
-      [clicked, stopped] = [true, await hasStopped(visit)];
+      [clicked, stopped] = [true, await stopsRun(visit, element)];
       isSure = candidate.isSure();
     }
     if (!clicked && visit.site.selectors.stop) return { outcome: skipped("--stop matches nothing during a run.") };
     if (!clicked) return { outcome: skipped("No Stop button was found. If there is one, name it with --stop.") };
+    visit.resumes = true;
     const outcome = stopped
       ? pass("Stop ends the run.")
       : await whyNotStopped(visit, isSure, activityOf(visit) > activity);

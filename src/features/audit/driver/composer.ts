@@ -1,19 +1,19 @@
-import type { ElementHandle, Request } from "@playwright/test";
+import type { ElementHandle } from "@playwright/test";
 import type { Box } from "../page/reading.js";
 import { questionOf } from "./answers.js";
 import { sameBox, sendButton } from "./controls.js";
 import type { Site } from "./site.js";
 import { click, elementAt, elementOf, type InFrame, unlessFrozen, type View } from "./view.js";
-import type { Visit } from "./visit.js";
+import type { Outgoing, Visit } from "./visit.js";
 
 type SendsBy = NonNullable<Site["learned"]["sendsBy"]>;
 
-/** How a message went: the page before it, the page with it typed, and the requests that sending it caused. */
+/** How a message went: the page before it, the page with it typed, and what sending it made the page send. */
 export interface Sending {
   arrived: boolean;
   empty: View;
   typed: View;
-  requests: Request[];
+  outgoing: Outgoing[];
 }
 
 const WAYS: SendsBy[] = ["Enter", "button", "ControlOrMeta+Enter", "Enter", "button"];
@@ -57,8 +57,8 @@ async function submit(visit: Visit, way: SendsBy, empty: View): Promise<void> {
   if (element) await click(element);
 }
 
-export function carries(request: Request, marker: string): boolean {
-  return request.url().includes(marker) || request.postDataBuffer()?.includes(marker) === true;
+export function carries({ address, body }: Outgoing, marker: string): boolean {
+  return address.includes(marker) || body.includes(marker);
 }
 
 /**
@@ -69,7 +69,7 @@ export async function send(visit: Visit, marker = visit.markers.question, trigge
   const { learned, selectors } = visit.site;
   const known = selectors.send ? "button" : learned.sendsBy;
   const empty = visit.view;
-  const sending: Sending = { arrived: false, empty, typed: empty, requests: [] };
+  const sending: Sending = { arrived: false, empty, typed: empty, outgoing: [] };
   const hasArrived = (): boolean => visit.runs(marker).length > 0;
   const ways = known ? Array<SendsBy>(visit.patience.long / REACTION).fill(known) : WAYS;
 
@@ -80,14 +80,13 @@ export async function send(visit: Visit, marker = visit.markers.question, trigge
       continue;
     }
     sending.typed = await visit.look();
-    const earlier = visit.requests.length;
+    const earlier = visit.outgoing.length;
     const hasLeft = (view: View): boolean => {
-      sending.requests = visit.requests.slice(earlier);
+      sending.outgoing = visit.outgoing.slice(earlier);
       const isCleared = !view.boxes.some(({ value }) => value.includes(marker));
       return (
         hasArrived() ||
-        sending.requests.some((request) => carries(request, marker) || (isCleared && request.method() !== "GET")) ||
-        visit.socketMessages.some((message) => message.includes(marker)) ||
+        sending.outgoing.some((request) => carries(request, marker) || (isCleared && request.method !== "GET")) ||
         (view.text.includes(marker) && !sending.typed.text.includes(marker))
       );
     };

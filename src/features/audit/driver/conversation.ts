@@ -7,9 +7,9 @@ import type { Visit } from "./visit.js";
 /** What became of the message after the first. A dialog that stays open may be why it was `blocked`. */
 export type NextMessage = "answered" | "unanswered" | "unsent" | "blocked";
 
-function whyUnsent({ site, markers }: Visit, { requests, typed }: Sending): string {
-  const elsewhere = requests.find((request) => carries(request, markers.question));
-  const where = elsewhere && `${elsewhere.method()} ${elsewhere.url().split("?")[0]}`;
+function whyUnsent({ site, markers }: Visit, { outgoing, typed }: Sending): string {
+  const elsewhere = outgoing.find((request) => carries(request, markers.question));
+  const where = elsewhere && `${elsewhere.method} ${elsewhere.address.split("?")[0]}`;
   if (site.port !== undefined) {
     return `${where ? `The page sent it as ${where}. ` : ""}Set the app's backend to http://localhost:${site.port}/agent.`;
   }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BrowserContext, Page, Request } from "@playwright/test";
+import type { Router } from "../../../core/engine/router.js";
 import type { Run } from "../../../core/engine/run.js";
 import type { ScenarioDefinition } from "../../../core/scenarios/schema.js";
 import { redirectToMock } from "../../../node/redirect.js";
@@ -39,6 +40,13 @@ function scenariosFor(markers: Markers, answer: ScenarioDefinition): Record<stri
   };
 }
 
+/** Something that has left the page: a request, or a message on a socket. */
+export interface Outgoing {
+  method: string;
+  address: string;
+  body: string;
+}
+
 /** One fresh tab with a mock of its own. It keeps what the page has shown and done. */
 export class Visit {
   /** The latest. */
@@ -46,7 +54,7 @@ export class Visit {
   /** What was on show at each look. */
   readonly history: Item[][] = [];
   readonly requests: Request[] = [];
-  readonly socketMessages: string[] = [];
+  readonly outgoing: Outgoing[] = [];
   readonly exceptions: string[] = [];
   readonly loggedErrors: string[] = [];
   /** Whether paused runs are let go, as those of a UI that retries must be. */
@@ -62,15 +70,22 @@ export class Visit {
     readonly mock: AuditMock,
     readonly page: Page,
   ) {
-    page.on("request", (request) => this.requests.push(request));
-    page.on("websocket", (socket) => socket.on("framesent", ({ payload }) => this.socketMessages.push(`${payload}`)));
+    page.on("request", (request) => {
+      this.requests.push(request);
+      this.outgoing.push({ method: request.method(), address: request.url(), body: request.postData() ?? "" });
+    });
+    page.on("websocket", (socket) => {
+      socket.on("framesent", ({ payload }) =>
+        this.outgoing.push({ method: "a message to", address: socket.url(), body: `${payload}` }),
+      );
+    });
     page.on("pageerror", (error) => this.exceptions.push(firstLineOf(error)));
     page.on("console", (message) => message.type() === "error" && this.loggedErrors.push(message.text()));
     page.on("popup", (popup) => popup.close().catch(() => {}));
     page.on("dialog", (dialog) => {
       const item: Item = { kind: "text", value: dialog.message(), slot: "", style: "", live: true, heading: false };
       this.history.push([item]);
-      if (++this.dialogs <= MOST_DIALOGS) dialog.dismiss().catch(() => {});
+      (++this.dialogs <= MOST_DIALOGS ? dialog.dismiss() : page.close()).catch(() => {});
     });
   }
 
@@ -80,14 +95,25 @@ export class Visit {
     const markers = newMarkers();
     const scenarios = scenariosFor(markers, answer(markers));
     const { mock, router } = await site.startServer({ scenarios, port, responses, logLevel: "silent" });
+    const isLocal = /^(localhost|127\.0\.0\.1|\[::1\])$/.test(new URL(site.url).hostname);
     let context: BrowserContext | undefined;
     try {
-      context = await browser.newContext({ ...contextOptions, bypassCSP: learned.policyBlocksMock });
-      if (port === undefined) await redirectToMock(context, mock.url, router);
+      context = await browser.newContext({
+        ...contextOptions,
+        ...(learned.policyBlocksMock && { bypassCSP: true }),
+        // A dev server's certificate is usually its own.
+        ...(isLocal && { ignoreHTTPSErrors: true }),
+      });
       // Chromium asks before a public page may call localhost. Other browsers do not know the permission.
-      const isLocal = /^(localhost|127\.0\.0\.1|\[::1\])$/.test(new URL(site.url).hostname);
       if (!isLocal) await context.grantPermissions(["local-network-access"]).catch(() => {});
-      return new Visit(site, markers, patience, mock, await context.newPage());
+      const visit = new Visit(site, markers, patience, mock, await context.newPage());
+      // Playwright cannot read the body of a request that has been through the redirect, so it is noted here.
+      const claims: Router["claims"] = (request) => {
+        visit.outgoing.push({ method: request.method, address: request.path, body: request.body ?? "" });
+        return router.claims(request);
+      };
+      if (port === undefined) await redirectToMock(context, mock.url, { claims });
+      return visit;
     } catch (error) {
       await Promise.all([context?.close(), mock.close()]);
       throw error;
