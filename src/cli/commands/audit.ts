@@ -71,7 +71,14 @@ async function auditAndPrint(cli: CliArgs): Promise<number> {
 }
 
 export function audit(cli: CliArgs): Promise<number> {
+  // Playwright closes the browser on Ctrl-C, and the errors that follow from that say nothing about the page.
+  let isInterrupted = false;
+  process.once("SIGINT", () => {
+    isInterrupted = true;
+    if (process.listenerCount("SIGINT") === 0) process.exit(130);
+  });
   return auditAndPrint(cli).catch((error: unknown) => {
+    if (isInterrupted) return 130;
     throw error instanceof AuditError ? new UsageError(error.message) : error;
   });
 }

@@ -5,7 +5,7 @@ import { composerIn, type } from "../driver/composer.js";
 import { ask, isPaused } from "../driver/conversation.js";
 import { runIn, unlessFrozen } from "../driver/view.js";
 import type { Visit } from "../driver/visit.js";
-import { scrollerOf, timeFreezes } from "../page/scripts.js";
+import { longestFreeze, scrollerOf, timeFreezes } from "../page/scripts.js";
 import { asSeen, type Check, casesOf, fail, type Outcome, pass, review, skipped, type Trial } from "./check.js";
 
 /** In pixels: beyond the distance within which UIs take a reader to be at the bottom. */
@@ -97,10 +97,11 @@ const IME: Trial<Outcome> = {
       code: "Enter",
       windowsVirtualKeyCode: 229,
     });
-    const isSent = (): boolean => visit.runs().length > 0 || visit.shows(markers.question);
-    const wasShown = visit.shows(markers.question);
+    const isSent = (): boolean => visit.runs().length > 0;
     await visit.until(isSent, visit.patience.short);
-    if (visit.runs().length > 0 || (!wasShown && isSent() && (await visit.until(() => visit.runs().length > 0)))) {
+    // An empty composer means that a request is on its way.
+    if (!visit.view.boxes.some(({ value }) => value.includes(markers.question))) await visit.until(isSent);
+    if (isSent()) {
       return { ...fail("Enter sent the message, when it was meant to choose a character."), before };
     }
     return pass("Enter does not send while a character is being composed.");
@@ -130,14 +131,11 @@ const TINY_DELTAS: Trial<Outcome> = {
       () => true,
       () => false,
     );
-    if (!isShown) return review("An answer of 2,400 deltas was not on show after 20 s.");
-    const freeze = Math.round(
-      await runIn(
-        frame,
-        (state) => new Promise<number>((resolve) => setTimeout(() => resolve(state.longestFreeze), 50)),
-      ),
+    if (!isShown) return review("An answer of about 2,400 deltas was not on show after 20 s.");
+    const freeze = Math.round(await runIn(frame, longestFreeze));
+    return (freeze < NOTICEABLE ? pass : review)(
+      `The longest freeze was ${freeze} ms, on about 2,400 deltas sent at once.`,
     );
-    return (freeze < NOTICEABLE ? pass : review)(`The longest freeze was ${freeze} ms, on 2,400 deltas sent at once.`);
   },
 };
 

@@ -2,7 +2,7 @@ import type { Run } from "../../../core/engine/run.js";
 import { deltasOf, type Markers, shortAnswer } from "../driver/answers.js";
 import { AuditError } from "../driver/audit-error.js";
 import { composerIn } from "../driver/composer.js";
-import { lookOf, overlaps, saysStop, stopButtons } from "../driver/controls.js";
+import { isBeside, lookOf, overlaps, saysStop, stopButtons } from "../driver/controls.js";
 import { ask, askAgain, isPaused } from "../driver/conversation.js";
 import type { Site } from "../driver/site.js";
 import type { View } from "../driver/view.js";
@@ -95,7 +95,8 @@ export function healthyOf(
   const box = composerIn(running, site);
   const stops = stopButtons(running, [empty, typed, finished], box).filter(
     (button) =>
-      !idle.has(lookOf(button)) && (saysStop(button) || finished.buttons.some((old) => overlaps(old, button))),
+      !idle.has(lookOf(button)) &&
+      (saysStop(button) || (isBeside(button, box) && finished.buttons.some((old) => overlaps(old, button)))),
   );
   return {
     ...one,

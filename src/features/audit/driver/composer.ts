@@ -21,7 +21,7 @@ const WAYS: SendsBy[] = ["Enter", "button", "ControlOrMeta+Enter", "Enter", "but
 const REACTION = 1000;
 
 export function composerIn(view: View, { learned }: Site): InFrame<Box> | undefined {
-  return learned.composer && sameBox(view, learned.composer);
+  return learned.composer && sameBox(view, learned.composer, learned.otherBoxes);
 }
 
 /** The composer in the latest view, if it takes text. */

@@ -51,8 +51,10 @@ export function likeliestBoxes(view: View, boxes = view.boxes): { best: InFrame<
 }
 
 /** The composer again, which a UI may have drawn anew, moved or renamed. */
-export function sameBox(view: View, known: Box): InFrame<Box> | undefined {
-  const alike = view.boxes.filter(({ tag, aside }) => tag === known.tag && aside === known.aside);
+export function sameBox(view: View, known: Box, otherNames: string[] = []): InFrame<Box> | undefined {
+  const alike = view.boxes.filter(
+    ({ tag, aside, name }) => tag === known.tag && aside === known.aside && !otherNames.includes(name),
+  );
   const named = alike.filter(({ name }) => name === known.name);
   return likeliestBoxes(view, named.length > 0 ? named : alike).best.at(-1);
 }

@@ -82,6 +82,7 @@ async function guessComposer(visit: Visit): Promise<Box> {
       `The page has several text boxes that could be the composer: ${names.join(", ")}. Name it with --input SELECTOR.`,
     );
   }
+  visit.site.learned.otherBoxes = visit.view.boxes.map(({ name }) => name).filter((name) => name !== best[0]?.name);
   if (best[0]) return best[0];
   const status = (await visit.requests[0]?.response())?.status() ?? 200;
   if (status >= 400)
@@ -133,6 +134,7 @@ export async function openChat(visit: Visit): Promise<void> {
         : "The composer is missing or disabled. If the app needs something first, use --setup FILE, or stubs in --responses DIR.",
     );
   }
+  await visit.until(() => visit.runs("").every(({ status }) => status !== "streaming"));
   const { hasModal } = await visit.watch(STEADY);
   learned.isInDialog ??= hasModal;
 }

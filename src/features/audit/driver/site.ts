@@ -14,6 +14,7 @@ export type StartServer = (options: {
   scenarios?: Record<string, ScenarioDefinition>;
   responses?: string | string[];
   port?: number;
+  speed?: number;
   logLevel: "silent";
 }) => Promise<{ mock: AuditMock; router: Router }>;
 
@@ -32,6 +33,8 @@ export interface Site {
   /** What the first visit found out, so that later ones do not guess. */
   learned: {
     composer?: Box;
+    /** The names of the text boxes that are not the composer. */
+    otherBoxes?: string[];
     /** The look of the button that opens the chat. */
     launcher?: string;
     isInDialog?: boolean;

@@ -26,12 +26,14 @@ const LONGEST_STEP = 160;
 /** No wait is longer than this many times its patience, however much the page goes on changing. */
 const MOST_EXTENSIONS = 4;
 const MOST_DIALOGS = 20;
+/** The bundled answers, such as a greeting that a UI asks for by itself, take seconds at their own pace. */
+const SPEED = 10;
 /** Above every scenario of a user's. */
 const PRIORITY = 1_000_000;
 
 function scenariosFor(markers: Markers, answer: ScenarioDefinition): Record<string, ScenarioDefinition> {
   return {
-    "audit-answer": { delay: "10ms", ...answer, when: { keywords: [markers.question], priority: PRIORITY } },
+    "audit-answer": { delay: "100ms", ...answer, when: { keywords: [markers.question], priority: PRIORITY } },
     "audit-next-answer": {
       delay: "0ms",
       when: { keywords: [markers.nextQuestion], priority: PRIORITY + 1 },
@@ -94,7 +96,7 @@ export class Visit {
     const { browser, port, responses, contextOptions, learned } = site;
     const markers = newMarkers();
     const scenarios = scenariosFor(markers, answer(markers));
-    const { mock, router } = await site.startServer({ scenarios, port, responses, logLevel: "silent" });
+    const { mock, router } = await site.startServer({ scenarios, port, responses, speed: SPEED, logLevel: "silent" });
     const isLocal = /^(localhost|127\.0\.0\.1|\[::1\])$/.test(new URL(site.url).hostname);
     let context: BrowserContext | undefined;
     try {

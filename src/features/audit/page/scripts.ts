@@ -31,6 +31,11 @@ export function timeFreezes(state: PageState): void {
   }, 10);
 }
 
+/** It waits for the timer that was held up by the last freeze. */
+export function longestFreeze(state: PageState): Promise<number> {
+  return new Promise((resolve) => setTimeout(() => resolve(state.longestFreeze), 50));
+}
+
 /** By how many pixels a user can scroll the whole page sideways. */
 export function sidewaysScroll(): number {
   const { documentElement: root, body, scrollingElement } = document;
