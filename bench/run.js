@@ -1,5 +1,6 @@
 // npm run bench [-- NAME…] prints a table, and exits 1 if a target is missed. The method is in docs/performance.md.
 import { availableParallelism, cpus } from "node:os";
+import { audit } from "./audit.js";
 import { check } from "./check.js";
 import { journal } from "./journal.js";
 import { scale } from "./scale.js";
@@ -7,7 +8,7 @@ import { size } from "./size.js";
 import { startUp, streams, throughput } from "./speed.js";
 
 /** Each gives rows of [measure, figure, target, whether it is met]. */
-const BENCHMARKS = { throughput, streams, startUp, scale, journal, check, size };
+const BENCHMARKS = { throughput, streams, startUp, scale, journal, check, audit, size };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name));

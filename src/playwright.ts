@@ -1,8 +1,11 @@
-import { test as base } from "@playwright/test";
+import { test as base, type Page } from "@playwright/test";
+import type { AuditOptions } from "./features/audit/options.js";
+import type { AuditReport } from "./features/audit/report/report.js";
 import { type Mock, type StartOptions, startServer } from "./library/start.js";
 import { redirectToMock } from "./node/redirect.js";
 
 export { expect } from "@playwright/test";
+export type { AuditOptions, AuditReport };
 
 export interface MockFixtures {
   /** This test's own mock. The page's agent requests go to it. */
@@ -39,3 +42,8 @@ export const test = base.extend<MockFixtures>({
     { auto: true },
   ],
 });
+
+/** Audits a chat UI, as `agui-mock audit` does. A page is left alone: the audit opens fresh tabs with its login. */
+export async function audit(target: Page | string | URL, options: AuditOptions = {}): Promise<AuditReport> {
+  return (await import("./features/audit/audit.js")).runAudit(target, options, { startServer });
+}

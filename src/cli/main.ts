@@ -40,7 +40,9 @@ export async function main(args: string[], envFile?: string): Promise<void> {
   const named = COMMANDS.find(({ name }) => name === first);
   const flags = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined);
   try {
-    if (flags.includes("--help") || flags.includes("-h") || first === "help") return print(helpFor(named ?? SERVE));
+    if (flags.includes("--help") || flags.includes("-h") || first === "help") {
+      return print([helpFor(named ?? SERVE), await named?.moreHelp?.()].filter(Boolean).join("\n\n"));
+    }
     if (flags.includes("--version") || flags.includes("-v")) return print(VERSION);
     if (!named && !first.startsWith("-")) {
       const names = COMMANDS.map(({ name }) => name);

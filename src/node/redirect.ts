@@ -74,7 +74,11 @@ function wrapRequests({ url, binding }: { url: string; binding: string }): void 
  * Sends the requests of a page that the router claims to the mock at `url`. Playwright's own routing would hold the
  * stream back or refuse to send an https: request to an http: mock, and an HTTP redirect would lose Authorization.
  */
-export async function redirectToMock(target: BrowserContext | Page, url: string, router: Router): Promise<void> {
+export async function redirectToMock(
+  target: BrowserContext | Page,
+  url: string,
+  router: Pick<Router, "claims">,
+): Promise<void> {
   const binding = freshIds("__aguiMockClaims");
   await target.exposeFunction(binding, (address: Address) => router.claims(address));
   await target.addInitScript(wrapRequests, { url, binding });

@@ -6,6 +6,7 @@ import { FAULT_GROUPS, listFaults } from "../../src/core/faults/index.js";
 import { listScenarios } from "../../src/core/scenarios/scenario-index.js";
 import { ScenarioFields, When } from "../../src/core/scenarios/schema.js";
 import { STEP_KINDS } from "../../src/core/steps/index.js";
+import { CHECKS } from "../../src/features/audit/checks/index.js";
 import { ScenarioStore } from "../../src/node/scenario-store.js";
 import { ROOT } from "../support/files.js";
 import { PAGES, read } from "./pages.js";
@@ -60,6 +61,11 @@ const TABLES = {
   commands,
   faults,
   bundled,
+  checks: () =>
+    table(
+      ["Check", "Fails when"],
+      CHECKS.map(({ id, failsWhen }) => [code(id), failsWhen]),
+    ),
   fields: () => table(["Field", ""], [...described(ScenarioFields), ...described(When, "when.")]),
   steps: () =>
     table(

@@ -33,6 +33,8 @@ export interface Command {
   operands: string;
   description: string;
   flags: Record<string, Flag>;
+  /** Help that needs the command's code. It comes after the flags. */
+  moreHelp?(): Promise<string>;
   /** Each command's code is loaded only when it runs. Resolves to the exit code. */
   run(cli: CliArgs): Promise<number>;
 }

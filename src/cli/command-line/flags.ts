@@ -77,3 +77,20 @@ export const RECORD: Record<string, Flag> = {
   ...FOLDERS,
   ...RUNS,
 };
+
+export const AUDIT: Record<string, Flag> = {
+  input: { value: "SELECTOR", description: "The composer, where the guess is wrong." },
+  send: { value: "SELECTOR", description: "The Send button." },
+  stop: { value: "SELECTOR", description: "The Stop button." },
+  open: { value: "SELECTOR", description: "The button that opens the chat." },
+  "storage-state": { value: "FILE", description: "A login, as Playwright saves it." },
+  setup: { value: "FILE", description: "A module whose default export gets each fresh Playwright page." },
+  port: { value: "N", description: "For an app whose server calls the backend: the mock listens here." },
+  responses: { value: "DIR", repeatable: true, description: "Stubs that the app needs in order to start." },
+  only: { value: "IDS", description: "Run only these checks, separated by commas." },
+  out: { value: "DIR", description: "Where index.html and report.json go. Default: ./audit-report." },
+  json: { description: "Print the report as JSON." },
+  junit: { value: "FILE", description: "Also write JUnit XML." },
+  baseline: { value: "FILE", description: "An earlier report.json. Only new failures count." },
+  headed: { description: "Show the browser." },
+};

@@ -1,5 +1,5 @@
 import type { Command } from "../command-line/command.js";
-import { CHECK, DIFF, FOLDERS, LIST, LOG, RECORD, RUN, RUNS, SERVER } from "../command-line/flags.js";
+import { AUDIT, CHECK, DIFF, FOLDERS, LIST, LOG, RECORD, RUN, RUNS, SERVER } from "../command-line/flags.js";
 
 export const SERVE: Command = {
   name: "serve",
@@ -31,6 +31,14 @@ export const COMMANDS: readonly Command[] = [
     description: "Play a turn in the terminal. With no prompt, show a menu.",
     flags: RUN,
     run: async (cli) => (await import("./run.js")).run(cli),
+  },
+  {
+    name: "audit",
+    operands: "URL",
+    description: "Open a running chat UI in a browser, answer it with each failure, and report what it gets wrong.",
+    flags: AUDIT,
+    moreHelp: async () => (await import("./audit.js")).checksHelp(),
+    run: async (cli) => (await import("./audit.js")).audit(cli),
   },
   {
     name: "check",
