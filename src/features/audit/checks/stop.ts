@@ -1,0 +1,109 @@
+import type { ElementHandle } from "@playwright/test";
+import type { Healthy } from "../comparing/healthy.js";
+import { isAtRest, type Remains, remainsIn } from "../comparing/signs.js";
+import { deltasOf, paragraphs } from "../driver/answers.js";
+import { composerIn } from "../driver/composer.js";
+import { isBeside, lookOf, saysStop, stopButtons } from "../driver/controls.js";
+import { ask, askAgain, isCovered, isPaused, type NextMessage } from "../driver/conversation.js";
+import { click, elementAt, elementOf, type View } from "../driver/view.js";
+import type { Visit } from "../driver/visit.js";
+import { type Check, casesOf, fail, type Outcome, pass, review, skipped, type Trial } from "./check.js";
+
+export interface Stopping {
+  outcome: Outcome;
+  /** These are there only after a click that stopped the run, or that was surely on Stop. */
+  remains?: Remains;
+  next?: NextMessage | undefined;
+}
+
+interface Candidate {
+  element(): Promise<ElementHandle | undefined>;
+  /** Whether a user would take it for Stop, after the click. */
+  isSure(): boolean;
+}
+
+function candidatesIn(visit: Visit, empty: View, healthy: Healthy): Candidate[] {
+  const { view, site, page } = visit;
+  const selector = site.selectors.stop;
+  if (selector) return [{ element: () => elementAt(page, selector), isSure: () => true }];
+  const box = composerIn(view, site);
+  const buttons = stopButtons(view, [empty, healthy.typed, healthy.finished], box).slice(0, 3);
+  return buttons.map((button) => ({
+    element: () => elementOf(button),
+    isSure: () =>
+      (saysStop(button) && (healthy.stopLooks.has(lookOf(button)) || isBeside(button, box))) ||
+      (healthy.stopLooks.has(lookOf(button)) && isAtRest(true, visit.view, empty, healthy)),
+  }));
+}
+
+function closedConnections({ requests, mock }: Visit): number {
+  return requests.filter((request) => request.url().startsWith(mock.url) && request.failure()).length;
+}
+
+async function stopsRun(visit: Visit, button: ElementHandle): Promise<boolean> {
+  const closed = closedConnections(visit);
+  // On a runtime's routes, a run goes on when its client leaves.
+  const hasStopped = (): boolean => visit.isOver || closedConnections(visit) > closed;
+  await click(button);
+  if (await visit.until(hasStopped, visit.patience.short)) return true;
+  // A UI may look at its flag only when the next event comes.
+  await visit.release("step");
+  return visit.until(hasStopped, visit.patience.short);
+}
+
+async function whyNotStopped(visit: Visit, isSure: boolean, didMore: boolean): Promise<Outcome> {
+  const goesOn = await visit.until(() => visit.shows(visit.markers.last), visit.patience.short);
+  if (!isSure) return skipped("No button that shows during a run stopped it. If there is one, name it with --stop.");
+  if (didMore) return review("Stop kept the connection open, but opened a dialog or sent a request of its own.");
+  if (goesOn) return fail("After Stop, the text goes on.");
+  if (visit.site.port === undefined) return fail("Stop leaves the connection open, so the backend works on.");
+  return review("The text stops, but the app's server keeps its connection to the backend open.");
+}
+
+/** It grows with whatever the page does to ask its user, or to tell its own backend. */
+function activityOf(visit: Visit): number {
+  const calls = visit.outgoing.filter(({ method }) => method !== "GET");
+  return calls.length + visit.dialogs + Number(isCovered(visit));
+}
+
+export const STOP: Trial<Stopping> = {
+  name: "Stop in mid-run",
+  byHand: "Hello #pause",
+  answer: ({ first, last }) => ({
+    faults: "pause",
+    steps: [{ text: deltasOf(`${first} ${paragraphs(2)} ${last}.`, 6) }],
+  }),
+  async play(visit, healthy) {
+    const { empty } = await ask(visit);
+    await visit.until(() => isPaused(visit));
+    await visit.until(() => visit.shows(visit.markers.first), visit.patience.short);
+    await visit.until(() => candidatesIn(visit, empty, healthy).length > 0, visit.patience.short);
+    const activity = activityOf(visit);
+    let [isSure, stopped, clicked] = [false, false, false];
+    for (const candidate of candidatesIn(visit, empty, healthy)) {
+      const element = await candidate.element();
+      if (!element || isSure || stopped || visit.isOver) continue;
+      [clicked, stopped] = [true, await stopsRun(visit, element)];
+      isSure = candidate.isSure();
+    }
+    if (!clicked && visit.site.selectors.stop) return { outcome: skipped("--stop matches nothing during a run.") };
+    if (!clicked) return { outcome: skipped("No Stop button was found. If there is one, name it with --stop.") };
+    visit.resumes = true;
+    const outcome = stopped
+      ? pass("Stop ends the run.")
+      : await whyNotStopped(visit, isSure, activityOf(visit) > activity);
+    if (outcome.verdict === "skipped") return { outcome };
+    await visit.until((view) => isAtRest(visit.isOver, view, empty, healthy));
+    const remains = remainsIn(visit.view, empty, healthy);
+    await visit.keepScreenshot();
+    return { outcome, remains, next: healthy.takesNextMessage ? await askAgain(visit) : undefined };
+  },
+};
+
+export const stop: Check = {
+  id: "stop",
+  title: "Stop stops the run",
+  failsWhen: "Stop neither closes the connection nor calls the runtime's `stop`, or text goes on",
+  goodUi: "Aborts the request, so that the backend stops working, and keeps the text so far.",
+  cases: () => casesOf([STOP], ({ outcome }) => outcome),
+};
