@@ -1,0 +1,6 @@
+description: The same question, from a browser that is set to French.
+when:
+  keywords: ["weather in {city}"]
+  if: { headers.accept-language: { $matches: ^fr } }
+steps:
+  - text: Il fait 18 °C à {{match.city}}, sous les nuages.
