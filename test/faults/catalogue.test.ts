@@ -31,7 +31,8 @@ const isHalf = (events) => textOf(events).length > 0 && textOf(events) !== TEXT 
 
 /**
  * For each fault: what proves it on the wire, and what client 1.0.5 then does. Times are only ever lower bounds, which
- * a busy machine cannot break.
+ * a busy machine cannot break. `client` is "same" if the outcome is unchanged, "warns" if it is but for a warning, the
+ * type of the last event that the client sees, or a pattern for the error with which it rejects.
  */
 const PROOFS = {
   slow: { client: "same", wire: ({ events, reads }) => span(events) >= 1000 && reads.at(-1).at >= 1000 },

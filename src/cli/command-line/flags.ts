@@ -1,3 +1,4 @@
+import { ROUTE_NAMES } from "../../core/routes/turn.js";
 import type { Flag } from "./command.js";
 
 const ENV: Record<string, Flag> = {
@@ -49,7 +50,7 @@ export const RUN: Record<string, Flag> = {
   all: { description: "Play every scenario's example through all its turns, for CI." },
   "allow-mcp-failures": { description: "With --all, pass an MCP call that failed or was simulated." },
   json: { description: "Print the events as JSON Lines." },
-  route: { value: "NAME", description: "agent, answer or follow-up. Default: agent." },
+  route: { value: "NAME", description: `One of ${ROUTE_NAMES.join(", ")}. Default: agent.` },
   ...FOLDERS,
   ...RUNS,
   speed: { value: "N", description: "A multiplier, or instant. Default: 1 in a terminal, otherwise instant." },

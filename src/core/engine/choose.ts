@@ -142,6 +142,7 @@ export function chooseResponder(scenarios: ScenarioIndex, asked: Turn, next: Ove
   const triggers = readTriggers(asked.prompt, scenarios);
   const { prompt, argumentSize } = triggers;
   const read = { ...asked, prompt, argumentSize, shownHeaders: settings.showHeaders };
+  // Where faults conflict, the override wins, then the request, then the scenario, then the mock's own setting.
   let faults = withDefaults(requestFaults(next.faults ?? [], "/__mock/next"), faultsIn(read.request));
   const picker = new Picker(scenarios, settings.services.timeLimit);
   const scenarioChoice = chooseScenario(picker, read, next, triggers);

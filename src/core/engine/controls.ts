@@ -114,8 +114,9 @@ export function createControls(
       if (!(timeout >= 0 && timeout < 2 ** 31))
         throw optionError([`timeout must be a number of milliseconds, but is ${show(timeout)}.`]);
       const id = await nextPaused(timeout);
-      const run = typeof id === "string" ? journal.find(id) : undefined;
-      if (!run) throw id;
+      if (typeof id !== "string") throw id;
+      const run = journal.find(id);
+      if (!run) throw new Error("agui-mock: the paused run has left the journal.");
       return {
         ...run,
         step: async () => runs.writerOf(run.id)?.step(),

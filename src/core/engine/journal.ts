@@ -67,6 +67,7 @@ export class Journal {
     if (!entry || entry.eventsCut) return;
     let kept = frames;
     const room = JOURNAL_LIMITS.events - entry.eventSize;
+    // The part that fits is copied, because a slice would keep all of the frames in memory.
     if (frames.length > room) kept = [...(/^.*\n\r?\n/s.exec(frames.slice(0, room))?.[0] ?? "")].join("");
     if (!this.#reserve(kept.length)) kept = "";
     entry.eventsCut = kept !== frames;

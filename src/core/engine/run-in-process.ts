@@ -36,7 +36,14 @@ export function runInProcess(
       resolve(run);
     };
     engine.parts.runs.listeners.add(listener);
-    const request = { method: "POST", path, query: new URLSearchParams(), headers: {}, body: JSON.stringify(body) };
+    const request = {
+      method: "POST",
+      path,
+      query: new URLSearchParams(),
+      headers: {},
+      body: JSON.stringify(body),
+      hasNoUi: true,
+    } as const;
     engine.handle(request, { start() {}, write, end: write, drop() {} });
   });
 }

@@ -6,6 +6,7 @@ import type { TimedEvent } from "../stream/timing.js";
 import { Duration, milliseconds } from "../text/duration.js";
 import type { NewId } from "../text/ids.js";
 
+/** An `awkward` fault is legal and changes nothing that a user sees. `tolerated` and `illegal` ones break the protocol. */
 export type FaultGroup = "pace" | "ending" | "http" | "awkward" | "tolerated" | "illegal";
 
 /** What a fault can see, besides the events. */

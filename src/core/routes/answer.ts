@@ -24,13 +24,14 @@ const close: Route["close"] = ({ threadId, runId, route }, ending) => {
 };
 
 /** These requests carry no history, and their client is built on AG-UI 0.0.x. */
-function bare(): Pick<Turn, "messages" | "state" | "legacy" | "warnings"> {
+function withoutHistory(): Pick<Turn, "messages" | "state" | "legacy" | "warnings"> {
   return { messages: [], state: undefined, legacy: true, warnings: [] };
 }
 
 export const answerRoute: Route = {
   name: "answer",
   path: "/orgs/:orgId/agents/:agentId/answer",
+  promptField: "q",
   chunked: true,
   warmUp: ["searching", "thinking"],
   fallback: "default",
@@ -38,7 +39,7 @@ export const answerRoute: Route = {
   read(input, params, newId) {
     const body = readFields(AnswerBody, input, '{"q": "How do I reset my password?"}');
     const ids = { threadId: newId("thread"), runId: newId("run") };
-    return { ...bare(), ...ids, route: answerRoute, prompt: body.q, number: 1, params, body };
+    return { ...withoutHistory(), ...ids, route: answerRoute, prompt: body.q, number: 1, params, body };
   },
   open(turn, newId) {
     const followUpEnabled = !hasKeyword(fold(turn.prompt.slice(0, LONGEST_MATCHED)), NO_FOLLOW_UP_KEYWORD);
@@ -51,6 +52,7 @@ export const answerRoute: Route = {
 export const followUpRoute: Route = {
   name: "follow-up",
   path: "/orgs/:orgId/agents/:agentId/follow-up",
+  promptField: "q",
   chunked: true,
   warmUp: ["thinking"],
   fallback: "follow-up",
@@ -60,7 +62,7 @@ export const followUpRoute: Route = {
     const body = readFields(FollowUpBody, input, example);
     const ids = { threadId: body.conversationId, runId: newId("run") };
     // The body does not say how many follow-ups came before, so each counts as the second turn.
-    return { ...bare(), ...ids, route: followUpRoute, prompt: body.q, number: 2, params, body };
+    return { ...withoutHistory(), ...ids, route: followUpRoute, prompt: body.q, number: 2, params, body };
   },
   open: () => [{ type: "CUSTOM", name: "header", value: { contentFormat: CONTENT_FORMAT } }],
   close,

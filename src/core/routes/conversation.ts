@@ -4,6 +4,7 @@ import type { RunEvent } from "../protocol/events.js";
 import { patched } from "../protocol/patches.js";
 import { Transcript } from "../protocol/transcript.js";
 import type { NewId } from "../text/ids.js";
+import { ROUTES } from "./index.js";
 import { QUESTION, type RouteName, SURFACE_ACTIVITY } from "./turn.js";
 
 export interface Question {
@@ -81,9 +82,10 @@ export class Conversation {
   }
 
   ask(prompt: string): Question {
-    if (this.route === "agent") return this.#request([{ id: this.#newId("msg"), role: "user", content: prompt }]);
+    const { path = "", promptField } = ROUTES.find(({ name }) => name === this.route) ?? {};
+    if (!promptField) return this.#request([{ id: this.#newId("msg"), role: "user", content: prompt }]);
     const thread = this.route === "follow-up" ? { conversationId: this.#threadId, conversationToken: this.#token } : {};
-    return { path: `/orgs/demo/agents/demo/${this.route}`, body: { q: prompt, ...thread } };
+    return { path: path.replace(/:\w+/g, "demo"), body: { [promptField]: prompt, ...thread } };
   }
 
   /** The same thread, on the follow-up route. */

@@ -13,6 +13,8 @@ export interface MockRequest {
   body: string;
   /** Where the mock serves its own pages, if it does. */
   origin?: string;
+  /** Set when a command plays the turn, so that there is no UI to declare tools. */
+  hasNoUi?: true;
   /** What may have changed the request on its way here. */
   warning?: string;
 }

@@ -91,6 +91,8 @@ export interface Route {
   path: string;
   /** Matches its paths. Named groups become `params`. */
   pattern: RegExp;
+  /** The body's field that holds the prompt, on a route that takes no `messages`. */
+  promptField?: string;
   /** Text goes as TEXT_MESSAGE_CHUNK, not as START, CONTENT and END. */
   chunked: boolean;
   /** Steps shown before a scenario that has none of its own. */

@@ -10,12 +10,17 @@ import type { Filler } from "./placeholders.js";
 import type { Step } from "./types.js";
 import type { Values } from "./values.js";
 
+/** Ends a step at its first `awaited` in the check at load, which does no work. The next step then plays. */
+export class WorkSkipped extends Error {}
+
 /** Lets a step wait: `const value = yield* awaited(work)`. Async generators would be many times slower. */
 export function* awaited<T>(work: () => Promise<T>): Generator<StepOutput, T> {
-  let outcome!: PromiseSettledResult<T>;
+  const settled: PromiseSettledResult<T>[] = [];
   yield async () => {
-    [outcome] = await Promise.allSettled([work()]);
+    settled.push(...(await Promise.allSettled([work()])));
   };
+  const [outcome] = settled;
+  if (!outcome) throw new WorkSkipped();
   if (outcome.status === "rejected") throw outcome.reason;
   return outcome.value;
 }

@@ -10,7 +10,7 @@ import { words } from "../text/deltas.js";
 import type { NewId } from "../text/ids.js";
 import { patternTrier } from "../text/patterns.js";
 import { type Condition, scenarioHolds } from "./conditions.js";
-import type { StepContext } from "./context.js";
+import { type StepContext, WorkSkipped } from "./context.js";
 import { kindOf } from "./index.js";
 import { createFiller } from "./placeholders.js";
 import { boundInterrupts, isTanStack } from "./tanstack.js";
@@ -77,7 +77,11 @@ export function createContext(options: RunOptions): StepContext {
       if (entered && context.stepPath.length === 0) yield* kindOf(entered)?.resume?.(entered, context) ?? [];
       for (const step of steps.slice(start)) {
         guide?.enter(step);
-        yield* kindOf(step)?.play(step, context) ?? [];
+        try {
+          yield* kindOf(step)?.play(step, context) ?? [];
+        } catch (error) {
+          if (!(error instanceof WorkSkipped)) throw error;
+        }
         if (context.ending) return;
       }
     },

@@ -66,7 +66,7 @@ function* callOf(
   const { turn, fill, values, warn } = context;
   const tool = fill.text(written.tool);
   const declared = declaredTools(turn).find(({ name }) => name === tool);
-  if (!declared && (isFrontends || written.args === "auto")) {
+  if (!declared && ((isFrontends && !turn.request.hasNoUi) || written.args === "auto")) {
     const fix = written.args === "auto" ? 'write its "args"' : 'give the step a "result"';
     warn(
       `The request does not declare the tool ${show(tool)}.${didYouMean(tool, values.tools)} Declare it in the UI, or ${fix}.`,

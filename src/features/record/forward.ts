@@ -2,7 +2,7 @@ import type { IncomingMessage } from "node:http";
 import { parseExact, withDigits } from "../../core/data/exact-json.js";
 import { isRecord } from "../../core/data/json.js";
 import type { MockRequest } from "../../core/routes/http.js";
-import { routeAt, siblingUrl } from "../../core/routes/index.js";
+import { ROUTES, routeAt, siblingUrl } from "../../core/routes/index.js";
 import type { RouteName } from "../../core/routes/turn.js";
 import type { ScenarioIndex } from "../../core/scenarios/scenario-index.js";
 import { readTriggers } from "../../core/scenarios/triggers.js";
@@ -57,7 +57,7 @@ export function forwardedBody({ body: text }: MockRequest, scenarios: ScenarioIn
     isChanged ||= prompt !== typed;
     Object.assign(Object(holder), { [field]: prompt });
   };
-  clean(body, "q");
+  for (const { promptField } of ROUTES) if (promptField) clean(body, promptField);
   for (const message of isRecord(body) && Array.isArray(body.messages) ? body.messages : []) {
     if (!isRecord(message) || message.role !== "user") continue;
     clean(message, "content");
