@@ -23,7 +23,7 @@ const LAYERS = [
   ["server"],
   ["library", "browser", "cli/command-line", "console/client"],
   ["cli/settings", "console/widgets"],
-  ["cli/commands", "console/reading", "console/gallery"],
+  ["cli/commands", "console/stream", "console/gallery"],
   ["console/try"],
   ["console/runs", "console/catalogue"],
   ["cli", "console", "."],

@@ -4,25 +4,29 @@ import { useEffect } from "preact/hooks";
 import type { Catalogue, Overview } from "../server/console-data.js";
 import { CatalogueView } from "./catalogue/view.js";
 import { useAddress, VIEWS } from "./client/address.js";
-import { OFTEN, SELDOM, usePolled } from "./client/api.js";
+import { FAST_POLL, SLOW_POLL, usePolled } from "./client/api.js";
 import { GalleryView } from "./gallery/view.js";
 import { Notices } from "./notices.js";
 import { RunsView } from "./runs/view.js";
 import { Thread } from "./try/thread.js";
 import { TryView } from "./try/view.js";
+import { ignoreSecondClicks } from "./widgets/double-click.js";
 import { Toast } from "./widgets/toast.js";
 
-/** It outlives its view, so that a run goes on while you look at another. */
+/** The conversation is kept outside its view, so that a run goes on while another view is shown. */
 const thread = new Thread();
+thread.restore();
+addEventListener("pagehide", () => thread.save());
+ignoreSecondClicks();
 
 function Console(): JSX.Element {
   const { view, params } = useAddress();
-  const { data: overview, failure } = usePolled<Overview>("overview", OFTEN);
-  const { data: catalogue } = usePolled<Catalogue>("catalogue", SELDOM);
+  const { data: overview, failure } = usePolled<Overview>("overview", FAST_POLL);
+  const { data: catalogue } = usePolled<Catalogue>("catalogue", SLOW_POLL);
   useEffect(() => {
     document.title = `${VIEWS[view]} · agui-mock`;
   }, [view]);
-  const count = overview?.runs.length ?? 0;
+  const count = overview ? overview.runs.length + overview.requests.length : 0;
   const paused = overview?.runs.filter(({ status }) => status === "paused").length ?? 0;
   const [tone, connection] = failure
     ? ["failed", failure.code ? "Refused" : "Reconnecting"]
@@ -54,8 +58,8 @@ function Console(): JSX.Element {
           {connection}
         </span>
       </header>
-      <main class={view}>
-        <h1 class="unseen">{VIEWS[view]}</h1>
+      <main class={failure ? `${view} out-of-date` : view}>
+        <h1 class="screen-reader-only">{VIEWS[view]}</h1>
         <Notices overview={overview} failure={failure} />
         {overview && catalogue && (
           <>
@@ -65,7 +69,8 @@ function Console(): JSX.Element {
             {view === "fixtures" && <GalleryView fixtures={catalogue.fixtures} name={params.get("name")} />}
           </>
         )}
-        <Toast />
+        {/* A note goes when the view or the connection changes, because it is then out of date. */}
+        <Toast key={`${view} ${connection}`} />
       </main>
     </>
   );

@@ -2,22 +2,26 @@ import type { JSX } from "preact";
 import { isError } from "../core/data/problem.js";
 import type { Overview } from "../server/console-data.js";
 import { faultsOf } from "./catalogue/next.js";
-import type { Failed } from "./client/api.js";
+import type { RequestError } from "./client/api.js";
 import { Tags } from "./widgets/parts.js";
 import { Scroll } from "./widgets/scroll.js";
-import { act } from "./widgets/toast.js";
+import { sendControl } from "./widgets/toast.js";
 
 /** What matters in every view: a lost or refused connection, broken files, and what will change the coming runs. */
-export function Notices({ overview, failure }: { overview?: Overview; failure?: Failed }): JSX.Element {
+export function Notices({ overview, failure }: { overview?: Overview; failure?: RequestError }): JSX.Element {
   const { problems = [], next = {}, standingFaults = [] } = overview ?? {};
-  const armed = [...(next.scenario ? [next.scenario] : []), ...faultsOf(next)];
+  const pending = [...(next.scenario ? [next.scenario] : []), ...faultsOf(next)];
   const isBroken = problems.some(isError);
   return (
     <div class="notices">
       {failure && (
         <div class="notice failed" role="alert">
           <strong>{failure.code ? "The mock refused this page." : "The mock is not answering."}</strong>
-          <span>{failure.code ? failure.message : "Start it again, and this page reconnects by itself."}</span>
+          <span>
+            {failure.code
+              ? failure.message
+              : "What you see is from before it stopped. Start it again, and this page reconnects by itself."}
+          </span>
         </div>
       )}
       {problems.length > 0 && (
@@ -41,11 +45,11 @@ export function Notices({ overview, failure }: { overview?: Overview; failure?: 
           <Tags names={standingFaults} />
         </div>
       )}
-      {armed.length > 0 && (
+      {pending.length > 0 && !failure && (
         <div class="notice streaming next" role="status">
           <strong>The next run gets</strong>
-          <Tags names={armed} />
-          <button type="button" class="end" onClick={() => act("DELETE", "/__mock/next")}>
+          <Tags names={pending} />
+          <button type="button" class="end" onClick={() => sendControl("DELETE", "/__mock/next")}>
             Cancel
           </button>
         </div>

@@ -1,7 +1,10 @@
 // What the console reads. Its page imports these types, so nothing here comes from Node.
+import type { Tool } from "@ag-ui/core";
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { Problem } from "../core/data/problem.js";
 import type { Override } from "../core/engine/choose.js";
+import type { EngineSettings } from "../core/engine/engine.js";
+import type { LoggedRequest } from "../core/engine/request-log.js";
 import type { RunSummary } from "../core/engine/run.js";
 import { type FaultListing, listFaultGroups } from "../core/faults/index.js";
 import { callFixture } from "../core/fixtures/call.js";
@@ -10,19 +13,41 @@ import type { Fixture, Fixtures } from "../core/fixtures/read.js";
 import { NO_FOLLOW_UP_KEYWORD } from "../core/routes/answer.js";
 import { ROUTES } from "../core/routes/index.js";
 import { showsFixture } from "../core/scenarios/scenario.js";
-import { type Listing, listScenarios, type ScenarioIndex } from "../core/scenarios/scenario-index.js";
+import { type Listing, listScenarios } from "../core/scenarios/scenario-index.js";
+import type { Stub } from "../core/stubs/stub.js";
 
+/** A run as the list shows it. Its prompt and its warnings are cut short. */
 export type RunLine = Pick<
   RunSummary,
-  "id" | "runId" | "route" | "prompt" | "scenario" | "faults" | "status" | "startedAt"
+  | "id"
+  | "runId"
+  | "threadId"
+  | "route"
+  | "query"
+  | "prompt"
+  | "scenario"
+  | "faults"
+  | "status"
+  | "warnings"
+  | "startedAt"
 >;
+
+/** A stub's call or a refused request, as the list shows it. */
+export type RequestLine = Pick<LoggedRequest, "id" | "method" | "path" | "query" | "status" | "startedAt"> & {
+  /** Set if it was refused. */
+  errorCode?: string;
+};
 
 /** What the mock is doing. */
 export interface Overview {
   /** Oldest first. */
   runs: RunLine[];
+  /** Oldest first. */
+  requests: RequestLine[];
+  /** How many runs the journal has dropped to make room. */
   dropped: number;
   next: Override;
+  /** The faults that every run gets. */
   standingFaults: string[];
   problems: Problem[];
 }
@@ -31,6 +56,9 @@ export interface Overview {
 export interface Catalogue {
   routes: { name: string; path: string }[];
   scenarios: (Listing & { showsFixture: boolean })[];
+  stubs: Pick<Stub, "name" | "source" | "replies">[];
+  /** The frontend tools that the runs in the journal have declared. */
+  tools: Tool[];
   /** Whether a real backend or a model answers some turns. */
   isLive: boolean;
   noFollowUpKeyword: string;
@@ -49,19 +77,33 @@ export interface FixturePreview {
 }
 
 const PROMPT_IN_A_LINE = 120;
+const WARNINGS_IN_A_LINE = 5;
 
-export function lineOf({ id, runId, route, prompt, scenario, faults, status, startedAt }: RunSummary): RunLine {
-  return { id, runId, route, prompt: prompt.slice(0, PROMPT_IN_A_LINE), scenario, faults, status, startedAt };
+export function runLineOf(run: RunSummary): RunLine {
+  const { id, runId, threadId, route, query, scenario, faults, status, startedAt } = run;
+  const prompt = run.prompt.slice(0, PROMPT_IN_A_LINE);
+  const warnings = run.warnings.slice(0, WARNINGS_IN_A_LINE);
+  return { id, runId, threadId, route, query, prompt, scenario, faults, status, warnings, startedAt };
 }
 
-export function catalogueOf(scenarios: ScenarioIndex, fixtures: Fixtures, isLive: boolean): Catalogue {
+export function requestLineOf({ id, method, path, query, status, error, startedAt }: LoggedRequest): RequestLine {
+  return { id, method, path, query, status, errorCode: error?.code, startedAt };
+}
+
+export function catalogueOf(settings: EngineSettings, fixtures: Fixtures, tools: Tool[]): Catalogue {
+  const scenarios = settings.scenarios();
+  // Of two stubs on one route, the one that is asked first is listed.
+  const stubs = new Map<string, Stub>();
+  for (const stub of settings.stubs().flat()) if (!stubs.has(stub.key)) stubs.set(stub.key, stub);
   const names = new Set(
     [...scenarios.entries.values()].flatMap(({ scenario }) => (showsFixture(scenario) ? scenario.name : [])),
   );
   return {
     routes: ROUTES.map(({ name, path }) => ({ name, path })),
     scenarios: listScenarios(scenarios).map((listing) => ({ ...listing, showsFixture: names.has(listing.name) })),
-    isLive,
+    stubs: [...stubs.values()].map(({ name, source, replies }) => ({ name, source, replies })),
+    tools,
+    isLive: !!settings.responders?.length,
     noFollowUpKeyword: NO_FOLLOW_UP_KEYWORD,
     faults: listFaultGroups(),
     fixtures: [...fixtures.values()].map(({ name, resource }) => ({ name, type: resource?.type })),

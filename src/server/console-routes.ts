@@ -5,16 +5,17 @@ import { fixtureTools, unknownTool } from "../core/fixtures/tools.js";
 import { formatRecording, slugOf } from "../core/recordings/format.js";
 import { HttpError, originOf, parseBody } from "../core/routes/http.js";
 import type { LoadedMock } from "../node/load-mock.js";
-import { catalogueOf, lineOf, type Overview, previewOf } from "./console-data.js";
+import { catalogueOf, type Overview, previewOf, requestLineOf, runLineOf } from "./console-data.js";
 import { turnAround } from "./console-download.js";
 import { consoleFile } from "./console-page.js";
+import { watchDeclaredTools } from "./console-tools.js";
 import { runOf } from "./control.js";
 import { lastHandlers } from "./errors.js";
 import { readBody } from "./stream.js";
 
 /**
- * The page asks again and again, because a held connection would use up one of the six that a browser gives to a host.
- * `?seen=` has the version of its last answer, and gets a 204 while that is still true.
+ * The page polls, because a held connection would use up one of the six that a browser gives to a host.
+ * `?seen=` holds the version of the answer that the page has, and gets a 204 if nothing has changed.
  */
 function polled(read: (request: Request) => unknown): RequestHandler {
   return (request, response) => {
@@ -33,11 +34,14 @@ function pagesAt({ headers }: Request): string | undefined {
 
 /** Private to the console, at /__mock/console: they may change in any release. */
 export function consoleRoutes({ engine, store, log }: LoadedMock): Router {
+  const declaredTools = watchDeclaredTools(engine.parts.journal);
+
   function overview(): Overview {
     // Reading this scans for changed files, which brings the problems up to date.
     void store.scenarios;
     return {
-      runs: engine.parts.journal.summaries().map(lineOf),
+      runs: engine.parts.journal.summaries().map(runLineOf),
+      requests: engine.parts.requests.entries.map(requestLineOf),
       dropped: engine.parts.journal.dropped,
       next: engine.parts.next.override,
       standingFaults: engine.settings.faults.map(({ text }) => text),
@@ -56,12 +60,17 @@ export function consoleRoutes({ engine, store, log }: LoadedMock): Router {
     .get("/overview", polled(overview))
     .get(
       "/catalogue",
-      polled(() => catalogueOf(store.scenarios, store.fixtures, !!engine.settings.responders?.length)),
+      polled(() => catalogueOf(engine.settings, store.fixtures, declaredTools())),
     )
     .get("/fixtures/:name", polled(preview))
     .post("/fixtures/:name", async (request, response) => {
       const args = parseBody(await readBody(request, response));
       response.json(fixtureTools(store.fixtures).call(request.params.name, args, pagesAt(request)).result);
+    })
+    .get("/requests/:id", (request, response) => {
+      const entry = engine.parts.requests.entries.find(({ id }) => id === request.params.id);
+      if (!entry) throw new HttpError(404, "unknown_request", "This request is no longer in the journal.");
+      response.json(entry);
     })
     .get("/runs/:id", (request, response) => {
       // With `?from=`, the page has the body and that many events already.

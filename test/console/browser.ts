@@ -1,6 +1,7 @@
 import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { findChromium } from "../support/chromium.js";
+import { mockFor } from "../support/mock.js";
 
 /** A team's name for a mock. In this browser it is loopback, and no other name but localhost resolves. */
 export const TEAM_HOST = "mock.example.com";
@@ -21,7 +22,10 @@ export async function open(url, options = {}) {
   context.setDefaultTimeout(20_000);
   const faults = [];
   context.on("weberror", (error) => faults.push(error.error().message));
-  context.on("request", (request) => request.url().startsWith(new URL(url).origin) || faults.push(request.url()));
+  context.on(
+    "request",
+    (request) => new URL(request.url()).origin === new URL(url).origin || faults.push(request.url()),
+  );
   await context.exposeFunction("violated", (directive) => faults.push(directive));
   await context.addInitScript(() =>
     addEventListener("securitypolicyviolation", (event) => violated(event.violatedDirective)),
@@ -75,4 +79,20 @@ export async function copied(page, within, name) {
   });
   await page.keyboard.press("ControlOrMeta+V");
   return page.evaluate("pasted");
+}
+
+export function goTo(page, view) {
+  return page.getByRole("navigation").getByRole("link", { name: view }).press("Enter");
+}
+
+/** Try it, on a mock of its own. */
+export async function tryIt(options?) {
+  const mock = await mockFor(options);
+  const page = await open(`${mock.url}/#try`);
+  return { mock, page, chat: region(page, "Conversation") };
+}
+
+/** Waits for the run in Try it to be over. */
+export function over(page) {
+  return page.getByRole("button", { name: "New conversation" }).waitFor();
 }

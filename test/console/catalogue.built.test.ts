@@ -1,5 +1,7 @@
+import { execFile } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { serving } from "../support/cli.js";
 import { folderOf } from "../support/files.js";
@@ -31,6 +33,22 @@ test("search finds by keyword and description, and says when nothing matches", a
   await textIn(page.getByRole("main")).toContain("Nothing matches");
   await page.getByRole("searchbox").fill("buffering proxy");
   await expect.poll(() => titles(page)).toEqual(["#burst"]);
+  await pick(page, "Scenarios");
+  await page.getByRole("searchbox").fill("error answer route");
+  await card(page, "error").getByRole("link").press("Enter");
+  await expect.poll(() => page.getByRole("radio", { name: "answer" }).isChecked()).toBe(true);
+});
+
+test("what a test has added is listed, and a stub's curl command calls it", async () => {
+  const mock = await mockFor({ routes: { "GET /api/me": { status: 500 } } });
+  const page = await open(mock.url);
+  const replies = [{ if: { "query.as": "guest" }, status: 401 }, { json: { name: "Ada" } }];
+  mock.use({ scenarios: { pricing: "Ten a month." }, routes: { "GET /api/me": replies } });
+  await textIn(region(page, "Your scenarios")).toContain("pricing");
+  await textIn(region(page, "Your stubs")).toMatch(/1GET \/api\/meAnswers 401 if .*guest.*, or else 200\./);
+  const command = await copied(page, card(page, "GET /api/me"), "Copy");
+  const { stdout } = await promisify(execFile)("sh", ["-c", command], { env: { PATH: process.env.PATH } });
+  expect(stdout).toContain('{"name":"Ada"}');
 });
 
 test("the copied text picks its scenario", async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { folderOf } from "../support/files.js";
 import { mockFor } from "../support/mock.js";
 import { open, pick, press, region, rows, textIn } from "./browser.js";
 
@@ -48,6 +49,40 @@ test("MCP-UI resources get their render data, their size and a tool's answer", a
   await press(frame, "Call get_status");
   await textIn(frame.locator("main")).toMatch(/Acknowledged.*Answered.*structuredContent/s);
   await textIn(log).toContain("ui-message-response");
+});
+
+test("a page without the shared style sheet is not cut short, and one of 100vh stops growing", async () => {
+  const scripts = {
+    html: '<script src="../_shared/mcp-ui.js"></script>',
+    app: '<p id="status"></p><script src="../_shared/bridge.js"></script><script>bridge.start("a", () => {})</script>',
+  };
+  const bodies = { plain: "<body>", tall: '<body style="min-height: 100vh; padding: 20px">' };
+  const files = Object.entries(scripts).flatMap(([type, script]) =>
+    Object.entries(bodies).flatMap(([name, body]) => [
+      [`ui/${name}_${type}/fixture.yaml`, `description: A page.\nresource: { type: ${type}, file: page.html }\n`],
+      [`ui/${name}_${type}/page.html`, `<!doctype html>${body}<h1>Title</h1><p>Text</p>${script}`],
+    ]),
+  );
+  const { url } = await mockFor({ responses: [folderOf(Object.fromEntries(files))] });
+  const page = await open(url);
+  // A page that grows without end does so at every drawing.
+  const measure = () =>
+    page
+      .frameLocator("iframe")
+      .locator("html")
+      .evaluate(async (html) => {
+        const before = innerHeight;
+        for (let count = 0; count < 20; count++) await new Promise(requestAnimationFrame);
+        return { height: innerHeight, grew: innerHeight - before, hidden: html.scrollHeight - innerHeight };
+      });
+  for (const type of Object.keys(scripts)) {
+    await page.goto(`${url}/#fixtures?name=plain_${type}`);
+    await page.getByTitle(`plain_${type}`).waitFor();
+    await expect.poll(measure).toSatisfy(({ height, hidden }) => height < 300 && hidden === 0);
+    await page.goto(`${url}/#fixtures?name=tall_${type}`);
+    await page.getByTitle(`tall_${type}`).waitFor();
+    await expect.poll(measure).toSatisfy(({ height, grew }) => height > 360 && height < 600 && grew === 0);
+  }
 });
 
 test("every fixture opens: in a frame, or as its source, address or result", { timeout: 180_000 }, async () => {

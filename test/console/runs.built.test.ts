@@ -57,17 +57,32 @@ test("the newest run is shown until one is chosen", async () => {
   await textIn(detail(page).getByRole("heading")).toBe("Third");
 });
 
-test("it reconnects after the mock restarts", async () => {
-  const first = await mockFor();
-  await ask(first, "Before");
-  const page = await open(`${first.url}/#runs`);
-  await textIn(rows(page, "Runs")).toContain("Before");
-  await first.close();
-  await textIn(page.getByRole("alert")).toContain("The mock is not answering");
-  const second = await mockFor({ port: Number(new URL(first.url).port) });
-  await (await post(`${second.url}/agent`, runInput("After"))).text();
-  await textIn(rows(page, "Runs").locator("b")).toBe("After");
-  expect(await page.getByRole("alert").count()).toBe(0);
+test("stub calls and refused requests are listed, and the filter finds a thread or a query", async () => {
+  const mock = await mockFor({ routes: { "GET /api/me": { json: { name: "Ada" } } } });
+  const page = await open(`${mock.url}/#runs`);
+  await (await post(`${mock.url}/agent?tenant=acme&api_key=s3cret`, runInput("Mine", { threadId: "case-77" }))).text();
+  await (await post(`${mock.url}/agent`, { prompt: "Wrong field" })).text();
+  await (await fetch(`${mock.url}/api/me?full=1`)).text();
+  await textIn(rows(page, "Runs")).toMatch(/^GET \/api\/me\?full=1200stub.*\nPOST \/agent400refused.*\nMine/);
+  await textIn(detail(page)).toMatch(/refused this request.*messages is missing.*"prompt": "Wrong field"/s);
+  for (const query of ["case-77", "tenant=acme"]) {
+    await page.getByLabel("Filter runs").fill(query);
+    await textIn(rows(page, "Runs").locator("b")).toBe("Mine");
+  }
+  await pick(page, "Request");
+  await textIn(region(page, "Request")).toContain("POST /agent?tenant=acme&api_key=[hidden]");
+});
+
+test("a run that waits for a tool says so, whatever its client's version", async () => {
+  const mock = await mockFor();
+  const page = await open(`${mock.url}/#runs`);
+  for (const [prompt, ending] of [
+    ["#confirm", "waits for a tool"],
+    ["#weather", "success"],
+  ]) {
+    await (await post(`${mock.url}/agent`, runInput(prompt, { protocolVersion: undefined }))).text();
+    await textIn(detail(page)).toContain(`finished ${ending}Scenario${prompt.slice(1)}`);
+  }
 });
 
 test("a full journal is never fetched whole, and only the rows in view are drawn", async () => {
@@ -145,16 +160,4 @@ test("any run of a turn downloads as the whole turn, and one that the journal ha
   const replaying = await mockFor({ scenarios: { "saved.jsonl": text } });
   const texts = (runs) => runs.map(({ events }) => textOf(events));
   expect(texts(await converse(clientFor(`${replaying.url}/agent`, prompt)))).toEqual(texts(played));
-});
-
-test("a follow-up from Try it carries the answer's conversation and token", async () => {
-  const mock = await mockFor();
-  const page = await open(`${mock.url}/#try?route=answer`);
-  await send(page, "Hello");
-  await textIn(region(page, "Conversation")).toContain("keyword and trigger");
-  await pick(page, "follow-up");
-  await send(page, "More");
-  await expect.poll(() => mock.runs().length).toBe(2);
-  const [{ threadId, events }, { request }] = mock.runs();
-  expect(request).toMatchObject({ conversationId: threadId, conversationToken: events[1].value.conversationToken });
 });

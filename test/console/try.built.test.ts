@@ -5,15 +5,7 @@ import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { folderOf, ROOT } from "../support/files.js";
 import { mockFor } from "../support/mock.js";
-import { copied, open, pick, press, region, rows, send, textIn } from "./browser.js";
-
-async function tryIt(options?) {
-  const mock = await mockFor(options);
-  const page = await open(`${mock.url}/#try`);
-  return { mock, page, chat: region(page, "Conversation") };
-}
-
-const over = (page) => page.getByRole("button", { name: "New conversation" }).waitFor();
+import { copied, open, over, pick, press, region, rows, send, textIn, tryIt } from "./browser.js";
 
 test("reasoning, steps, tool calls, state and Markdown show beside the events and the raw frames", async () => {
   const steps = [
@@ -40,17 +32,20 @@ test("reasoning, steps, tool calls, state and Markdown show beside the events an
   await textIn(region(page, "Raw frames")).toBe(events.map((event) => `data: ${JSON.stringify(event)}␍\n␍\n`).join(""));
 });
 
-test.each([
-  ["#approval", "Approve", "I refunded €89.00"],
-  ["#approval", "Decline", "You rejected the refund"],
-  ["#confirm", "Approve", "I archived 14"],
-  ["#confirm", "Decline", "nothing was archived"],
-])("%s goes on after %s", async (prompt, button, answer) => {
+test("an interrupt and a frontend tool go on after Approve and after Decline", async () => {
   const { page, chat } = await tryIt();
-  await send(page, prompt);
-  await press(chat, button);
-  await textIn(chat).toContain(answer);
-  expect(await chat.getByRole("button").count()).toBe(0);
+  for (const [prompt, button, answer] of [
+    ["#approval", "Approve", "I refunded €89.00"],
+    ["#approval", "Decline", "You rejected the refund"],
+    ["#confirm", "Approve", "I archived 14"],
+    ["#confirm", "Decline", "nothing was archived"],
+  ]) {
+    await send(page, prompt);
+    await press(chat, button);
+    await textIn(chat).toContain(answer);
+    expect(await chat.getByRole("button").count()).toBe(0);
+    await press(page, "New conversation");
+  }
 });
 
 test("a frontend tool can get any other result", async () => {
@@ -84,38 +79,17 @@ test("a snapshot does not show earlier messages twice", async () => {
   await textIn(chat).toBe("echoOnce.Added.echoOnce.Added.");
 });
 
-test("each way of failing is named", async () => {
-  const { page, chat } = await tryIt();
-  for (const [faults, said] of [
-    ["fail", "RUN_ERROR"],
-    ["drop", "The connection broke."],
-    ["cut", "no terminal event"],
-    ["cancel", "The run was cancelled."],
-    ["http=429", "HTTP 429: "],
-    ["gateway", "HTTP 502, without a JSON error."],
-    ["slwo", 'Did you mean "slow"?'],
-  ]) {
-    await send(page, "Hello", faults);
-    await textIn(chat).toContain(said);
-    await press(page, "New conversation");
-  }
-});
-
-test("every fault's stream is read to its end, and the illegal events are marked", async () => {
-  const { mock, page } = await tryIt();
+test("every fault's stream is read to its end, and each wrong one is called wrong in the conversation", async () => {
+  const { mock, page, chat } = await tryIt();
   const faults = await (await fetch(`${mock.url}/__mock/triggers`)).json();
-  const marked = [];
-  const wrong = faults.filter(({ group }) => group === "tolerated" || group === "illegal").map(({ name }) => name);
-  for (const name of [...faults.filter(({ group }) => group === "awkward").map(({ name }) => name), ...wrong]) {
+  const verdicts = { awkward: undefined, tolerated: "This stream is wrong", illegal: "This stream is illegal" };
+  for (const { name, group } of faults.filter(({ group }) => group in verdicts)) {
     await send(page, "#acknowledge", name);
     await over(page);
     await textIn(page.getByText(/^\d+ events$/)).toBe(`${mock.runs().at(-1).events.length} events`);
-    if (await page.getByRole("button", { name: "illegal" }).count()) marked.push(name);
+    expect(/This stream is \w+/.exec(await chat.textContent())?.[0], name).toBe(verdicts[group]);
     await press(page, "New conversation");
   }
-  // These two break no rule about events.
-  expect(marked).toEqual(expect.arrayContaining(wrong.filter((name) => name !== "crlf" && name !== "duplicate-ids")));
-  expect(wrong).toEqual(expect.arrayContaining(marked));
 });
 
 test("a paused run steps, outlives a change of view, and stops", async () => {

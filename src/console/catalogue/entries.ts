@@ -1,26 +1,27 @@
 import { ROUTE_NAMES, type RouteName } from "../../core/routes/turn.js";
 import type { Catalogue } from "../../server/console-data.js";
-import type { Setup } from "../try/setup.js";
-import type { Wish } from "./next.js";
+import { quoted, type Setup } from "../try/setup.js";
+import type { OverrideItem } from "./next.js";
 
-/** A scenario, keyword or fault, in one shape. */
+/** What a card shows: a scenario, keyword, fault, stub or tool. */
 export interface Entry {
   title: string;
   description: string;
   goodUi?: string;
-  /** What to type in a UI. */
+  /** What Copy gives: the text to type in a UI, or a stub's curl command. */
   text: string;
   keywords?: string[];
   pattern?: string;
   /** Set when its keywords do not work on every route. */
   routes?: readonly RouteName[];
-  setup: Setup;
-  /** Unset when only a prompt can ask for it. */
-  wish?: Wish;
+  /** How its link fills in Try it. A stub has no link. */
+  setup?: Setup;
+  /** What Apply to next run sets. Unset when only a prompt can ask for it. */
+  override?: OverrideItem;
 }
 
 export interface Section {
-  kind: "Scenarios" | "Keywords" | "Faults";
+  kind: "Scenarios" | "Keywords" | "Faults" | "Stubs" | "Tools";
   title: string;
   entries: Entry[];
 }
@@ -35,11 +36,28 @@ function scenarioEntry(scenario: Catalogue["scenarios"][number]): Entry {
     pattern,
     routes: routes.length < ROUTE_NAMES.length ? routes : undefined,
     setup: { route: routes.at(-1) ?? "agent", prompt: example, faults: "" },
-    wish: { scenario: name },
+    override: { scenario: name },
   };
 }
 
-export function sectionsOf({ scenarios, faults, noFollowUpKeyword }: Catalogue): Section[] {
+function stubEntry({ name, source, replies }: Catalogue["stubs"][number]): Entry {
+  const [, method = "", path = ""] = /^(\S+) (.*)/.exec(name) ?? [];
+  const statuses = replies.map(({ status = 200, if: condition }) =>
+    condition ? `${status} if \`${JSON.stringify(condition)}\`` : String(status),
+  );
+  return {
+    title: name,
+    description: `Answers ${statuses.join(", or else ")}. From \`${source}\`.`,
+    text: `curl ${method === "HEAD" ? "-I" : `-i -X ${method}`} ${quoted(location.origin + path)}`,
+  };
+}
+
+function toolEntry({ name, description }: Catalogue["tools"][number]): Entry {
+  const text = `#tool=${name}`;
+  return { title: text, description, text, routes: ["agent"], setup: { route: "agent", prompt: text, faults: "" } };
+}
+
+export function sectionsOf({ scenarios, stubs, tools, faults, noFollowUpKeyword }: Catalogue): Section[] {
   const group = (title: string, has: (scenario: Catalogue["scenarios"][number]) => boolean): Section => ({
     kind: "Scenarios",
     title,
@@ -51,6 +69,7 @@ export function sectionsOf({ scenarios, faults, noFollowUpKeyword }: Catalogue):
       description: "Switches follow-ups off in the answer route's header. It combines with any scenario.",
       goodUi: "Hides the follow-up field.",
       text: noFollowUpKeyword,
+      routes: ["answer"],
       setup: { route: "answer", prompt: `Follow-ups are ${noFollowUpKeyword}`, faults: "" },
     },
     {
@@ -58,11 +77,13 @@ export function sectionsOf({ scenarios, faults, noFollowUpKeyword }: Catalogue):
       description: "Answers, in the chat, with every keyword and trigger.",
       text: "#help",
       setup: { route: "agent", prompt: "#help", faults: "" },
-      wish: { scenario: "help" },
+      override: { scenario: "help" },
     },
   ];
   return [
     group("Your scenarios", ({ bundled }) => !bundled),
+    { kind: "Stubs", title: "Your stubs", entries: stubs.map(stubEntry) },
+    { kind: "Tools", title: "Your UI's tools", entries: tools.map(toolEntry) },
     group("Scenarios", ({ bundled, showsFixture }) => bundled && !showsFixture),
     { kind: "Keywords", title: "Other words", entries: words },
     ...faults.map(
@@ -75,10 +96,17 @@ export function sectionsOf({ scenarios, faults, noFollowUpKeyword }: Catalogue):
           goodUi,
           text: example,
           setup: { route: "agent", prompt: "Hello", faults: example.slice(1) },
-          wish: { fault: example.slice(1) },
+          override: { fault: example.slice(1) },
         })),
       }),
     ),
     group("Scenarios that show a fixture", ({ bundled, showsFixture }) => bundled && showsFixture),
   ];
+}
+
+/** Takes words such as "on the answer route" out of a search, because they name a route and are in no card's text. */
+export function splitRoute(query: string): { words: string; route?: RouteName } {
+  const phrase = new RegExp(`\\b(?:on )?(?:the )?(${ROUTE_NAMES.join("|")}) route\\b`, "i");
+  const name = phrase.exec(query)?.[1]?.toLowerCase();
+  return { words: query.replace(phrase, ""), route: ROUTE_NAMES.find((one) => one === name) };
 }

@@ -1,22 +1,25 @@
-import { h, type JSX } from "preact";
+import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Override } from "../../core/engine/choose.js";
+import type { RouteName } from "../../core/routes/turn.js";
 import type { Catalogue } from "../../server/console-data.js";
 import { linkTo } from "../client/address.js";
-import { Copyable, Empty, Endpoints, found, Search, Switch } from "../widgets/parts.js";
+import { Copyable, Empty, Endpoints, filterByWords, Prose, Search, Switch } from "../widgets/parts.js";
 import { copy } from "../widgets/toast.js";
-import { type Entry, sectionsOf } from "./entries.js";
+import { type Entry, sectionsOf, splitRoute } from "./entries.js";
 import { isApplied, toggle } from "./next.js";
 
-const KINDS = ["All", "Scenarios", "Keywords", "Faults"] as const;
+const KINDS = ["All", "Scenarios", "Keywords", "Faults", "Stubs", "Tools"] as const;
 
-/** Descriptions mark code with backticks, and are otherwise plain text. */
-function Prose({ text }: { text: string }): JSX.Element {
-  return <>{text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? h("code", null, part) : part))}</>;
-}
+/** Why a kind may have nothing yet. */
+const WHERE_FROM: Record<string, string> = {
+  Stubs: 'Stubs come from a file with "routes" in your responses folder.',
+  Tools: "The tools that your UI declares appear here once it has sent a run.",
+};
 
-function Card({ entry, next }: { entry: Entry; next: Override }): JSX.Element {
-  const { title, description, goodUi, text, keywords = [], pattern, routes, setup, wish } = entry;
+/** `route` is the one that the search has named, if any. */
+function Card({ entry, next, route }: { entry: Entry; next: Override; route?: RouteName }): JSX.Element {
+  const { title, description, goodUi, text, keywords = [], pattern, routes, setup, override } = entry;
   return (
     <article class="card" aria-label={title}>
       <h3>{title}</h3>
@@ -39,17 +42,19 @@ function Card({ entry, next }: { entry: Entry; next: Override }): JSX.Element {
         </p>
       )}
       <div class="row actions">
-        <button type="button" title={`Copy the text to type: ${text}`} onClick={() => copy(text)}>
+        <button type="button" title={`Copy: ${text}`} onClick={() => copy(text)}>
           Copy
         </button>
-        {wish && (
-          <button type="button" aria-pressed={isApplied(next, wish)} onClick={() => toggle(next, wish)}>
+        {override && (
+          <button type="button" aria-pressed={isApplied(next, override)} onClick={() => toggle(next, override)}>
             Apply to next run
           </button>
         )}
-        <a class="end" href={linkTo("try", { ...setup })}>
-          Try it
-        </a>
+        {setup && (
+          <a class="end" href={linkTo("try", { ...setup, route: route ?? setup.route })}>
+            Try it
+          </a>
+        )}
       </div>
     </article>
   );
@@ -59,11 +64,12 @@ export function CatalogueView({ catalogue, next }: { catalogue: Catalogue; next:
   const [query, setQuery] = useState("");
   const [kind, setKind] = useState<(typeof KINDS)[number]>("All");
   const all = useMemo(() => sectionsOf(catalogue), [catalogue]);
+  const { words, route } = splitRoute(query);
   const sections = all.flatMap((section) => {
-    const wanted = section.entries.filter(
-      ({ keywords }) => kind === "All" || kind === section.kind || (kind === "Keywords" && keywords?.length),
-    );
-    const entries = found(wanted, query, ({ title, description, goodUi, text, keywords }) =>
+    const wanted = section.entries
+      .filter(({ keywords }) => kind === "All" || kind === section.kind || (kind === "Keywords" && keywords?.length))
+      .filter(({ routes, setup }) => !route || (setup && (routes ?? [route]).includes(route)));
+    const entries = filterByWords(wanted, words, ({ title, description, goodUi, text, keywords }) =>
       [section.title, `#${title}`, description, goodUi, text, keywords].join(" "),
     );
     return entries.length > 0 ? [{ ...section, entries }] : [];
@@ -83,7 +89,7 @@ export function CatalogueView({ catalogue, next }: { catalogue: Catalogue; next:
         <Endpoints routes={catalogue.routes} />
       </div>
       <div class="row filters">
-        <Search label="Search scenarios, keywords and faults" value={query} onInput={setQuery} />
+        <Search label="Search the catalogue" value={query} onInput={setQuery} />
         <Switch label="Kind" options={KINDS} value={kind} onChange={setKind} />
       </div>
       {sections.map(({ title, entries }) => (
@@ -93,12 +99,14 @@ export function CatalogueView({ catalogue, next }: { catalogue: Catalogue; next:
           </h2>
           <div class="cards">
             {entries.map((entry) => (
-              <Card key={entry.title} entry={entry} next={next} />
+              <Card key={entry.title} entry={entry} next={next} route={route} />
             ))}
           </div>
         </section>
       ))}
-      {sections.length === 0 && <Empty title="Nothing matches">Try fewer words, or another kind.</Empty>}
+      {sections.length === 0 && (
+        <Empty title="Nothing matches">{(!query && WHERE_FROM[kind]) || "Try fewer words, or another kind."}</Empty>
+      )}
     </>
   );
 }

@@ -3,7 +3,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 export const VIEWS = { catalogue: "Catalogue", try: "Try it", runs: "Live runs", fixtures: "Fixtures" };
 export type View = keyof typeof VIEWS;
 
-/** It is in the URL's fragment, so a shared prompt never reaches a server's log. */
+/** Where the console is. This is kept in the URL's fragment, so that a shared prompt never reaches a server's log. */
 export interface Address {
   view: View;
   params: URLSearchParams;

@@ -1,15 +1,16 @@
 import { useEffect, useState } from "preact/hooks";
 import { isRecord, parseOrText } from "../../core/data/json.js";
 
-export const PRIVATE = "/__mock/console";
-/** Milliseconds between two looks at something that changes by itself, and at something that changes with a file. */
-export const OFTEN = 400;
-export const SELDOM = 1500;
+export const CONSOLE_API = "/__mock/console";
+/** Milliseconds between polls of what changes by itself, such as a run. */
+export const FAST_POLL = 400;
+/** Milliseconds between polls of what changes when a file is saved. */
+export const SLOW_POLL = 1500;
 const AFTER_REFUSAL = 10_000;
-const PATIENCE = 15_000;
+const TIMEOUT = 15_000;
 
 /** A request that failed. Without a `code`, the answer did not come from the mock. */
-export class Failed extends Error {
+export class RequestError extends Error {
   readonly code: string | undefined;
 
   constructor(message: string, code?: string) {
@@ -18,41 +19,47 @@ export class Failed extends Error {
   }
 }
 
-/** What the mock's `{error}` says, with the cure for a 403 at this page's own address. */
-export function failureOf(status: number, body: string): Failed {
+/** Words a reply that is not OK. For a 403, it adds the flag that would let this page in. */
+export function failureOf(status: number, body: string): RequestError {
   const cures: Record<string, string> = {
     host_not_allowed: `Here, that is: --allow-host ${location.hostname}`,
     origin_not_allowed: `Here, that is: --allow-origin ${location.origin} (or let your proxy pass the Host header on).`,
   };
   const parsed = parseOrText(body);
   const { code, message } = isRecord(parsed) && isRecord(parsed.error) ? parsed.error : {};
-  if (typeof code !== "string") return new Failed(`HTTP ${status}, without a JSON error.`);
-  return new Failed(`HTTP ${status}: ${message} ${cures[code] ?? ""}`.trim(), code);
+  if (typeof code !== "string") return new RequestError(`HTTP ${status}, without a JSON error.`);
+  return new RequestError(`HTTP ${status}: ${message} ${cures[code] ?? ""}`.trim(), code);
 }
 
-export function asFailure(error: unknown): Failed {
-  return error instanceof Failed ? error : new Failed("The mock is not answering.");
+export function asFailure(error: unknown): RequestError {
+  return error instanceof RequestError ? error : new RequestError("The mock is not answering.");
 }
 
-/** Gives undefined for a 204. */
-export async function request<T>(method: string, path: string, body?: unknown): Promise<T | undefined> {
-  const signal = AbortSignal.timeout(PATIENCE);
-  // Past the cache, whose lock would make tabs that ask the same thing wait for each other.
+/** Throws a RequestError for a reply that is not OK. */
+export async function fetchOk(method: string, path: string, body?: unknown): Promise<Response> {
+  const signal = AbortSignal.timeout(TIMEOUT);
+  // The cache is skipped, because its lock makes tabs that ask for the same address wait for each other.
   const response = await fetch(path, { method, body: JSON.stringify(body), cache: "no-store", signal });
   if (!response.ok) throw failureOf(response.status, await response.text());
+  return response;
+}
+
+/** Gives the reply's JSON, or undefined for a 204. */
+export async function request<T>(method: string, path: string, body?: unknown): Promise<T | undefined> {
+  const response = await fetchOk(method, path, body);
   return response.status === 204 ? undefined : response.json();
 }
 
 const sleepers = new Set<() => void>();
 
-/** Makes everything that polls look now. */
-export function lookAgain(): void {
+/** Makes every poll ask at once. */
+export function pollNow(): void {
   for (const wake of [...sleepers]) wake();
 }
 
-document.addEventListener("visibilitychange", lookAgain);
+document.addEventListener("visibilitychange", pollNow);
 
-function rest(milliseconds: number): Promise<void> {
+function sleep(milliseconds: number): Promise<void> {
   return new Promise((resolve) => {
     const wake = (): void => {
       clearTimeout(timer);
@@ -65,11 +72,11 @@ function rest(milliseconds: number): Promise<void> {
   });
 }
 
-/** Calls `look` until it gives false, or until the function that this returns is called. */
-export function repeat(every: number, look: () => Promise<boolean>): () => void {
+/** Calls `ask` until it gives false. Call the result to stop earlier. */
+export function poll(every: number, ask: () => Promise<boolean>): () => void {
   let going = true;
   void (async () => {
-    while (going && (await look())) await rest(every);
+    while (going && (await ask())) await sleep(every);
   })();
   return () => {
     going = false;
@@ -77,9 +84,9 @@ export function repeat(every: number, look: () => Promise<boolean>): () => void 
 }
 
 export interface Polled<T> {
-  /** The last good answer, which outlives a failure. */
+  /** The last good answer. It is kept when a later request fails. */
   data?: T;
-  failure?: Failed;
+  failure?: RequestError;
 }
 
 /** Keeps one private route's answer up to date, through restarts of the mock. `path` must not change. */
@@ -87,20 +94,35 @@ export function usePolled<T>(path: string, every: number): Polled<T> {
   const [polled, setPolled] = useState<Polled<T>>({});
   useEffect(() => {
     let seen = "";
-    return repeat(every, async () => {
+    return poll(every, async () => {
       try {
-        const answer = await request<{ version: string; data: T }>("GET", `${PRIVATE}/${path}?seen=${seen}`);
+        const answer = await request<{ version: string; data: T }>("GET", `${CONSOLE_API}/${path}?seen=${seen}`);
         if (answer) setPolled({ data: answer.data });
         seen = answer?.version ?? seen;
       } catch (error) {
         seen = "";
         const failure = asFailure(error);
         setPolled(({ data }) => ({ data, failure }));
-        // The mock logs every refusal.
-        if (failure.code) await rest(AFTER_REFUSAL);
+        // The mock logs every refusal, so asking often would flood its log.
+        if (failure.code) await sleep(AFTER_REFUSAL);
       }
       return true;
     });
   }, [path, every]);
   return polled;
+}
+
+/** The answer of a private route that never changes. A failed request is tried again. */
+export function useFetched<T>(path: string): T | undefined {
+  const [data, setData] = useState<T | undefined>(undefined);
+  useEffect(
+    () =>
+      poll(SLOW_POLL, async () => {
+        const answer = await request<T>("GET", `${CONSOLE_API}/${path}`).catch(() => undefined);
+        setData(answer);
+        return answer === undefined;
+      }),
+    [path],
+  );
+  return data;
 }

@@ -1,4 +1,4 @@
-// Imported before any schema is made: zod would otherwise try `eval`, which the page's policy reports as a violation.
+// Import this before any schema is made, or zod tries `eval`, which the page's security policy forbids.
 import { config } from "zod";
 
 config({ jitless: true });

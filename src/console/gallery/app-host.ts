@@ -1,15 +1,15 @@
-// Bundled apart, and loaded when the gallery first shows an MCP App.
+// This file is bundled apart, and loaded when the gallery first shows an MCP App.
 import "../client/no-eval.js";
 import { AppBridge, type McpUiHostContext, PostMessageTransport } from "@modelcontextprotocol/ext-apps/app-bridge";
-import type { Host, Hosting, Look } from "./host.js";
+import type { Appearance, Host, HostOptions } from "./host.js";
 
-function contextOf(look: Look): McpUiHostContext {
-  return { ...look, availableDisplayModes: ["inline", "fullscreen"], platform: "web" };
+function contextOf(appearance: Appearance): McpUiHostContext {
+  return { ...appearance, availableDisplayModes: ["inline", "fullscreen"], platform: "web" };
 }
 
-export async function hostApp(hosting: Hosting): Promise<Host> {
-  const { preview, frame } = hosting;
-  let { look } = hosting;
+export async function hostApp(options: HostOptions): Promise<Host> {
+  const { preview, frame } = options;
+  let { appearance } = options;
   const capabilities = {
     serverTools: {},
     logging: {},
@@ -17,17 +17,17 @@ export async function hostApp(hosting: Hosting): Promise<Host> {
     updateModelContext: { text: {}, structuredContent: {} },
   };
   const bridge = new AppBridge(null, { name: "agui-mock console", version: "1.0.0" }, capabilities, {
-    hostContext: contextOf(look),
+    hostContext: contextOf(appearance),
   });
-  // There is no model here: the log is where these go.
+  // The gallery has no model, so these requests are only logged.
   bridge.onmessage = async () => ({});
   bridge.onupdatemodelcontext = async () => ({});
   bridge.onopenlink = async () => ({ isError: true });
-  bridge.oncalltool = ({ name, arguments: args }) => hosting.callTool(name, args);
-  bridge.onsizechange = ({ height }) => height === undefined || hosting.onHeight(height);
+  bridge.oncalltool = ({ name, arguments: args }) => options.callTool(name, args);
+  bridge.onsizechange = ({ height }) => height === undefined || options.onHeight(height);
   bridge.onrequestdisplaymode = async ({ mode }) => {
-    if (mode === "pip") return { mode: look.displayMode };
-    hosting.onDisplayMode(mode);
+    if (mode === "pip") return { mode: appearance.displayMode };
+    options.onDisplayMode(mode);
     return { mode };
   };
   bridge.oninitialized = async () => {
@@ -37,14 +37,14 @@ export async function hostApp(hosting: Hosting): Promise<Host> {
 
   const transport = new PostMessageTransport(frame, frame);
   const send = transport.send.bind(transport);
-  transport.send = (message, options) => {
-    hosting.onSend(message);
-    return send(message, options);
+  transport.send = (message, sendOptions) => {
+    options.onSend(message);
+    return send(message, sendOptions);
   };
   await bridge.connect(transport);
   return {
-    setLook(next) {
-      look = next;
+    setAppearance(next) {
+      appearance = next;
       bridge.setHostContext(contextOf(next));
     },
     close: () => void bridge.close(),

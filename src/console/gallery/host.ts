@@ -1,25 +1,25 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { FixturePreview } from "../../server/console-data.js";
 
-export interface Look {
+export interface Appearance {
   theme: "light" | "dark";
   displayMode: "inline" | "fullscreen";
 }
 
 /** What the gallery gives to the host of one frame. */
-export interface Hosting {
+export interface HostOptions {
   preview: FixturePreview;
   frame: Window;
-  look: Look;
-  /** Logs a message for the frame. Those from it are logged already. */
+  appearance: Appearance;
+  /** Logs a message that the host sends to the frame. */
   onSend(message: unknown): void;
   onHeight(height: number): void;
-  onDisplayMode(mode: Look["displayMode"]): void;
+  onDisplayMode(mode: Appearance["displayMode"]): void;
   callTool(name: string, args: unknown): Promise<CallToolResult>;
 }
 
 export interface Host {
-  setLook(look: Look): void;
+  setAppearance(appearance: Appearance): void;
   close(): void;
 }
 

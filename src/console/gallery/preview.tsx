@@ -5,7 +5,7 @@ import type { FixturePreview } from "../../server/console-data.js";
 import { Code, Empty, Switch } from "../widgets/parts.js";
 import { Scroll } from "../widgets/scroll.js";
 import { Frame } from "./frame.js";
-import type { Look } from "./host.js";
+import type { Appearance } from "./host.js";
 
 interface Logged {
   number: number;
@@ -29,12 +29,12 @@ function describe(message: unknown): Pick<Logged, "name" | "json"> {
 /** A live fixture with its switches, and the messages between it and the host. */
 export function Preview({
   preview,
-  look,
-  onLook,
+  appearance,
+  onAppearance,
 }: {
   preview: FixturePreview;
-  look: Look;
-  onLook(change: Partial<Look>): void;
+  appearance: Appearance;
+  onAppearance(change: Partial<Appearance>): void;
 }): JSX.Element {
   const [messages, setMessages] = useState<Logged[]>([]);
   const log = (from: Logged["from"], message: unknown): void =>
@@ -42,7 +42,7 @@ export function Preview({
       ...earlier.slice(1 - MOST_LOGGED),
       { number: (earlier.at(-1)?.number ?? 0) + 1, from, ...describe(message) },
     ]);
-  const onDisplayMode = (displayMode: Look["displayMode"]): void => onLook({ displayMode });
+  const onDisplayMode = (displayMode: Appearance["displayMode"]): void => onAppearance({ displayMode });
   useEffect(() => {
     const leave = ({ key }: KeyboardEvent): void => void (key === "Escape" && onDisplayMode("inline"));
     addEventListener("keydown", leave);
@@ -50,21 +50,26 @@ export function Preview({
   });
 
   return (
-    <div class={`stage ${look.displayMode}`}>
+    <div class={`preview ${appearance.displayMode}`}>
       <div class="bar">
-        <Switch label="Theme" options={["light", "dark"]} value={look.theme} onChange={(theme) => onLook({ theme })} />
+        <Switch
+          label="Theme"
+          options={["light", "dark"]}
+          value={appearance.theme}
+          onChange={(theme) => onAppearance({ theme })}
+        />
         <Switch
           label="Display mode"
           options={["inline", "fullscreen"]}
-          value={look.displayMode}
+          value={appearance.displayMode}
           onChange={onDisplayMode}
         />
         <a class="end" href={`/__mock/ui/${preview.name}`} target="_blank" rel="noreferrer">
           Open alone
         </a>
       </div>
-      <div class="backdrop" style={{ colorScheme: look.theme }}>
-        <Frame preview={preview} look={look} onDisplayMode={onDisplayMode} log={log} />
+      <div class="backdrop" style={{ colorScheme: appearance.theme }}>
+        <Frame preview={preview} appearance={appearance} onDisplayMode={onDisplayMode} log={log} />
       </div>
       <div class="drawer messages">
         <div class="bar">

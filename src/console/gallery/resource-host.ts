@@ -1,14 +1,14 @@
 import { isRecord } from "../../core/data/json.js";
 import { asFailure } from "../client/api.js";
-import { type Host, type Hosting, resourceOf } from "./host.js";
+import { type Host, type HostOptions, resourceOf } from "./host.js";
 
 /** The host's side of MCP-UI: render data, size, and replies to actions. */
-export function hostResource({ preview, frame, onSend, onHeight, callTool }: Hosting): Host {
+export function hostResource({ preview, frame, onSend, onHeight, callTool }: HostOptions): Host {
   const renderData = resourceOf(preview).meta["mcpui.dev/ui-initial-render-data"];
 
   function send(type: string, messageId: unknown, payload?: unknown): void {
     onSend({ type, messageId, payload });
-    // An opaque origin cannot be named.
+    // A sandboxed frame has no origin that could be named here.
     frame.postMessage({ type, messageId, payload }, "*");
   }
 
@@ -32,6 +32,6 @@ export function hostResource({ preview, frame, onSend, onHeight, callTool }: Hos
   }
 
   addEventListener("message", receive);
-  // MCP-UI has no message for the look. The frame's colour scheme carries the theme.
-  return { setLook() {}, close: () => removeEventListener("message", receive) };
+  // MCP-UI has no message for the appearance. The frame's colour scheme carries the theme.
+  return { setAppearance() {}, close: () => removeEventListener("message", receive) };
 }

@@ -2,30 +2,38 @@ import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Catalogue, FixturePreview } from "../../server/console-data.js";
 import { linkTo } from "../client/address.js";
-import { SELDOM, usePolled } from "../client/api.js";
+import { SLOW_POLL, usePolled } from "../client/api.js";
 import { Code, Empty } from "../widgets/parts.js";
 import { List, Scroll } from "../widgets/scroll.js";
-import { type Look, resourceOf } from "./host.js";
+import { type Appearance, resourceOf } from "./host.js";
 import { Preview } from "./preview.js";
 
-/** In the order of the list. */
+/** The kinds of fixture, in the order in which the list shows them. */
 const TYPES = { app: "MCP App", html: "HTML", "remote-dom": "Remote DOM", url: "URL", none: "No UI" };
 
 /** What is shown of a fixture that has no frame here. */
-function stillOf(preview: FixturePreview): { title: string; value: unknown } {
+function textViewOf(preview: FixturePreview): { title: string; value: unknown } {
   const { type, result, source } = preview;
   if (result.isError || !type) return { title: "Result", value: result };
   if (type === "url") return { title: "Address", value: resourceOf(preview).text ?? result };
   return { title: "Source", value: source };
 }
 
-function Shown({ name, look, onLook }: { name: string; look: Look; onLook(change: Partial<Look>): void }): JSX.Element {
-  const { data: preview, failure } = usePolled<FixturePreview>(`fixtures/${encodeURIComponent(name)}`, SELDOM);
+function FixturePane({
+  name,
+  appearance,
+  onAppearance,
+}: {
+  name: string;
+  appearance: Appearance;
+  onAppearance(change: Partial<Appearance>): void;
+}): JSX.Element {
+  const { data: preview, failure } = usePolled<FixturePreview>(`fixtures/${encodeURIComponent(name)}`, SLOW_POLL);
   // A fixture that has been saved again gets a new frame.
   const version = useMemo(() => JSON.stringify(preview), [preview]);
   if (!preview) return <Empty title={failure ? "This fixture cannot be shown" : "Loading"}>{failure?.message}</Empty>;
   const { type, result, description } = preview;
-  const still = stillOf(preview);
+  const textView = textViewOf(preview);
   return (
     <>
       <div class="summary">
@@ -35,11 +43,11 @@ function Shown({ name, look, onLook }: { name: string; look: Look; onLook(change
         <p class="muted">{description}</p>
       </div>
       {(type === "app" || type === "html") && !result.isError ? (
-        <Preview key={version} preview={preview} look={look} onLook={onLook} />
+        <Preview key={version} preview={preview} appearance={appearance} onAppearance={onAppearance} />
       ) : (
-        <Scroll label={still.title}>
-          <h3>{still.title}</h3>
-          <Code value={still.value} />
+        <Scroll label={textView.title}>
+          <h3>{textView.title}</h3>
+          <Code value={textView.value} />
         </Scroll>
       )}
     </>
@@ -48,7 +56,7 @@ function Shown({ name, look, onLook }: { name: string; look: Look; onLook(change
 
 export function GalleryView({ fixtures, name }: Pick<Catalogue, "fixtures"> & { name: string | null }): JSX.Element {
   const theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  const [look, setLook] = useState<Look>({ theme, displayMode: "inline" });
+  const [appearance, setAppearance] = useState<Appearance>({ theme, displayMode: "inline" });
   const sorted = Object.keys(TYPES).flatMap((wanted) => fixtures.filter(({ type = "none" }) => type === wanted));
   const shown = name ?? sorted[0]?.name;
   return (
@@ -70,7 +78,12 @@ export function GalleryView({ fixtures, name }: Pick<Catalogue, "fixtures"> & { 
       </div>
       <section class="card pane" aria-label="The chosen fixture">
         {shown && (
-          <Shown key={shown} name={shown} look={look} onLook={(change) => setLook((was) => ({ ...was, ...change }))} />
+          <FixturePane
+            key={shown}
+            name={shown}
+            appearance={appearance}
+            onAppearance={(change) => setAppearance((was) => ({ ...was, ...change }))}
+          />
         )}
       </section>
     </div>

@@ -1,97 +1,100 @@
+import type { Tool } from "@ag-ui/core";
 import type { JSX } from "preact";
-import { Chat } from "../reading/chat.js";
-import { Timeline } from "../reading/timeline.js";
-import { Code, Empty, Release, Switch, Tags } from "../widgets/parts.js";
+import { useState } from "preact/hooks";
+import { toolsIn } from "../../server/console-tools.js";
+import { Chat } from "../stream/chat.js";
+import { Remarks, remarksOn } from "../stream/remarks.js";
+import { Timeline } from "../stream/timeline.js";
+import { Copyable, Empty, PauseControls, Prose, Switch, Tags, Warnings } from "../widgets/parts.js";
 import { Scroll } from "../widgets/scroll.js";
-import { isGoing, runPath, useRun } from "./follow.js";
+import { Download } from "./download.js";
+import { addressOf, Fact, RequestText } from "./request.js";
+import { isGoing, runPath, useRun } from "./use-run.js";
 
-const TABS = ["Events", "Conversation", "Request"] as const;
+const TABS = ["Events", "Conversation", "Request", "Tools"] as const;
 export type Tab = (typeof TABS)[number];
 
-export function Detail({ id, tab, onTab }: { id: string; tab: Tab; onTab(tab: Tab): void }): JSX.Element {
-  const { run, reading, gone } = useRun(id);
-  if (gone) return <Empty title="This run is no longer in the journal">It was cleared, or the mock restarted.</Empty>;
-  if (!run || !reading) return <Empty title="Loading" />;
-  const { route, prompt, scenario, why, faults, status, ending, durationMs, warnings, truncated = [] } = run;
-  const { mcpCalls = [] } = run;
-  const notes = [...warnings, ...truncated];
+function DeclaredTools({ tools }: { tools: Tool[] }): JSX.Element {
+  if (tools.length === 0) return <Empty title="This request declares no tools" />;
+  return (
+    <Scroll label="Tools">
+      <p class="muted">
+        Type one of these in your UI, and the mock calls that tool with arguments that fit its schema.
+      </p>
+      {tools.map(({ name, description }) => (
+        <p key={name}>
+          <Copyable text={`#tool=${name}`} /> {description}
+        </p>
+      ))}
+    </Scroll>
+  );
+}
+
+export function RunDetail({ id, tab, onTab }: { id: string; tab: Tab; onTab(tab: Tab): void }): JSX.Element {
+  const { run, parsed } = useRun(id);
+  const [downloadNotes, setDownloadNotes] = useState<string[]>([]);
+  if (!run || !parsed) return <Empty title="Loading" />;
+  const { route, prompt, scenario, why, faults, status, ending, durationMs, warnings } = run;
+  const { mcpCalls = [], truncated = [] } = run;
+  const remarks = remarksOn(parsed);
+  const allWarnings = [...warnings, ...truncated];
+  const canDownload = !isGoing(run) && parsed.rows.length > 0 && truncated.length === 0;
   return (
     <>
       <div class="summary">
-        <div class="row">
+        <div class="row title">
           <h2 dir="auto" title={prompt}>
             {prompt || `#${scenario}`}
           </h2>
           <span class="row end">
-            {status === "paused" && <Release id={run.id} />}
-            {!isGoing(run) && reading.rows.length > 0 && truncated.length === 0 && (
-              <a class="button" href={`${runPath(run.id)}/recording`} download>
-                Download recording
-              </a>
-            )}
+            {status === "paused" && <PauseControls id={run.id} />}
+            {/* The link keeps its place while hidden, so that it does not come up under a click meant for Resume. */}
+            <span class={canDownload ? "row" : "row invisible"}>
+              <Download path={`${runPath(run.id)}/recording`} onSaved={setDownloadNotes} />
+            </span>
           </span>
         </div>
         <dl>
-          <div>
-            <dt>Status</dt>
-            <dd>
-              <span class={`badge ${status}`}>{status}</span> {ending}
-            </dd>
-          </div>
-          <div>
-            <dt>Scenario</dt>
-            <dd>{scenario}</dd>
-          </div>
-          <div>
-            <dt>Chosen by</dt>
-            <dd>{why}</dd>
-          </div>
-          <div>
-            <dt>Faults</dt>
-            <dd>{faults.length > 0 ? <Tags names={faults} /> : "none"}</dd>
-          </div>
-          <div>
-            <dt>Route</dt>
-            <dd>{route}</dd>
-          </div>
-          {durationMs !== undefined && (
-            <div>
-              <dt>Took</dt>
-              <dd>{durationMs.toLocaleString("en")} ms</dd>
-            </div>
-          )}
+          <Fact name="Status">
+            <span class={`badge ${status}`}>{status}</span> {ending}
+          </Fact>
+          <Fact name="Scenario">{scenario}</Fact>
+          <Fact name="Chosen by">{why}</Fact>
+          <Fact name="Faults">{faults.length > 0 ? <Tags names={faults} /> : "none"}</Fact>
+          <Fact name="Route">{route}</Fact>
+          <Fact name="Thread">
+            <Copyable text={run.threadId} />
+          </Fact>
+          {durationMs !== undefined && <Fact name="Took">{durationMs.toLocaleString("en")} ms</Fact>}
           {mcpCalls.length > 0 && (
-            <div>
-              <dt>RunServices MCP calls</dt>
-              <dd>{mcpCalls.map((call) => `${call.name} (${call.status})`).join(", ")}</dd>
-            </div>
+            <Fact name="MCP calls">{mcpCalls.map((call) => `${call.name} (${call.status})`).join(", ")}</Fact>
           )}
         </dl>
-        {notes.map((note) => (
-          <p key={note} class="notice paused">
-            {note}
-          </p>
-        ))}
+        <div class="notes" role="status">
+          {downloadNotes.length + remarks.length + allWarnings.length > 0 && (
+            <Scroll label="Notes">
+              {downloadNotes.length > 0 && (
+                <p class="notice finished">
+                  <span>
+                    <Prose text={downloadNotes.join(" ")} />
+                  </span>
+                </p>
+              )}
+              <Remarks remarks={remarks} />
+              <Warnings texts={allWarnings} />
+            </Scroll>
+          )}
+        </div>
         <Switch label="Part of the run" options={TABS} value={tab} onChange={onTab} />
       </div>
-      {tab === "Events" && <Timeline rows={reading.rows} live={isGoing(run)} />}
+      {tab === "Events" && <Timeline rows={parsed.rows} live={isGoing(run)} />}
       {tab === "Conversation" && (
         <Scroll label="Conversation" follows>
-          <Chat reading={reading} />
+          <Chat parsed={parsed} isOver={!isGoing(run)} />
         </Scroll>
       )}
-      {tab === "Request" && (
-        <Scroll label="Request">
-          <code>POST {run.path}</code>
-          {run.request && <Code value={run.request} />}
-          <h3>Headers</h3>
-          <Code
-            value={Object.entries(run.headers)
-              .map(([name, value]) => `${name}: ${value}`)
-              .join("\n")}
-          />
-        </Scroll>
-      )}
+      {tab === "Request" && <RequestText line={`POST ${addressOf(run)}`} body={run.request} headers={run.headers} />}
+      {tab === "Tools" && <DeclaredTools tools={toolsIn(run.request)} />}
     </>
   );
 }

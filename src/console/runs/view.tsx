@@ -1,40 +1,54 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
-import type { Catalogue, Overview, RunLine } from "../../server/console-data.js";
+import { useRef, useState } from "preact/hooks";
+import type { Catalogue, Overview } from "../../server/console-data.js";
 import { linkTo } from "../client/address.js";
-import { Empty, Endpoints, found, Search } from "../widgets/parts.js";
+import { Empty, Endpoints, filterByWords, Search } from "../widgets/parts.js";
 import { List } from "../widgets/scroll.js";
-import { act } from "../widgets/toast.js";
-import { Detail, type Tab } from "./detail.js";
+import { sendControl } from "../widgets/toast.js";
+import { RunDetail, type Tab } from "./detail.js";
+import { type Line, linesOf, searchTextOf, showLine } from "./lines.js";
+import { RequestDetail } from "./request.js";
 
-function line({ prompt, scenario, faults, route, status, startedAt }: RunLine): JSX.Element {
-  return (
-    <div class="line">
-      <b>{prompt || `#${scenario}`}</b>
-      <span class={`badge ${status}`}>{status}</span>
-      <small>{[route, scenario, ...faults.map((fault) => `#${fault}`)].join(" · ")}</small>
-      <small>{new Date(startedAt).toTimeString().slice(0, 8)}</small>
-    </div>
-  );
+/** Milliseconds for which new lines are held back after the pointer has moved, so that it clicks what it aimed at. */
+const AIMING_TIME = 1000;
+
+/** Gives the lines to show, and a function to call whenever the pointer moves over them. */
+function useSteadyLines(lines: Line[]): [Line[], () => void] {
+  const [held, setHeld] = useState<Set<string> | undefined>(undefined);
+  const timer = useRef<number | undefined>(undefined);
+  function hold(): void {
+    setHeld(held ?? new Set(lines.map(({ id }) => id)));
+    clearTimeout(timer.current);
+    timer.current = setTimeout(() => setHeld(undefined), AIMING_TIME);
+  }
+  return [held ? lines.filter(({ id }) => held.has(id)) : lines, hold];
+}
+
+/** The line to show when none is chosen: the newest that is not a stub's. A paused run stays until it is released. */
+function followed(lines: Line[], shownId: string | undefined): Line | undefined {
+  const paused = lines.find(({ id, tone }) => id === shownId && tone === "paused");
+  return paused ?? lines.find(({ kind }) => kind !== "stub") ?? lines[0];
 }
 
 interface RunsProps {
   overview: Overview;
   catalogue: Catalogue;
-  /** Null follows the newest. */
+  /** The chosen line. With null, the view follows the newest. */
   id: string | null;
 }
 
 export function RunsView({ overview, catalogue, id }: RunsProps): JSX.Element {
   const [query, setQuery] = useState("");
   const [tab, setTab] = useState<Tab>("Events");
-  const runs = found(overview.runs.toReversed(), query, ({ prompt, scenario, faults, route, status }) =>
-    [prompt, scenario, route, status, ...faults.map((fault) => `#${fault}`)].join(" "),
-  );
-  const shown = id ?? runs[0]?.id;
+  const shownId = useRef<string | undefined>(undefined);
+  const all = linesOf(overview);
+  const [steady, holdNewLines] = useSteadyLines(all);
+  const lines = filterByWords(steady, query, searchTextOf);
+  const shown = id ? all.find((line) => line.id === id) : followed(lines, shownId.current);
+  shownId.current = id ? undefined : shown?.id;
   const choose = (chosen = ""): void => location.replace(linkTo("runs", { id: chosen }));
 
-  if (overview.runs.length === 0 && !id) {
+  if (all.length === 0 && !id) {
     return (
       <div class="card pane">
         <Empty title="Waiting for your UI">
@@ -46,7 +60,7 @@ export function RunsView({ overview, catalogue, id }: RunsProps): JSX.Element {
     );
   }
   return (
-    <div class="panes sided">
+    <div class="panes sided" onPointerMove={holdNewLines}>
       <div class="card pane">
         <div class="bar">
           <Search label="Filter runs" value={query} onInput={setQuery} />
@@ -54,34 +68,44 @@ export function RunsView({ overview, catalogue, id }: RunsProps): JSX.Element {
             type="button"
             aria-pressed={!id}
             title="Always show the newest run"
-            onClick={() => choose(id ? "" : shown)}
+            onClick={() => choose(id ? "" : shown?.id)}
           >
             Follow
           </button>
           <button
             type="button"
-            title="Forget the runs that are over"
-            onClick={() => act("DELETE", "/__mock/runs").then(() => choose())}
+            title="Forget all but the runs that are still going"
+            onClick={() => sendControl("DELETE", "/__mock/runs").then(() => choose())}
           >
             Clear
           </button>
         </div>
-        {runs.length === 0 ? (
-          <Empty title="No run matches" />
+        {lines.length === 0 ? (
+          <Empty title={query ? "No run matches" : "No runs"} />
         ) : (
           <List
             label="Runs"
-            items={runs}
+            items={lines}
             height={60}
-            chosen={runs.findIndex((run) => run.id === shown)}
-            onChoose={(run) => choose(run.id)}
-            row={line}
+            chosen={lines.findIndex((line) => line.id === shown?.id)}
+            idOf={(line) => line.id}
+            onChoose={(line) => choose(line.id)}
+            row={showLine}
           />
         )}
         {overview.dropped > 0 && <small class="foot">Earlier runs dropped to make room: {overview.dropped}</small>}
       </div>
       <section class="card pane" aria-label="The chosen run">
-        {shown && <Detail key={shown} id={shown} tab={tab} onTab={setTab} />}
+        {shown?.kind === "run" && <RunDetail key={shown.id} id={shown.id} tab={tab} onTab={setTab} />}
+        {shown && shown.kind !== "run" && <RequestDetail key={shown.id} id={shown.id} />}
+        {id && !shown && (
+          <Empty title="This run is no longer in the journal">
+            It was cleared, or the mock restarted.
+            <button type="button" onClick={() => choose()}>
+              Show the newest
+            </button>
+          </Empty>
+        )}
       </section>
     </div>
   );

@@ -1,7 +1,7 @@
 import type { Question } from "../../core/routes/conversation.js";
 import { ROUTE_NAMES, type RouteName } from "../../core/routes/turn.js";
 
-/** The form, which a link can reopen. */
+/** The fields of the form. A link can hold them. */
 export interface Setup {
   route: RouteName;
   prompt: string;
@@ -13,12 +13,17 @@ export function setupOf(params: URLSearchParams): Setup {
   return { route, prompt: params.get("prompt") ?? "", faults: params.get("faults") ?? "" };
 }
 
-export function withFaults({ path, body }: Question, faults: string): Question {
-  return { path: faults.trim() ? `${path}?${new URLSearchParams({ faults: faults.trim() })}` : path, body };
+/** Puts `link` in the address bar, marked so that coming Back to it does not fill in the form again. */
+export function markLinkAsUsed(link: string): void {
+  history.replaceState("used", "", link);
+}
+
+export function isLinkUsed(): boolean {
+  return history.state === "used";
 }
 
 /** In a POSIX shell, nothing is special between single quotes but the quote itself. */
-function quoted(text: string): string {
+export function quoted(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }
 

@@ -1,12 +1,12 @@
-import type { ComponentChildren, JSX } from "preact";
+import { type ComponentChildren, h, type JSX } from "preact";
 import { useId } from "preact/hooks";
 import type { Catalogue } from "../../server/console-data.js";
-import { act, copy } from "./toast.js";
+import { copy, sendControl } from "./toast.js";
 
-/** In characters. A browser takes seconds to lay out a few megabytes. */
+/** The most characters that a block shows, because a browser takes seconds to lay out a few megabytes. */
 const MOST_SHOWN = 100_000;
 
-/** One of a few choices. They are radio buttons, which brings the arrow keys. */
+/** A choice among a few options. These are radio buttons, so the arrow keys work. */
 export function Switch<T extends string>(props: {
   label: string;
   options: readonly T[];
@@ -56,7 +56,7 @@ export function Tags({ names }: { names: string[] }): JSX.Element {
 export function Copyable({ text, children }: { text: string; children?: ComponentChildren }): JSX.Element {
   return (
     <button type="button" class="tag" title="Copy" onClick={() => copy(text)}>
-      <span class="unseen">Copy </span>
+      <span class="screen-reader-only">Copy </span>
       {children ?? text}
     </button>
   );
@@ -84,7 +84,7 @@ export function Search(props: { label: string; value: string; onInput(value: str
 }
 
 /** The items whose text has every word of the query. */
-export function found<T>(items: T[], query: string, textOf: (item: T) => string): T[] {
+export function filterByWords<T>(items: T[], query: string, textOf: (item: T) => string): T[] {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   if (words.length === 0) return items;
   return items.filter((item) => {
@@ -93,17 +93,35 @@ export function found<T>(items: T[], query: string, textOf: (item: T) => string)
   });
 }
 
-export function Release({ id }: { id: string }): JSX.Element {
+export function PauseControls({ id }: { id: string }): JSX.Element {
   return (
     <>
-      <button type="button" onClick={() => act("POST", `/__mock/runs/${id}/step`)}>
+      <button type="button" data-repeats onClick={() => sendControl("POST", `/__mock/runs/${id}/step`)}>
         Step
       </button>
-      <button type="button" class="primary" onClick={() => act("POST", `/__mock/runs/${id}/resume`)}>
+      <button type="button" class="primary" onClick={() => sendControl("POST", `/__mock/runs/${id}/resume`)}>
         Resume
       </button>
     </>
   );
+}
+
+/** Sentences that a tester should not miss, such as a run's warnings. */
+export function Warnings({ texts }: { texts: string[] }): JSX.Element {
+  return (
+    <>
+      {[...new Set(texts)].map((text) => (
+        <p key={text} class="notice paused">
+          {text}
+        </p>
+      ))}
+    </>
+  );
+}
+
+/** Descriptions mark code with backticks, and are otherwise plain text. */
+export function Prose({ text }: { text: string }): JSX.Element {
+  return <>{text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? h("code", null, part) : part))}</>;
 }
 
 export function Endpoints({ routes }: Pick<Catalogue, "routes">): JSX.Element {

@@ -1,10 +1,11 @@
 import type { ComponentChildren, JSX, RefObject } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 
+/** A reader within this many pixels of the end counts as being at it. */
 const NEAR = 24;
 
 /** Keeps a growing box at its end, until the reader scrolls up. */
-function useTail(box: RefObject<HTMLElement | null>, follows: boolean): void {
+function useStayAtEnd(box: RefObject<HTMLElement | null>, follows: boolean): void {
   const lastEnd = useRef(0);
   useLayoutEffect(() => {
     const element = box.current;
@@ -15,10 +16,22 @@ function useTail(box: RefObject<HTMLElement | null>, follows: boolean): void {
   });
 }
 
+interface ScrollProps {
+  label: string;
+  /** Whether the box stays at its end as it grows. */
+  follows?: boolean;
+  /** When this changes, the box jumps to its end, wherever the reader was. */
+  jumpsFor?: string;
+  children: ComponentChildren;
+}
+
 /** A box that scrolls, by keyboard too. */
-export function Scroll(props: { label: string; follows?: boolean; children: ComponentChildren }): JSX.Element {
+export function Scroll(props: ScrollProps): JSX.Element {
   const box = useRef<HTMLElement>(null);
-  useTail(box, props.follows ?? false);
+  useLayoutEffect(() => {
+    if (props.jumpsFor) box.current?.scrollTo(0, box.current.scrollHeight);
+  }, [props.jumpsFor]);
+  useStayAtEnd(box, props.follows ?? false);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: without it, Safari cannot scroll the box by keyboard
     <section class="scroll" ref={box} aria-label={props.label} tabIndex={0}>
@@ -30,21 +43,31 @@ export function Scroll(props: { label: string; follows?: boolean; children: Comp
 interface ListProps<T> {
   label: string;
   items: T[];
-  /** Of every row, in pixels. */
+  /** The height of every row, in pixels. */
   height: number;
-  /** An index, or -1. */
+  /** The index of the chosen item, or -1. */
   chosen: number;
+  /** Whether the list stays at its end as it grows. */
   follows?: boolean;
+  /** Needed when new items come first, to keep the rows in view where they are. */
+  idOf?(item: T): string;
   onChoose(item: NoInfer<T>): void;
   row(item: T): ComponentChildren;
 }
 
 /** A list box of any length: only the rows near the view exist. */
-export function List<T>({ label, items, height, chosen, follows, onChoose, row }: ListProps<T>): JSX.Element {
+export function List<T>({ label, items, height, chosen, follows, idOf, onChoose, row }: ListProps<T>): JSX.Element {
   const id = useId();
   const box = useRef<HTMLDivElement>(null);
   const [top, setTop] = useState(0);
-  useTail(box, follows ?? false);
+  useStayAtEnd(box, follows ?? false);
+  const firstId = useRef<string | undefined>(undefined);
+  useLayoutEffect(() => {
+    if (!idOf) return;
+    const added = items.findIndex((item) => idOf(item) === firstId.current);
+    if (box.current?.scrollTop && added > 0) box.current.scrollTop += added * height;
+    firstId.current = items[0] && idOf(items[0]);
+  });
   const page = Math.ceil(innerHeight / height);
   const first = Math.max(0, Math.min(Math.floor(top / height), items.length - 1) - page);
   const shown = items.slice(first, first + 3 * page);
@@ -55,7 +78,7 @@ export function List<T>({ label, items, height, chosen, follows, onChoose, row }
     const least = (index + 1) * height - element.clientHeight;
     element.scrollTop = Math.min(Math.max(element.scrollTop, least), index * height);
   }
-  // biome-ignore lint/correctness/useExhaustiveDependencies: only at first, or new runs would pull the list from its reader
+  // biome-ignore lint/correctness/useExhaustiveDependencies: this runs once, or every new run would scroll the list away from its reader
   useLayoutEffect(() => reveal(chosen), []);
 
   function onKeyDown(event: KeyboardEvent): void {

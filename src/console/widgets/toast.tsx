@@ -1,21 +1,22 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { asFailure, lookAgain, request } from "../client/api.js";
+import { asFailure, pollNow, request } from "../client/api.js";
 
 interface Note {
   text: string;
-  /** It stays until it is dismissed. */
   failed?: boolean;
+  /** Milliseconds until it goes. Without this, it stays until it is dismissed. */
+  lasts?: number;
 }
 
-const SHOWN_FOR = 2000;
 let announce: (note: Note | undefined) => void = () => {};
 
+/** The latest note on a copy or a failed action. */
 export function Toast(): JSX.Element {
   const [note, setNote] = useState<Note | undefined>(undefined);
   announce = setNote;
   useEffect(() => {
-    const timer = setTimeout(() => note?.failed || setNote(undefined), SHOWN_FOR);
+    const timer = note?.lasts && setTimeout(() => setNote(undefined), note.lasts);
     return () => clearTimeout(timer);
   }, [note]);
   return (
@@ -34,15 +35,22 @@ export function Toast(): JSX.Element {
   );
 }
 
-/** Changes something in the mock, and says so if that fails. */
-export async function act(method: string, path: string, body?: unknown): Promise<void> {
+/** Does something that needs the mock, and says so if it fails. */
+export async function attempt(action: () => Promise<unknown>): Promise<void> {
   try {
-    await request(method, path, body);
+    await action();
     announce(undefined);
   } catch (error) {
-    announce({ text: asFailure(error).message, failed: true });
+    const { code, message } = asFailure(error);
+    // A run that is no longer paused needs no releasing, so a second press of Resume is no failure.
+    if (code !== "not_paused") announce({ text: message, failed: true, lasts: 15_000 });
   }
-  lookAgain();
+  pollNow();
+}
+
+/** Sends a request to one of the mock's control routes. */
+export function sendControl(method: string, path: string, body?: unknown): Promise<void> {
+  return attempt(() => request(method, path, body));
 }
 
 /** A team's mock on plain HTTP is not a secure context, and has no `navigator.clipboard`. */
@@ -64,5 +72,7 @@ export async function copy(text: string): Promise<void> {
   } catch {
     copied = copyByCommand(text);
   }
-  announce(copied ? { text: "Copied" } : { text: `The clipboard is blocked. Copy this: ${text}`, failed: true });
+  announce(
+    copied ? { text: "Copied", lasts: 2000 } : { text: `The clipboard is blocked. Copy this: ${text}`, failed: true },
+  );
 }

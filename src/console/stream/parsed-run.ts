@@ -1,8 +1,16 @@
+import type { Message, ToolCall } from "@ag-ui/core";
 import { isRecord } from "../../core/data/json.js";
 import { createWireCheck } from "../../core/protocol/check.js";
 import { type EventOf, isTerminal, NOT_JSON, ownerOf, type RunEvent } from "../../core/protocol/events.js";
 import { Conversation } from "../../core/routes/conversation.js";
 import { freshIds } from "../../core/text/ids.js";
+import { show } from "../../core/text/messages.js";
+
+interface Problem {
+  message: string;
+  /** Whether the 1.0 client goes on in spite of it. */
+  isForgiven?: boolean;
+}
 
 /** One frame's data, legal or not. */
 export interface Row {
@@ -10,52 +18,95 @@ export interface Row {
   type: string;
   data: Record<string, unknown>;
   /** The protocol rules that it breaks. */
-  problems: string[];
+  problems: Problem[];
 }
 
 /** Something that the chat shows. Messages and calls keep changing, so they are looked up by id. */
 export type Part = { owner?: string } & (
-  | { kind: "message" | "call"; id: string }
+  | { kind: "message" | "call" | "result"; id: string }
   | { kind: "step"; name: string; done: boolean }
   | { kind: "event"; event: EventOf<"CUSTOM" | "SUBAGENT_STARTED" | "SUBAGENT_ERROR" | "RUN_ERROR"> }
 );
 
-/** One run as a client reads it. Illegal streams are the point, so it notes each mistake and goes on. */
-export class Reading {
+/** An interrupt, or a call of a frontend tool, that a finished run wants answered. */
+export interface Pending {
+  kind: "interrupt" | "call";
+  id: string;
+  label: string;
+}
+
+export function callsIn(messages: Message[]): ToolCall[] {
+  return messages.flatMap((message) => (message.role === "assistant" ? (message.toolCalls ?? []) : []));
+}
+
+/** One run as a client reads it. Testers ask for illegal streams, so it notes each mistake and goes on. */
+export class ParsedRun {
   readonly rows: Row[] = [];
   readonly parts: Part[] = [];
+  /** This holds the run's own messages and the state, without the request's history. */
   readonly conversation = new Conversation("agent", freshIds);
+  /** The names of the tools that earlier runs called, by the id of the call. */
+  readonly earlierCalls = new Map<string, string>();
   terminal: EventOf<"RUN_FINISHED" | "RUN_ERROR"> | undefined;
   runId: string | undefined;
+  threadId: string | undefined;
+  /** What the answer route's `header` event said. */
+  header: Record<string, unknown> = {};
   hasState = false;
+  hasSnapshot = false;
+  /** Whoever feeds in the events sets this, since line ends are gone by then. */
+  hasCrlf = false;
+  /** The messages and calls that have a part already, or that belong to the history. */
   readonly #placed = new Set<string>();
-  readonly #report = (_rule: string, message: string): void => void this.rows.at(-1)?.problems.push(message);
-  readonly #check = createWireCheck(this.#report);
+  readonly #check = createWireCheck(
+    (_, message) => this.rows.at(-1)?.problems.push({ message }),
+    (_, message) => this.rows.at(-1)?.problems.push({ message, isForgiven: true }),
+  );
 
   constructor(body: Record<string, unknown> | null) {
     const { messages, state, runId } = body ?? {};
     if (typeof runId === "string") this.runId = runId;
     this.conversation.see({ type: "STATE_SNAPSHOT", snapshot: state ?? {} });
-    // A snapshot repeats the history, which is not this run's to show.
+    // A snapshot repeats the history, which the chat has shown already.
     for (const message of Array.isArray(messages) ? messages.filter(isRecord) : []) {
       this.#placed.add(`message ${message.id}`);
-      for (const call of [message.toolCalls].flat().filter(isRecord)) this.#placed.add(`call ${call.id}`);
+      for (const call of [message.toolCalls].flat().filter(isRecord)) {
+        this.#placed.add(`call ${call.id}`);
+        if (isRecord(call.function)) this.earlierCalls.set(String(call.id), String(call.function.name));
+      }
     }
   }
 
-  /** Returns the event, if a client could use it. */
-  add(sent: unknown): RunEvent | undefined {
+  get pending(): Pending[] {
+    const { terminal } = this;
+    if (terminal?.type !== "RUN_FINISHED" || terminal.outcome?.type === "cancelled") return [];
+    if (terminal.outcome?.type === "interrupt") {
+      return terminal.outcome.interrupts.map(({ id, message, reason }) => {
+        return { kind: "interrupt", id, label: message ?? reason };
+      });
+    }
+    const { messages } = this.conversation;
+    const answered = new Set(messages.flatMap((message) => (message.role === "tool" ? message.toolCallId : [])));
+    return callsIn(messages)
+      .filter(({ id }) => !answered.has(id) && !this.earlierCalls.has(id))
+      .map(({ id, function: { name } }) => ({ kind: "call", id, label: `the result of ${name}` }));
+  }
+
+  /** Takes the data of the next frame: parsed JSON, or else its text. */
+  add(sent: unknown): void {
     const data = isRecord(sent) ? sent : { type: NOT_JSON, data: sent };
     const row: Row = { number: this.rows.length + 1, type: String(data.type), data, problems: [] };
     this.rows.push(row);
-    if (row.type === NOT_JSON) return void row.problems.push("This frame's data is not a JSON object.");
+    if (row.type === NOT_JSON) {
+      row.problems.push({ message: `${show(data.data)} is not a JSON object.` });
+      return;
+    }
     const event = this.#check.frame({ text: "", value: data });
-    if (!event) return undefined;
+    if (!event) return;
     this.conversation.see(event);
     const before = this.parts.length;
     this.#note(event);
     for (const part of this.parts.slice(before)) part.owner = ownerOf(event);
-    return event;
   }
 
   #place(kind: "message" | "call", id: string | undefined): void {
@@ -69,6 +120,7 @@ export class Reading {
     switch (event.type) {
       case "RUN_STARTED":
         this.runId = event.runId;
+        this.threadId = event.threadId;
         break;
       case "TEXT_MESSAGE_START":
       case "TEXT_MESSAGE_CHUNK":
@@ -81,7 +133,14 @@ export class Reading {
       case "TOOL_CALL_CHUNK":
         this.#place("call", event.toolCallId);
         break;
+      case "TOOL_CALL_RESULT":
+        if (this.earlierCalls.has(event.toolCallId)) this.parts.push({ kind: "result", id: event.toolCallId });
+        break;
       case "MESSAGES_SNAPSHOT":
+        this.hasSnapshot = true;
+        if (new Set(event.messages.map(({ id }) => id)).size < event.messages.length) {
+          this.rows.at(-1)?.problems.push({ message: "Two of the snapshot's messages have one id.", isForgiven: true });
+        }
         for (const message of event.messages) {
           this.#place("message", message.id);
           if (message.role === "assistant") for (const { id } of message.toolCalls ?? []) this.#place("call", id);
@@ -99,8 +158,11 @@ export class Reading {
         if (step?.kind === "step") step.done = true;
         break;
       }
-      case "SUBAGENT_STARTED":
       case "CUSTOM":
+        if (event.name === "header" && isRecord(event.value)) this.header = event.value;
+        this.parts.push({ kind: "event", event });
+        break;
+      case "SUBAGENT_STARTED":
       case "SUBAGENT_ERROR":
       case "RUN_ERROR":
         this.parts.push({ kind: "event", event });

@@ -4,12 +4,13 @@ import { useState } from "preact/hooks";
 import { parseOrText } from "../../core/data/json.js";
 import { Code } from "../widgets/parts.js";
 import { Markdown } from "./markdown.js";
-import type { Part, Reading } from "./reading.js";
+import { callsIn, type ParsedRun, type Part } from "./parsed-run.js";
+import { type OnAction, Surfaces } from "./surface.js";
 
-/** Earlier parts come on request, since a run may have thousands. */
+/** How many parts are shown at first, and added by each press of Show earlier. A run may have thousands. */
 const PAGE = 200;
 
-function Fold(props: { kind: string; name?: string; open?: boolean; children: ComponentChildren }): JSX.Element {
+function Collapsible(props: { kind: string; name?: string; open?: boolean; children: ComponentChildren }): JSX.Element {
   return (
     <details class="fold" open={props.open}>
       <summary>
@@ -20,10 +21,10 @@ function Fold(props: { kind: string; name?: string; open?: boolean; children: Co
   );
 }
 
-/** JSON that has come as text, spaced for reading. */
+/** JSON that has come as text, spaced for parsed. */
 function Payload({ label, text }: { label: string; text: unknown }): JSX.Element {
   const value = typeof text === "string" ? parseOrText(text) : text;
-  const line = typeof value === "string" ? value : JSON.stringify(value, null, 1).replace(/\n */g, " ");
+  const line = typeof value === "string" ? value : JSON.stringify(value ?? null, null, 1).replace(/\n */g, " ");
   return (
     <div class="payload">
       <small>{label}</small>
@@ -32,32 +33,35 @@ function Payload({ label, text }: { label: string; text: unknown }): JSX.Element
   );
 }
 
-function showMessage(message: Message | undefined): ComponentChildren {
+function showMessage(message: Message | undefined, onAction: OnAction | undefined): ComponentChildren {
   if (!message?.content || message.role === "tool") return null;
+  if (message.role === "activity" && message.activityType === "a2ui-surface") {
+    return <Surfaces operations={message.content.a2ui_operations} onAction={onAction} />;
+  }
   if (message.role === "activity" || typeof message.content !== "string") {
     const name = message.role === "activity" ? message.activityType : undefined;
     return (
-      <Fold kind={name ? "Activity" : "Message"} name={name ?? message.role} open={name !== "mcp-apps"}>
+      <Collapsible kind={name ? "Activity" : "Message"} name={name ?? message.role} open={name !== "mcp-apps"}>
         <Code value={message.content} />
-      </Fold>
+      </Collapsible>
     );
   }
-  if (message.role === "user") return <Said text={message.content} />;
+  if (message.role === "user") return <UserMessage text={message.content} />;
   const text = <Markdown text={message.content} />;
   if (message.role !== "reasoning") return text;
   return (
-    <Fold kind="Reasoning" open>
+    <Collapsible kind="Reasoning" open>
       {text}
-    </Fold>
+    </Collapsible>
   );
 }
 
 function showEvent({ event }: Extract<Part, { kind: "event" }>): ComponentChildren {
   if (event.type === "CUSTOM") {
     return (
-      <Fold kind="Custom event" name={event.name}>
+      <Collapsible kind="Custom event" name={event.name}>
         <Code value={event.value} />
-      </Fold>
+      </Collapsible>
     );
   }
   if (event.type === "SUBAGENT_STARTED") {
@@ -68,15 +72,17 @@ function showEvent({ event }: Extract<Part, { kind: "event" }>): ComponentChildr
     );
   }
   return (
-    <div class="notice failed">
-      <strong>{event.type}</strong>
+    <div class="notice failed" role="alert">
+      <strong>
+        {event.type === "RUN_ERROR" ? "The run failed" : "A subagent failed"} ({event.type}).
+      </strong>
       <span>{event.message}</span>
       {event.code && <code>{event.code}</code>}
     </div>
   );
 }
 
-export function Said({ text }: { text: string }): JSX.Element {
+export function UserMessage({ text }: { text: string }): JSX.Element {
   return (
     <p class="said" dir="auto">
       {text}
@@ -84,35 +90,52 @@ export function Said({ text }: { text: string }): JSX.Element {
   );
 }
 
+interface ChatProps {
+  parsed: ParsedRun;
+  isOver: boolean;
+  /** Without it, the buttons of an A2UI surface are disabled. */
+  onAction?: OnAction;
+}
+
 /** A run as a chat would show it. */
-export function Chat({ reading }: { reading: Reading }): JSX.Element {
+export function Chat({ parsed, isOver, onAction }: ChatProps): JSX.Element {
   const [most, setMost] = useState(PAGE);
-  const { parts, conversation, terminal } = reading;
+  const { parts, conversation, earlierCalls } = parsed;
   const { messages } = conversation;
   const byId = new Map(messages.map((message) => [message.id, message]));
   const results = new Map(messages.flatMap((one) => (one.role === "tool" ? [[one.toolCallId, one.content]] : [])));
-  const calls = new Map(
-    messages.flatMap((one) => (one.role === "assistant" ? (one.toolCalls ?? []) : [])).map((call) => [call.id, call]),
-  );
+  const calls = new Map(callsIn(messages).map((call) => [call.id, call]));
 
   function show(part: Part): ComponentChildren {
     if (part.kind === "event") return showEvent(part);
-    if (part.kind === "message") return showMessage(byId.get(part.id));
+    if (part.kind === "message") return showMessage(byId.get(part.id), onAction);
     if (part.kind === "step") {
+      const [tone, state] = part.done
+        ? ["finished", "finished"]
+        : isOver
+          ? ["aborted", "never finished"]
+          : ["streaming", "started"];
       return (
         <p class="step">
-          <span class={part.done ? "dot finished" : "dot streaming"} />
-          Step <b>{part.name}</b> {part.done ? "finished" : "started"}
+          <span class={`dot ${tone}`} />
+          Step <b>{part.name}</b> {state}
         </p>
+      );
+    }
+    if (part.kind === "result") {
+      return (
+        <Collapsible kind="Tool result" name={earlierCalls.get(part.id)} open>
+          <Payload label="Result" text={results.get(part.id)} />
+        </Collapsible>
       );
     }
     const call = calls.get(part.id)?.function;
     return (
       call && (
-        <Fold kind="Tool call" name={call.name} open>
+        <Collapsible kind="Tool call" name={call.name} open>
           {call.arguments && <Payload label="Arguments" text={call.arguments} />}
           {results.has(part.id) && <Payload label="Result" text={results.get(part.id)} />}
-        </Fold>
+        </Collapsible>
       )
     );
   }
@@ -121,7 +144,7 @@ export function Chat({ reading }: { reading: Reading }): JSX.Element {
   return (
     <>
       {first > 0 && (
-        <button type="button" onClick={() => setMost(most + PAGE)}>
+        <button type="button" data-repeats onClick={() => setMost(most + PAGE)}>
           Show earlier ({first} more)
         </button>
       )}
@@ -131,13 +154,10 @@ export function Chat({ reading }: { reading: Reading }): JSX.Element {
           {show(part)}
         </div>
       ))}
-      {reading.hasState && (
-        <Fold kind="State" open>
+      {parsed.hasState && (
+        <Collapsible kind="State" open>
           <Code value={conversation.state} />
-        </Fold>
-      )}
-      {terminal?.type === "RUN_FINISHED" && terminal.outcome?.type === "cancelled" && (
-        <p class="notice aborted">The run was cancelled.</p>
+        </Collapsible>
       )}
     </>
   );

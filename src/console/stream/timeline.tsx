@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { Code, Empty, found, Search } from "../widgets/parts.js";
+import { Code, Empty, filterByWords, Search } from "../widgets/parts.js";
 import { List, Scroll } from "../widgets/scroll.js";
-import type { Row } from "./reading.js";
+import type { Row } from "./parsed-run.js";
 
-const GIST_FIELDS = [
+const SUMMARY_FIELDS = [
   "delta",
   "toolCallName",
   "stepName",
@@ -19,8 +19,8 @@ const GIST_FIELDS = [
 ];
 
 /** The one field that says most about an event. */
-function gistOf({ data }: Row): string {
-  const field = GIST_FIELDS.find((name) => data[name] !== undefined);
+function summaryOf({ data }: Row): string {
+  const field = SUMMARY_FIELDS.find((name) => data[name] !== undefined);
   const value = field ? data[field] : "";
   // A delta is quoted, so that its spaces show.
   return (typeof value === "string" && field !== "delta" ? value : JSON.stringify(value)).slice(0, 200);
@@ -35,10 +35,10 @@ export function Timeline({ rows, live }: { rows: Row[]; live: boolean }): JSX.El
   const [query, setQuery] = useState("");
   const [chosen, setChosen] = useState<Row | undefined>(undefined);
   const [onlyBroken, setOnlyBroken] = useState(false);
-  // The last events of a run arrive together with the news that it is over.
+  // The first value is kept, because a run's last events arrive when `live` is already false.
   const [wasLive] = useState(live);
   const broken = rows.filter(({ problems }) => problems.length > 0);
-  const items = found(onlyBroken ? broken : rows, query, (row) => `${row.type} ${gistOf(row)}`);
+  const items = filterByWords(onlyBroken ? broken : rows, query, (row) => `${row.type} ${summaryOf(row)}`);
   return (
     <>
       <div class="bar">
@@ -73,7 +73,7 @@ export function Timeline({ rows, live }: { rows: Row[]; live: boolean }): JSX.El
               <small>{row.number}</small>
               <small>{elapsed(row, rows[0])}</small>
               <b data-family={row.type.split("_")[0]}>{row.type}</b>
-              <span>{row.problems[0] ?? gistOf(row)}</span>
+              <span>{row.problems[0]?.message ?? summaryOf(row)}</span>
             </div>
           )}
         />
@@ -87,9 +87,9 @@ export function Timeline({ rows, live }: { rows: Row[]; live: boolean }): JSX.El
             </button>
           </div>
           <Scroll label="The chosen event">
-            {chosen.problems.map((problem) => (
-              <p key={problem} class="notice failed">
-                {problem}
+            {chosen.problems.map(({ message }) => (
+              <p key={message} class="notice failed">
+                {message}
               </p>
             ))}
             <Code value={chosen.data} />

@@ -2,7 +2,7 @@ import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { type ComponentChildren, h, type JSX } from "preact";
 import { useMemo } from "preact/hooks";
 
-/** Only an entity ever reaches the parser, and only text comes back. */
+/** Decodes entities such as `&amp;`. The HTML parser gets nothing else, so no markup can come of it. */
 function decoded(text: string): string {
   return text.replace(
     /&#?\w+;/g,
@@ -51,7 +51,7 @@ function element(token: MarkedToken): ComponentChildren {
     case "link":
       return token.autolink ? link(token.href, token.text) : link(decoded(token.href), elements(token.tokens));
     case "image":
-      // Never loaded: its address would learn that someone has read the answer.
+      // An image is never loaded, because its server would learn that someone has read the answer.
       return link(decoded(token.href), `[image: ${decoded(token.text)}]`);
     case "list":
       return token.ordered ? (
@@ -76,11 +76,11 @@ function element(token: MarkedToken): ComponentChildren {
 }
 
 function elements(tokens: Token[]): ComponentChildren {
-  // Other tokens come only from extensions, and there are none.
+  // The cast holds, because other tokens come only from extensions, and none is installed.
   return (tokens as MarkedToken[]).map(element);
 }
 
-/** Made of elements and text, never of HTML. */
+/** Builds elements from the tokens and never sets HTML, so markup in an answer stays text. */
 export function Markdown({ text }: { text: string }): JSX.Element {
   return useMemo(() => {
     try {

@@ -1,16 +1,16 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { Timeline } from "../reading/timeline.js";
+import { Timeline } from "../stream/timeline.js";
 import { Code, Empty, Switch } from "../widgets/parts.js";
 import { Scroll } from "../widgets/scroll.js";
 import { copy } from "../widgets/toast.js";
+import type { Exchange } from "./exchange.js";
 import { curlOf } from "./setup.js";
-import type { Exchange } from "./thread.js";
 
 const TABS = ["Events", "Raw frames", "Request"] as const;
 
 /** What went over the wire in one exchange: the latest, until another is chosen. */
-export function Wire({ exchanges }: { exchanges: Exchange[] }): JSX.Element {
+export function Inspector({ exchanges }: { exchanges: Exchange[] }): JSX.Element {
   const [tab, setTab] = useState<(typeof TABS)[number]>("Events");
   const [choice, setChoice] = useState<{ index: number; latest?: Exchange }>({ index: 0 });
   const latest = exchanges.at(-1);
@@ -19,7 +19,7 @@ export function Wire({ exchanges }: { exchanges: Exchange[] }): JSX.Element {
   return (
     <div class="card pane">
       <div class="bar">
-        <Switch label="Wire" options={TABS} value={tab} onChange={setTab} />
+        <Switch label="Part of the run" options={TABS} value={tab} onChange={setTab} />
         {exchanges.length > 1 && (
           <select
             class="end"
@@ -36,7 +36,9 @@ export function Wire({ exchanges }: { exchanges: Exchange[] }): JSX.Element {
         )}
       </div>
       {!exchange && <Empty title="Nothing sent yet">Each event appears here as it arrives.</Empty>}
-      {exchange && tab === "Events" && <Timeline key={exchange.id} rows={exchange.reading.rows} live={exchange.open} />}
+      {exchange && tab === "Events" && (
+        <Timeline key={exchange.id} rows={exchange.parsed.rows} live={exchange.isOpen} />
+      )}
       {exchange && tab === "Raw frames" && (
         <Scroll label="Raw frames" follows>
           <div class="raw">
@@ -50,12 +52,12 @@ export function Wire({ exchanges }: { exchanges: Exchange[] }): JSX.Element {
       {exchange && tab === "Request" && (
         <Scroll label="Request">
           <div class="row">
-            <code>POST {exchange.question.path}</code>
-            <button type="button" class="end" onClick={() => copy(curlOf(exchange.question))}>
+            <code>POST {exchange.sent.path}</code>
+            <button type="button" class="end" onClick={() => copy(curlOf(exchange.sent))}>
               Copy this request as curl
             </button>
           </div>
-          <Code value={exchange.question.body} />
+          <Code value={exchange.sent.body} />
         </Scroll>
       )}
     </div>

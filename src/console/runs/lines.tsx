@@ -1,0 +1,70 @@
+import type { JSX } from "preact";
+import type { Overview, RequestLine, RunLine } from "../../server/console-data.js";
+import { addressOf } from "./request.js";
+
+/** A run or another request, in the one shape that the list shows. */
+export interface Line {
+  id: string;
+  kind: "run" | "stub" | "refused";
+  title: string;
+  /** A run's status, which also names a colour. */
+  tone: RunLine["status"];
+  badge: string;
+  details: string[];
+  /** More text that the filter looks in. */
+  unshown: string;
+  startedAt: string;
+}
+
+function runLine(run: RunLine): Line {
+  const { id, prompt, scenario, faults, route, status, warnings, threadId, runId, query = "", startedAt } = run;
+  const details = [route, scenario, ...faults.map((fault) => `#${fault}`)];
+  if (warnings.length > 0) details.unshift("⚠ warning");
+  const title = prompt || `#${scenario}`;
+  return {
+    id,
+    kind: "run",
+    title,
+    tone: status,
+    badge: status,
+    details,
+    unshown: `${threadId} ${runId} ${query}`,
+    startedAt,
+  };
+}
+
+function requestLine(request: RequestLine): Line {
+  const { id, method, status, errorCode, startedAt } = request;
+  return {
+    id,
+    kind: errorCode ? "refused" : "stub",
+    title: `${method} ${addressOf(request)}`,
+    tone: status < 400 ? "finished" : "failed",
+    badge: String(status),
+    details: errorCode ? ["refused", errorCode] : ["stub"],
+    unshown: "",
+    startedAt,
+  };
+}
+
+/** Newest first. */
+export function linesOf({ runs, requests }: Overview): Line[] {
+  return [...runs.map(runLine), ...requests.map(requestLine)]
+    .sort((a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt))
+    .reverse();
+}
+
+export function searchTextOf({ title, badge, details, unshown }: Line): string {
+  return [title, badge, ...details, unshown].join(" ");
+}
+
+export function showLine({ title, tone, badge, details, startedAt }: Line): JSX.Element {
+  return (
+    <div class="line">
+      <b>{title}</b>
+      <span class={`badge ${tone}`}>{badge}</span>
+      <small>{details.join(" · ")}</small>
+      <small>{new Date(startedAt).toTimeString().slice(0, 8)}</small>
+    </div>
+  );
+}
