@@ -1,14 +1,10 @@
 // Makes docs/console.png. Run `npm run build` first.
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 import { startMock } from "../dist/esm/index.js";
-
-const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
-const executablePath = process.env.CHROMIUM_PATH || onPath.find((path) => existsSync(path));
+import { findChromium } from "./chromium.js";
 
 // Grey text edges make a smaller file than coloured ones, and scale better.
-const browser = await chromium.launch({ executablePath, args: ["--disable-lcd-text"] });
+const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-lcd-text"] });
 const mock = await startMock({ seed: 1, responses: [], logLevel: "silent" });
 try {
   const page = await browser.newPage({ viewport: { width: 1200, height: 770 } });

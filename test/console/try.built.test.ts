@@ -22,7 +22,7 @@ test("reasoning, steps, tool calls, state and Markdown show beside the events an
   await textIn(chat).toMatch(
     /My order.*Reasoning.*Look it up\..*searching finished.*find_order.*"id": 42.*"total": 19\.9.*It is ready & paid\..*State.*"count": 7/s,
   );
-  expect(await chat.locator("strong, td").allTextContents()).toEqual(["ready", "Tea"]);
+  expect(await chat.locator(".markdown :is(strong, td)").allTextContents()).toEqual(["ready", "Tea"]);
 
   const { events } = mock.runs()[0];
   expect(await rows(page, "Events").locator("b").allTextContents()).toEqual(events.map(({ type }) => type));

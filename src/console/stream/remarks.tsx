@@ -19,7 +19,7 @@ function brokenRules({ rows, hasCrlf }: ParsedRun): Remark[] {
   if (hasCrlf) all.unshift({ text: "Its lines end in CRLF, and AG-UI demands LF.", isForgiven: false });
   const first = all.find(({ isForgiven }) => !isForgiven) ?? all[0];
   if (!first) return [];
-  const detail = all.length > 1 ? `${first.text} Events marks ${all.length - 1} more.` : first.text;
+  const detail = all.length > 1 ? `${first.text} The list of events marks ${all.length - 1} more.` : first.text;
   return first.isForgiven
     ? [{ tone: "paused", label: "Tolerated", title: "This stream is wrong, but the 1.0 client goes on.", detail }]
     : [{ tone: "failed", label: "Illegal", title: "This stream is illegal, so a client may reject it.", detail }];

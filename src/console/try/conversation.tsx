@@ -42,8 +42,10 @@ function Suggestions({ thread, scenarios }: { thread: Thread; scenarios: Catalog
             key={name}
             type="button"
             onClick={() => {
+              const { prompt: draft } = thread.setup;
               thread.change({ route: "agent", prompt: example });
               thread.ask();
+              thread.change({ prompt: draft });
             }}
           >
             {example}
