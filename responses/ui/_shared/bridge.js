@@ -60,6 +60,21 @@ window.bridge = (() => {
     else if (id !== undefined) post({ id, error: { code: UNKNOWN_METHOD, message: `Unknown method ${method}` } });
   }
 
+  /** Calls `report` with the page's height, margins included, whenever its content changes that. */
+  function watchHeight(report) {
+    // The height is rounded up, because a host that applies a rounded-down size shrinks the frame for ever.
+    const measure = () => Math.ceil(document.documentElement.getBoundingClientRect().height);
+    let [page, frame] = [0, innerHeight];
+    const check = () => {
+      // A page that is 100vh high follows its frame, and reporting that would make both grow without end.
+      const follows = page > 0 && innerHeight > frame && measure() - page >= innerHeight - frame;
+      if (measure() !== page && !follows) report(measure());
+      [page, frame] = [measure(), innerHeight];
+    };
+    addEventListener("resize", check);
+    new ResizeObserver(check).observe(document.documentElement);
+  }
+
   /** Shakes hands with the host, and calls `render` with the tool's data. */
   async function start(name, render) {
     // Set only when the app is opened at its own URL.
@@ -77,10 +92,7 @@ window.bridge = (() => {
     applyContext((await request("ui/initialize", hello, 0)).hostContext);
     connected = true;
     post({ method: "ui/notifications/initialized", params: {} });
-    new ResizeObserver(() => {
-      const height = Math.ceil(document.body.getBoundingClientRect().height);
-      post({ method: "ui/notifications/size-changed", params: { height } });
-    }).observe(document.body);
+    watchHeight((height) => post({ method: "ui/notifications/size-changed", params: { height } }));
   }
 
   /** Sends `params` to the host and says how that went. Without a host, it shows the text to paste instead. */

@@ -6,13 +6,25 @@ window.host = (() => {
     addEventListener("message", ({ source, data }) => source === parent && data?.type === type && listener(data));
   let lastId = 0;
 
+  /** Calls `report` with the page's height, margins included, whenever its content changes that. */
+  function watchHeight(report) {
+    // The height is rounded up, because a host that applies a rounded-down size shrinks the frame for ever.
+    const measure = () => Math.ceil(document.documentElement.getBoundingClientRect().height);
+    let [page, frame] = [0, innerHeight];
+    const check = () => {
+      // A page that is 100vh high follows its frame, and reporting that would make both grow without end.
+      const follows = page > 0 && innerHeight > frame && measure() - page >= innerHeight - frame;
+      if (measure() !== page && !follows) report(measure());
+      [page, frame] = [measure(), innerHeight];
+    };
+    addEventListener("resize", check);
+    new ResizeObserver(check).observe(document.documentElement);
+  }
+
   addEventListener("DOMContentLoaded", () => {
     post({ type: "ui-lifecycle-iframe-ready" });
     if (document.documentElement.dataset.size === "manual") return;
-    // Rounded up, and without the width: a host that applies a rounded-down size shrinks the frame for ever.
-    const report = () =>
-      post({ type: "ui-size-change", payload: { height: Math.ceil(document.body.getBoundingClientRect().height) } });
-    new ResizeObserver(report).observe(document.body);
+    watchHeight((height) => post({ type: "ui-size-change", payload: { height } }));
   });
 
   return {
