@@ -54,6 +54,7 @@ export async function stream(
   });
   // This lets the folder watcher report a file that was saved just before the request.
   await nextRound();
+  await engine.settings.ready?.();
   if (response.closed || response.destroyed) return;
   const leave = engine.handle({ ...head, body }, sinkFor(response));
   // The request's own `close` comes as soon as its body has been read, so it cannot tell that a client left.
@@ -63,7 +64,8 @@ export async function stream(
 function sinkFor(response: ServerResponse): Sink {
   return {
     wake: wakeInOrder,
-    start({ status, headers, cors }) {
+    start({ status, headers, relayed = {}, cors }) {
+      for (const [name, value] of Object.entries(relayed)) response.setHeader(name, value);
       for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
       const unwanted = cors ? [] : response.getHeaderNames().filter((name) => name.startsWith("access-control-"));
       for (const name of unwanted) response.removeHeader(name);

@@ -17,12 +17,12 @@ import { sendStub } from "./send-stub.js";
 export interface EngineSettings extends ChoiceSettings, RunSettings, RouterSettings {
   /** Asked at every request, because folders reload. */
   scenarios(): ScenarioIndex;
+  /** A server awaits this before each request, because some files take time to load. */
+  ready?(): Promise<void>;
   /** Infinity is instant. */
   speed: number;
   /** More agents for a CopilotKit app to find. */
   agents?: string[];
-  /** A prompt that nothing matches is refused. */
-  strict?: boolean;
 }
 
 /** What the engine works with. A run depends on none of what these remember, unless a tester asks for that. */
@@ -106,7 +106,7 @@ export function createEngine(given: EngineSettings): Engine {
     scenarios: () => overlay.over(given.scenarios()),
     stubs: () => [...overlay.stubs, ...given.stubs()],
   };
-  const journal = new Journal(settings.showHeaders);
+  const journal = new Journal(settings);
   return new Engine(settings, {
     router: new Router(settings),
     journal,

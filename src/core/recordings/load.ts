@@ -1,16 +1,20 @@
 import { fileError, type Problem } from "../data/problem.js";
+import type { Stepwise } from "../data/stepwise.js";
+import { FaultError } from "../faults/parse.js";
 import { createWireCheck } from "../protocol/check.js";
 import type { Frame } from "../protocol/events.js";
 import type { Scenario, ScenarioReading } from "../scenarios/scenario.js";
 import { fold } from "../text/keywords.js";
 import { show } from "../text/messages.js";
 import { type Header, readHeader } from "./format.js";
-import { splitParts } from "./parts.js";
 import { createReader } from "./reader.js";
+import { createRecording, type Recording } from "./recording.js";
 import { replaying } from "./replay.js";
 
+const PIECE = 65_536;
+
 /** A recording as a scenario. An illegal one loads too, with a warning about its first error. */
-export function readRecording(name: string, file: string, text: string): ScenarioReading {
+export function* readRecording(name: string, file: string, text: string): Stepwise<ScenarioReading> {
   const frames: Frame[] = [];
   const problems: Problem[] = [];
   let header: Header | string | undefined;
@@ -30,10 +34,18 @@ export function readRecording(name: string, file: string, text: string): Scenari
     frames.push(frame);
     check.frame(frame);
   });
-  reader.feed(text);
+  for (let at = 0; at < text.length; at += PIECE) yield reader.feed(text.slice(at, at + PIECE));
   reader.end();
   check.end();
   if (typeof header === "string") return { problems: [fileError(file, header)] };
+
+  let recording: Recording;
+  try {
+    recording = createRecording(name, frames, header);
+  } catch (error) {
+    if (!(error instanceof FaultError)) throw error;
+    return { problems: [fileError(file, `requests: ${error.message}`)] };
+  }
 
   const when = header && { keywords: [], routes: [header.route] };
   const description = header ? `A recording of ${show(header.prompt)}, on the ${header.route} route.` : "A recording.";
@@ -44,7 +56,9 @@ export function readRecording(name: string, file: string, text: string): Scenari
     example: header?.prompt || undefined,
     when,
     recorded: header && { prompt: fold(header.prompt), turn: header.turn },
-    ...replaying(name, splitParts(frames), header?.waits),
+    ...replaying(recording),
   };
-  return { scenario, problems };
+  // A run that a fault broke off or replaced is incomplete on purpose.
+  const isCutShort = recording.faults.flat().some(({ kind }) => kind.group === "ending" || kind.group === "http");
+  return { scenario, problems: isCutShort ? [] : problems };
 }
