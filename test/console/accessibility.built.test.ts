@@ -4,8 +4,8 @@ import axe from "axe-core";
 import { expect, test } from "vitest";
 import { serving } from "../support/cli.js";
 import { folderOf } from "../support/files.js";
-import { mockFor } from "../support/mock.js";
-import { open, pick, press, region, send, textIn } from "./browser.js";
+import { mockFor, post } from "../support/mock.js";
+import { goTo, open, pick, press, region, send, textIn } from "./browser.js";
 
 test.each([
   ["light", 1280],
@@ -28,7 +28,7 @@ test.each([
       ).toEqual([]);
       expect(await page.evaluate("document.documentElement.scrollWidth"), state).toBeLessThanOrEqual(width);
     }
-    const go = (name) => page.getByRole("navigation").getByRole("link", { name }).press("Enter");
+    const go = (name) => goTo(page, name);
 
     await press(page.getByRole("article", { name: "#named" }), "Apply to next run");
     await check("catalogue", "The next run gets");
@@ -39,6 +39,7 @@ test.each([
     for (const [prompt, faults, text] of [
       ["#markdown", "", "Before you ship"],
       ["#sampler", "bad-json cut", "no terminal event"],
+      ["#a2ui", "", "A2UI surface"],
       ["#approval", "", "Waiting for you"],
     ]) {
       await send(page, prompt, faults);
@@ -55,6 +56,11 @@ test.each([
     await go("Live runs");
     writeFileSync(join(folder, "broken.yaml"), "steps: 3");
     await check("runs and a broken file", "broken.yaml:1");
+    await (await post(`${url}/agent`, { prompt: "A wrong body" })).text();
+    await page.getByRole("listbox", { name: "Runs" }).getByText("refused").click();
+    await check("a refused request", "The mock refused this request");
+    await page.getByRole("listbox", { name: "Runs" }).getByText("#bad-json").click();
+    await check("an illegal run", "This stream is illegal");
     child.kill();
     await check("no mock", "The mock is not answering");
   },

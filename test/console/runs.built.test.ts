@@ -36,6 +36,7 @@ test("a paused run steps, resumes, and downloads as a recording", async () => {
   const download = page.waitForEvent("download");
   await page.getByRole("link", { name: "Download recording" }).press("Enter");
   expect((await download).suggestedFilename()).toBe("what-is-the-weather-run.jsonl");
+  await textIn(region(page, "Notes")).toMatch(/Saved what-is-the-weather-run\.jsonl.*To play it/);
   const replaying = await mockFor({
     scenarios: { "saved.jsonl": readFileSync(await (await download).path(), "utf8") },
   });
@@ -73,16 +74,18 @@ test("stub calls and refused requests are listed, and the filter finds a thread 
   await textIn(region(page, "Request")).toContain("POST /agent?tenant=acme&api_key=[hidden]");
 });
 
-test("a run that waits for a tool says so, whatever its client's version", async () => {
+test("a run that waits for a tool says so to any client, and its download says how to play it", async () => {
   const mock = await mockFor();
   const page = await open(`${mock.url}/#runs`);
   for (const [prompt, ending] of [
-    ["#confirm", "waits for a tool"],
     ["#weather", "success"],
+    ["#confirm", "waits for a tool"],
   ]) {
     await (await post(`${mock.url}/agent`, runInput(prompt, { protocolVersion: undefined }))).text();
     await textIn(detail(page)).toContain(`finished ${ending}Scenario${prompt.slice(1)}`);
   }
+  await page.getByRole("link", { name: "Download recording" }).press("Enter");
+  await textIn(region(page, "Notes")).toMatch(/send #confirm-run.*waits for a reply/);
 });
 
 test("a full journal is never fetched whole, and only the rows in view are drawn", async () => {

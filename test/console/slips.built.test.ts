@@ -78,6 +78,22 @@ test("a paused run stays in its pane, and a scrolled list stays put, while other
   await Promise.all(answers);
 });
 
+test("a new run waits while the pointer is moving over the list", async () => {
+  const mock = await mockFor();
+  await ask(mock, "Aimed at");
+  const page = await open(`${mock.url}/#runs`);
+  await rows(page, "Runs").evaluate((row) => {
+    const move = () => row.dispatchEvent(new PointerEvent("pointermove", { bubbles: true }));
+    move();
+    window.moving = setInterval(move, 20);
+  });
+  await ask(mock, "Newer");
+  await textIn(page.getByRole("navigation")).toContain("Live runs2");
+  await textIn(rows(page, "Runs").locator("b")).toBe("Aimed at");
+  await page.evaluate("clearInterval(moving)");
+  await textIn(rows(page, "Runs").locator("b")).toBe("Newer\nAimed at");
+});
+
 test("a download that fails says so, and a restart leaves no old run or error", async () => {
   const first = await mockFor();
   await ask(first, "Before");

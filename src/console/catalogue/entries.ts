@@ -47,7 +47,7 @@ function stubEntry({ name, source, replies }: Catalogue["stubs"][number]): Entry
   );
   return {
     title: name,
-    description: `Answers ${statuses.join(", or else ")}. From \`${source}\`.`,
+    description: `Answers ${statuses.join(", or else ")}. From ${source}.`,
     text: `curl ${method === "HEAD" ? "-I" : `-i -X ${method}`} ${quoted(location.origin + path)}`,
   };
 }

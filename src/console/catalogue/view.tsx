@@ -31,7 +31,7 @@ function Card({ entry, next, route }: { entry: Entry; next: Override; route?: Ro
           <b>A good UI:</b> <Prose text={goodUi} />
         </p>
       )}
-      {!goodUi && text !== title && <q class="muted">{text}</q>}
+      {!goodUi && text !== title && (setup ? <q class="muted">{text}</q> : <code class="muted">{text}</code>)}
       {(keywords.length > 0 || pattern) && (
         <p class="row muted">
           {keywords.map((keyword) => (

@@ -30,7 +30,15 @@ function DeclaredTools({ tools }: { tools: Tool[] }): JSX.Element {
   );
 }
 
-export function RunDetail({ id, tab, onTab }: { id: string; tab: Tab; onTab(tab: Tab): void }): JSX.Element {
+interface DetailProps {
+  id: string;
+  tab: Tab;
+  onTab(tab: Tab): void;
+  /** Called when the tester has something to read here, which a newer run must not replace. */
+  onKeep(): void;
+}
+
+export function RunDetail({ id, tab, onTab, onKeep }: DetailProps): JSX.Element {
   const { run, parsed } = useRun(id);
   const [downloadNotes, setDownloadNotes] = useState<string[]>([]);
   if (!run || !parsed) return <Empty title="Loading" />;
@@ -39,6 +47,10 @@ export function RunDetail({ id, tab, onTab }: { id: string; tab: Tab; onTab(tab:
   const remarks = remarksOn(parsed);
   const allWarnings = [...warnings, ...truncated];
   const canDownload = !isGoing(run) && parsed.rows.length > 0 && truncated.length === 0;
+  const onSaved = (notes: string[]): void => {
+    setDownloadNotes(notes);
+    onKeep();
+  };
   return (
     <>
       <div class="summary">
@@ -50,7 +62,7 @@ export function RunDetail({ id, tab, onTab }: { id: string; tab: Tab; onTab(tab:
             {status === "paused" && <PauseControls id={run.id} />}
             {/* The link keeps its place while hidden, so that it does not come up under a click meant for Resume. */}
             <span class={canDownload ? "row" : "row invisible"}>
-              <Download path={`${runPath(run.id)}/recording`} onSaved={setDownloadNotes} />
+              <Download path={`${runPath(run.id)}/recording`} onSaved={onSaved} />
             </span>
           </span>
         </div>

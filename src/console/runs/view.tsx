@@ -96,7 +96,9 @@ export function RunsView({ overview, catalogue, id }: RunsProps): JSX.Element {
         {overview.dropped > 0 && <small class="foot">Earlier runs dropped to make room: {overview.dropped}</small>}
       </div>
       <section class="card pane" aria-label="The chosen run">
-        {shown?.kind === "run" && <RunDetail key={shown.id} id={shown.id} tab={tab} onTab={setTab} />}
+        {shown?.kind === "run" && (
+          <RunDetail key={shown.id} id={shown.id} tab={tab} onTab={setTab} onKeep={() => choose(shown.id)} />
+        )}
         {shown && shown.kind !== "run" && <RequestDetail key={shown.id} id={shown.id} />}
         {id && !shown && (
           <Empty title="This run is no longer in the journal">
