@@ -59,7 +59,7 @@ export function Timeline({ rows, live }: { rows: Row[]; live: boolean }): JSX.El
         <small>{rows.length === 1 ? "1 event" : `${rows.length.toLocaleString("en")} events`}</small>
       </div>
       {items.length === 0 ? (
-        <Empty title={rows.length > 0 ? "No event matches" : "No events"} />
+        <Empty title={rows.length > 0 ? "No event matches" : live ? "Waiting for the first event" : "No events"} />
       ) : (
         <List
           label="Events"
