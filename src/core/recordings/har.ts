@@ -22,11 +22,12 @@ export interface HarReading {
   problems: Problem[];
 }
 
-/** A request to an agent, with the stream that answered it. */
+/** A request to an agent, whose frames are read again when they are needed, so that few are held at a time. */
 interface Exchange {
   entry: HarEntry;
   asked: Asked;
-  frames: Frame[];
+  /** The tool calls and interrupts that its run ends waiting for. */
+  awaits: Iterable<unknown>;
   /** The exchange whose tool call or interrupt this one answers. */
   previous?: Exchange;
 }
@@ -77,6 +78,16 @@ function replyIn(entry: HarEntry, { isRun }: Asked, report: Report): Frame[] {
   return [];
 }
 
+/** A character in UTF-8, as it looks when its bytes are read as Windows-1252. */
+const MISREAD = /[\xc2-\xf4][\x80-\xbf\u0152-\u02dc\u2013-\u2122]{1,3}/gu;
+
+function isGarbled({ entry: { response } }: Exchange): boolean {
+  const types = [response.content.mimeType, ...response.headers.map(({ value }) => value)];
+  if (types.some((type) => /charset=/i.test(type))) return false;
+  const rest = response.content.text.replace(MISREAD, "");
+  return rest !== response.content.text && !/\P{ASCII}/u.test(rest);
+}
+
 /** The exchanges of each turn. A question that was answered in two ways gives two turns with the same start. */
 function turnsOf(exchanges: Exchange[]): Exchange[][] {
   const waiting = new Map<string, Exchange>();
@@ -86,7 +97,7 @@ function turnsOf(exchanges: Exchange[]): Exchange[][] {
     const keyOf = (id: unknown): string => JSON.stringify([body.threadId, id]);
     exchange.previous = answers.map((id) => waiting.get(keyOf(id))).find(Boolean);
     if (exchange.previous) ends.delete(exchange.previous);
-    for (const id of splitParts(exchange.frames).at(-1)?.awaits ?? []) waiting.set(keyOf(id), exchange);
+    for (const id of exchange.awaits) waiting.set(keyOf(id), exchange);
   }
   return [...ends].map((end) => {
     const turn = [end];
@@ -95,7 +106,8 @@ function turnsOf(exchanges: Exchange[]): Exchange[][] {
   });
 }
 
-function eventsOf({ entry, frames }: Exchange, hide: (text: string) => string): unknown[] {
+function eventsOf({ entry }: Exchange, hide: (text: string) => string): unknown[] {
+  const frames = framesIn(textOf(entry.response.content), entry);
   const times = entry._eventSourceMessages.length === frames.length ? entry._eventSourceMessages : [];
   const isTimed = frames.some(({ value }) => isRecord(value) && "timestamp" in value);
   const hidden = (_: string, value: unknown): unknown => {
@@ -137,7 +149,7 @@ export function readHar(text: string): HarReading {
     const asked = askedIn(entry);
     for (const credential of credentialsIn(entry, asked.body)) credentials.add(credential);
     const frames = replyIn(entry, asked, report);
-    if (frames.length > 0) exchanges.push({ entry, asked, frames });
+    if (frames.length > 0) exchanges.push({ entry, asked, awaits: splitParts(frames).at(-1)?.awaits ?? [] });
   }
   // A UI may send its thread's id as a session header, and the events need that id.
   for (const { asked } of exchanges) for (const id of ["threadId", "runId"]) credentials.delete(String(asked.body[id]));
@@ -157,6 +169,11 @@ export function readHar(text: string): HarReading {
   });
   if (turns.some(({ recording }) => recording.includes("[hidden]"))) {
     const message = "A credential from the requests is quoted in a stream or a prompt, and is replayed as [hidden].";
+    problems.push({ severity: "warning", message, ...place });
+  }
+  if (exchanges.some(isGarbled)) {
+    const message =
+      'The browser seems to have garbled the letters outside ASCII, as Chrome does when a stream names no charset. Have the backend send "text/event-stream; charset=utf-8", or use agui-mock record.';
     problems.push({ severity: "warning", message, ...place });
   }
   return { turns, problems };
