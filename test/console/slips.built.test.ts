@@ -57,6 +57,19 @@ test("a double click, an arrow key or an unfinished character does nothing that 
   expect([await faults.inputValue(), mock.runs().length]).toEqual(["instant", 2]);
 });
 
+test("a reader who has scrolled up is not pulled down while the answer streams", async () => {
+  const text = ["Line.\n\n".repeat(60), "Middle.", "\n\nMore.".repeat(20), "\n\nThe end."];
+  const { page, chat } = await tryIt({ scenarios: { essay: { steps: [{ text }] } } });
+  const top = () => chat.evaluate(({ scrollTop }) => scrollTop);
+  await send(page, "essay", "pause=4");
+  await textIn(chat).toMatch(/Middle\.$/);
+  expect(await top()).toBeGreaterThan(500);
+  await chat.evaluate((box) => box.scrollTo(0, 100));
+  await press(page, "Resume");
+  await textIn(chat).toContain("The end.");
+  expect(await top()).toBe(100);
+});
+
 test("a paused run stays in its pane, and a scrolled list stays put, while other runs arrive", async () => {
   const mock = await mockFor();
   for (let number = 1; number <= 20; number++) await ask(mock, `#acknowledge Old ${number}`);
