@@ -7,7 +7,7 @@ import { findChromium } from "./chromium.js";
 const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-lcd-text"] });
 const mock = await startMock({ seed: 1, responses: [], logLevel: "silent" });
 try {
-  const page = await browser.newPage({ viewport: { width: 1200, height: 770 } });
+  const page = await browser.newPage({ viewport: { width: 1200, height: 786 } });
   await page.goto(`${mock.url}/#try`);
   await page.getByRole("button", { name: "weather" }).click();
   await page.getByRole("button", { name: "New conversation" }).waitFor();
