@@ -62,6 +62,9 @@ export async function stream(
   response.once("close", () => response.writableEnded || leave());
 }
 
+/** Milliseconds before a page's connection is dropped. A page reads nothing while it draws, which is slow at first. */
+const TIME_FOR_A_PAGE = 600;
+
 function sinkFor(response: ServerResponse): Sink {
   return {
     wake: wakeInOrder,
@@ -90,7 +93,7 @@ function sinkFor(response: ServerResponse): Sink {
       if (response.destroyed || response.socket?.destroyed) return;
       // Ending the socket, not the response, leaves out the last chunk and loses nothing that is still queued.
       const hangUp = (): unknown => (response.socket ? response.socket.destroySoon() : response.destroy());
-      response.once("close", realClock.after(TIME_TO_READ, hangUp));
+      response.once("close", realClock.after(response.req.headers.origin ? TIME_FOR_A_PAGE : TIME_TO_READ, hangUp));
     },
   };
 }

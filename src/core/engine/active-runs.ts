@@ -1,4 +1,5 @@
 import type { RunServices, Services } from "../responders/responder.js";
+import { maskedQuery } from "../routes/http.js";
 import type { Clock } from "../stream/clock.js";
 import type { Delivery, Sink } from "../stream/delivery.js";
 import type { EventStream } from "../stream/timing.js";
@@ -47,6 +48,7 @@ export class ActiveRuns {
       hiding ? { ...plan, turn: { ...plan.turn, prompt: hiding.value(plan.turn.prompt) } } : plan,
       clock,
     );
+    if (hiding && run.query) run.query = hiding.value(run.query);
     const began = clock.now();
     const aborter = new AbortController();
     const update = (change: Partial<RunSummary>): void => {
@@ -119,6 +121,7 @@ function summaryOf({ turn, responder, why, warning, faults }: Plan, clock: Clock
     threadId: shorten(turn.threadId),
     runId: shorten(turn.runId),
     route: turn.route.name,
+    ...(turn.request.query.size > 0 && { query: shorten(maskedQuery(turn.request)) }),
     prompt: shorten(turn.prompt),
     scenario: responder.name,
     why,
@@ -129,7 +132,7 @@ function summaryOf({ turn, responder, why, warning, faults }: Plan, clock: Clock
   };
 }
 
-function outcomeOf({ left, reply, terminal, drop }: StreamEnd): Outcome {
+function outcomeOf({ left, reply, terminal, drop, hasOpenCall }: StreamEnd): Outcome {
   if (left) return { status: "aborted", ending: "the client left" };
   if (reply) return { status: "failed", ending: `HTTP ${reply.status}` };
   if (terminal?.type === "RUN_ERROR")
@@ -137,7 +140,8 @@ function outcomeOf({ left, reply, terminal, drop }: StreamEnd): Outcome {
   if (terminal?.type !== "RUN_FINISHED")
     return { status: "failed", ending: drop ? "connection dropped" : "no terminal event" };
   const { outcome } = terminal;
-  if (outcome?.type === "success" && outcome.pendingToolCallIds)
+  // A 0.0.x client gets no outcome, so only its calls show that the run waits.
+  if (outcome ? outcome.type === "success" && outcome.pendingToolCallIds : hasOpenCall)
     return { status: "finished", ending: "waits for a tool" };
   return { status: "finished", ending: outcome?.type ?? "success" };
 }

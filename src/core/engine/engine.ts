@@ -92,7 +92,7 @@ export class Engine {
       turn,
       newId,
       sampleEvents: (type) => sampleEvents(type, scenarios.bundled.get(SAMPLER)?.script, turn, newId),
-      attempt: (period) => attempts.count(`${route.name} ${turn.prompt}`, period),
+      attempt: (period) => plan.attempt ?? attempts.count(`${route.name} ${turn.prompt}`, period),
     });
     return send(events, delivery, sink);
   }

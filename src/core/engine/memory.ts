@@ -1,3 +1,4 @@
+import { flaky } from "../faults/http.js";
 import type { Turn } from "../routes/turn.js";
 import type { ScenarioIndex } from "../scenarios/scenario-index.js";
 import { fingerprint } from "../text/ids.js";
@@ -7,6 +8,7 @@ import { byName, isBackground, type Override, type Plan, requestFaults } from ".
 /** The override that a tester has set for the next run. */
 export class NextRun {
   #override: Override = {};
+  #attempts = 0;
   readonly #scenarios: () => ScenarioIndex;
 
   constructor(scenarios: () => ScenarioIndex) {
@@ -22,17 +24,24 @@ export class NextRun {
     if (override.scenario !== undefined) byName(this.#scenarios(), override.scenario, '"scenario"');
     requestFaults(override.faults ?? [], '"faults"');
     this.#override = override;
+    this.#attempts = 0;
   }
 
-  /** Plans a turn with the override, which is then used up. A refused or a background request leaves it in place. */
-  applyTo(turn: Turn, plan: (override: Override) => Plan): Plan {
+  /**
+   * Plans a turn with the override, which is then used up. It stays for a refused or a background request, a turn
+   * that cannot play its scenario, and each failure of its `flaky`. `attempt` is then the number of that try.
+   */
+  applyTo(turn: Turn, plan: (override: Override) => Plan): Plan & { attempt?: number } {
     if (isBackground(turn)) return plan({});
     const override = this.#override;
     // An override whose scenario has since been deleted must not refuse every run.
-    if (override.scenario && !this.#scenarios().entries.has(fold(override.scenario))) this.#override = {};
+    if (override.scenario && !this.#scenarios().entries.has(fold(override.scenario))) this.set({});
     const planned = plan(override);
-    this.#override = {};
-    return planned;
+    if (override.scenario && planned.why !== "/__mock/next") return plan({});
+    const failures = requestFaults(override.faults ?? [], '"faults"').find(({ kind }) => kind === flaky)?.value;
+    const attempt = failures === undefined ? undefined : ++this.#attempts;
+    if (attempt === undefined || attempt > Number(failures)) this.set({});
+    return { ...planned, attempt };
   }
 }
 

@@ -1,5 +1,5 @@
 import { parseOrText } from "../data/json.js";
-import { type HttpError, type MockRequest, maskedHeaders } from "../routes/http.js";
+import { type HttpError, type MockRequest, maskedHeaders, maskedQuery } from "../routes/http.js";
 import type { Clock } from "../stream/clock.js";
 import { freshIds } from "../text/ids.js";
 import type { JournalSettings } from "./journal.js";
@@ -28,7 +28,7 @@ export class RequestLog {
   }
 
   add(request: MockRequest, status: number, error?: HttpError): void {
-    const { method, path, query } = request;
+    const { method, path } = request;
     // A browser asks for this by itself whenever the console is opened.
     if (error && path === "/favicon.ico") return;
     const hide = (text: string): string => this.#settings.hidingFor?.(request).value(text) ?? text;
@@ -38,7 +38,7 @@ export class RequestLog {
       id: freshIds("req"),
       method,
       path,
-      query: hide(String(query)),
+      query: hide(maskedQuery(request)),
       status,
       body,
       headers: maskedHeaders(request, this.#settings.showHeaders),

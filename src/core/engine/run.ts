@@ -9,6 +9,8 @@ export interface RunSummary {
   threadId: string;
   runId: string;
   route: RouteName;
+  /** The query string, without its `?` and with credentials hidden. Absent when there is none. */
+  query?: string;
   /** Without its triggers. */
   prompt: string;
   scenario: string;

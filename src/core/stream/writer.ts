@@ -27,6 +27,8 @@ export interface StreamEnd {
   /** What was sent in place of a stream. */
   reply?: HttpReply;
   drop?: boolean;
+  /** Whether a tool call was sent and its result was not. */
+  hasOpenCall?: boolean;
 }
 
 /** Sends one reply on time. It lives until the reply has ended or the client has left. */
@@ -39,6 +41,7 @@ export class StreamWriter {
   #origin: number;
   #terminal: RunEvent | undefined;
   #relayed: Aside["headers"];
+  readonly #openCalls = new Set<string>();
   #left = false;
   #scheduled = 0;
   #started = false;
@@ -73,7 +76,7 @@ export class StreamWriter {
         this.#start(reply);
         this.#sink.end(reply.body);
       }
-      return { left: this.#left, terminal: this.#terminal, reply, drop };
+      return { left: this.#left, terminal: this.#terminal, reply, drop, hasOpenCall: this.#openCalls.size > 0 };
     } finally {
       for (const resolve of this.#steps.splice(0)) resolve();
     }
@@ -128,7 +131,7 @@ export class StreamWriter {
         const { event, data } = item;
         this.#pending +=
           data === undefined ? frame(stamped(event, timestamp), style) : frameFrom(data, event, timestamp, style);
-        if (isTerminal(event) && typeof data !== "string") this.#terminal = event;
+        if (typeof data !== "string") this.#note(event);
         if (this.#steps.length > 0 || (!burst && (split || this.#pending.length > LARGEST_WRITE))) {
           await this.#flush();
           this.#steps.shift()?.();
@@ -144,6 +147,13 @@ export class StreamWriter {
   #addAside({ headers, line }: Aside): void {
     this.#relayed ??= headers;
     if (line !== undefined) this.#pending += this.#delivery.style?.crlf ? `${line}\r\n\r\n` : `${line}\n\n`;
+  }
+
+  /** Keeps what says how the run has ended. */
+  #note(event: RunEvent): void {
+    if (isTerminal(event)) this.#terminal = event;
+    else if (event.type === "TOOL_CALL_RESULT") this.#openCalls.delete(event.toolCallId);
+    else if ("toolCallName" in event && event.toolCallId) this.#openCalls.add(event.toolCallId);
   }
 
   async #finish(drop: boolean | undefined): Promise<void> {
