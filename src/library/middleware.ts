@@ -4,7 +4,7 @@ import type { Controls } from "../core/engine/controls.js";
 import { checkOptions } from "../core/engine/options.js";
 import type { LoadedMock } from "../node/load-mock.js";
 import type { LoadError } from "../node/scenario-store.js";
-import { anyOrigin } from "../server/access.js";
+import { type Allowed, anyOrigin } from "../server/access.js";
 import { refuse } from "../server/errors.js";
 import { intendedMethod, splitUrl, stream } from "../server/stream.js";
 import { load, NODE_OPTIONS, type NodeOptions } from "./load.js";
@@ -19,7 +19,10 @@ export interface MockMiddleware extends Middleware, Controls {
 }
 
 /** Answers the requests that the router claims, and passes the others on unread. @internal */
-export function middlewareFor({ engine, store, log }: LoadedMock): Middleware {
+export function middlewareFor(
+  { engine, store, log }: LoadedMock,
+  allowed: Allowed = { origins: [], hosts: [] },
+): Middleware {
   store.loaded().catch((error: LoadError) => error.lines.map((line) => log("error", line)));
   return (request: IncomingMessage & { originalUrl?: string }, response, next) => {
     // Under a mount point, `url` lacks the prefix and `originalUrl` has it.
@@ -27,7 +30,7 @@ export function middlewareFor({ engine, store, log }: LoadedMock): Middleware {
     const paths = [splitUrl(url).path, splitUrl(originalUrl).path];
     const path = paths.find((path) => engine.parts.router.claims({ method: intendedMethod(request), path }));
     const answer = (): Promise<void> =>
-      stream(engine, request, response, { path }).catch((error) => refuse(error, response, log));
+      stream(engine, request, response, { path, allowed }).catch((error) => refuse(error, response, log));
     if (path === undefined) next();
     else anyOrigin(request, response, answer);
   };
