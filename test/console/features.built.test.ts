@@ -54,14 +54,16 @@ test("an A2UI surface is drawn from its data, and its button sends what was type
   expect(forwardedProps.a2uiAction.userAction).toMatchObject({ name: "order", sourceComponentId: "pick" });
 });
 
-test("a UI's tools are listed with a #tool= that works in Try it, and warnings are shown", async () => {
+test("a CopilotKit app's tools are listed with a #tool= that works in Try it, and warnings are shown", async () => {
   const { mock, page, chat } = await tryIt({ scenarios: { typo: "Hello {{answers.nobody}}." } });
   const parameters = { type: "object", properties: { zoom: { const: 7 } }, required: ["zoom"] };
   const tools = [{ name: "showMap", description: "Draws a map.", parameters }];
-  await (await post(`${mock.url}/api/copilotkit/agent/default/run`, runInput("Hello", { tools }))).text();
+  // CopilotKit's single-route mode wraps the run's body.
+  const call = { method: "agent/run", params: { agentId: "default" }, body: runInput("Hello", { tools }) };
+  await (await post(`${mock.url}/api/copilotkit`, call)).text();
   await goTo(page, "Live runs");
   await pick(page, "Request");
-  await textIn(region(page, "Request")).toContain("POST /api/copilotkit/agent/default/run");
+  await textIn(region(page, "Request")).toContain("POST /api/copilotkit");
   await pick(page, "Tools");
   expect(await copied(page, region(page, "Tools"), "Copy #tool=showMap")).toBe("#tool=showMap");
 

@@ -39,7 +39,7 @@ function requestLine(request: RequestLine): Line {
     id,
     kind: errorCode ? "refused" : "stub",
     title: `${method} ${addressOf(request)}`,
-    tone: status < 400 ? "finished" : "failed",
+    tone: status < 400 && !errorCode ? "finished" : "failed",
     badge: String(status),
     details: errorCode ? ["refused", errorCode] : ["stub"],
     unshown: "",

@@ -44,7 +44,7 @@ export function RequestDetail({ id }: { id: string }): JSX.Element {
         </div>
         <dl>
           <Fact name="Status">
-            <span class={status < 400 ? "badge finished" : "badge failed"}>{status}</span> {error?.code}
+            <span class={status < 400 && !error ? "badge finished" : "badge failed"}>{status}</span> {error?.code}
           </Fact>
           {!error && <Fact name="Answered by">a stub</Fact>}
         </dl>

@@ -51,14 +51,13 @@ export function lastAnswer(exchanges: Exchange[]): Exchange | undefined {
   return last?.sent.route === "answer" && last.parsed.threadId ? last : undefined;
 }
 
-/** `tools` are those of the tester's UI. They are declared for `#tool`, which needs their schemas. */
+/** `tools` are those of the tester's UI. They are declared, because `#tool` and `args: auto` need their schemas. */
 export function promptRequest(exchanges: Exchange[], { route, prompt }: Setup, tools: Tool[]): Outgoing {
   const shown = { route, kind: "prompt", said: prompt } as const;
   if (route === "agent") {
     const previous = lastAgentExchange(exchanges);
     const message: Message = { id: freshIds("msg"), role: "user", content: prompt };
-    const fields = /#tool(?![\w-])/i.test(prompt) ? { tools } : {};
-    return { ...shown, ...agentRequest(previous, [message], fields), startsThread: !previous };
+    return { ...shown, ...agentRequest(previous, [message], { tools }), startsThread: !previous };
   }
   const path = `/orgs/demo/agents/demo/${route}`;
   if (route === "answer") return { ...shown, path, body: { q: prompt }, startsThread: true };
