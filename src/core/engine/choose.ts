@@ -51,6 +51,8 @@ export interface Plan extends Pick<Choice, "responder" | "why" | "warning"> {
   /** Without the triggers that were in its prompt. */
   turn: Turn;
   faults: Fault[];
+  /** Which try this is, counted from 1, when `flaky` comes from the override and so holds for any prompt. */
+  attempt?: number;
 }
 
 /** Faults that were not typed in the chat. A mistake in them is a 400. */

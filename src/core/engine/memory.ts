@@ -29,9 +29,9 @@ export class NextRun {
 
   /**
    * Plans a turn with the override, which is then used up. It stays for a refused or a background request, a turn
-   * that cannot play its scenario, and each failure of its `flaky`. `attempt` is then the number of that try.
+   * that cannot play its scenario, and each failure of its `flaky`.
    */
-  applyTo(turn: Turn, plan: (override: Override) => Plan): Plan & { attempt?: number } {
+  applyTo(turn: Turn, plan: (override: Override) => Plan): Plan {
     if (isBackground(turn)) return plan({});
     const override = this.#override;
     // An override whose scenario has since been deleted must not refuse every run.
