@@ -22,6 +22,25 @@ test("a question is answered from responses/shipping.md", async ({ page, mock })
   ]);
 });
 
+test("the wizard asks its three questions, and sums up the answers", async ({ page }) => {
+  await page.goto("/");
+  for (const [prompt, answer] of [
+    ["#wizard", "Where would you like to go?"],
+    ["Kyoto", "When do you want to be in Kyoto?"],
+    ["in April", "How many of you are travelling?"],
+    ["two", "Here is your trip: Kyoto, in April, for two."],
+  ]) {
+    await page.getByLabel("Message").fill(prompt);
+    await page.getByRole("button", { name: "Send" }).click();
+    await expect(answerOf(page)).toContainText(answer);
+  }
+});
+
+test("#tool= renders a component that the app declares", async ({ page }) => {
+  await ask(page, "#tool=show_parcel");
+  await expect(page.getByRole("figure", { name: "Parcel" })).toHaveText(/^In \p{Lu}[\p{L} ]+, [1-9] days away$/u);
+});
+
 test("an error is shown", async ({ page }) => {
   await ask(page, "Show me an error");
   await expect(page.getByRole("alert")).toContainText("The answer could not be generated.");

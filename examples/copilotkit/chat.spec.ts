@@ -18,6 +18,25 @@ test("an answer streams in", async ({ page }) => {
   await expect(answerWith(page, "for the list of every keyword and trigger")).toBeVisible();
 });
 
+test("the wizard asks its three questions, and sums up the answers", async ({ page }) => {
+  for (const [prompt, answer] of [
+    ["#wizard", "Where would you like to go?"],
+    ["Kyoto", "When do you want to be in Kyoto?"],
+    ["in April", "How many of you are travelling?"],
+    ["two", "Here is your trip: Kyoto, in April, for two."],
+  ]) {
+    await say(page, prompt);
+    await expect(answerWith(page, answer)).toBeVisible();
+    // The suggestions come once the run is over.
+    await expect(page.getByRole("button", { name: "Check the weather" })).toBeVisible();
+  }
+});
+
+test("#tool= renders a component that the app declares", async ({ page }) => {
+  await say(page, "#tool=showMap");
+  await expect(page.getByRole("figure", { name: "Map" })).toHaveText(/^\p{Lu}[\p{L} ]+, at zoom \d+$/u);
+});
+
 test("a frontend tool's result decides the rest of the answer", async ({ page }) => {
   await say(page, "#confirm Archive my old conversations");
   await page.getByRole("group", { name: "Archive 14 conversations?" }).getByText("Approve").click();

@@ -79,5 +79,19 @@ for (const [way, test] of Object.entries(WAYS)) {
       await expect(answerWith(page, LAST_WORDS)).toBeVisible();
       await expect(answers(page)).toHaveCount(1);
     });
+
+    test("a suggestion is offered after an answer, and a click sends it", async ({ page }) => {
+      await say(page, "#acknowledge");
+      await page.getByRole("button", { name: "Check the weather" }).click();
+      await expect(page.getByTestId("copilot-user-message").last()).toHaveText("What is the weather in Paris?");
+      await expect(answerWith(page, "Paris")).toBeVisible();
+    });
+
+    test("an A2UI surface is drawn, and its click is answered", async ({ page }) => {
+      await say(page, "#a2ui");
+      await expect(page.getByText("Tonight at 19:30, for two")).toBeVisible();
+      await page.getByRole("button", { name: "Reserve" }).click();
+      await expect(answerWith(page, "Your table at The Olive Tree is reserved.")).toBeVisible();
+    });
   });
 }

@@ -20,6 +20,7 @@ function engineFor(text = "Hello there.") {
     scenarios: () => scenarios,
     stubs: () => [],
     faults: [],
+    services: {},
     speed: Number.POSITIVE_INFINITY,
     clock: { now: () => time, date: () => time, after },
     onError: (error) => expect.unreachable(error),

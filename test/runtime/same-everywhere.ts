@@ -36,6 +36,14 @@ export function testRuntime(create) {
       expect((mode === "REST" ? info : info.singleRoute).threadEndpoints.list).toBe(true);
     });
 
+    test("an agent that a scenario names is listed, and gets that scenario", async () => {
+      const trains = { when: { if: { agent: "trains" } }, steps: [{ text: "All aboard." }] };
+      const { runtime, run } = await start({ scenarios: { ...scenarios, trains } });
+      expect(Object.keys((await jsonOf(runtime.info())).agents)).toEqual(["default", "trains"]);
+      expect(textOf(await run("Any seats?", {}, { agentId: "trains" }))).toBe("All aboard.");
+      expect(textOf(await run("Any seats?", { threadId: "t2" }))).not.toBe("All aboard.");
+    });
+
     test("a run is answered by a scenario, and the journal has its input", async () => {
       const { mock, run } = await start();
       const events = await run("hello");
@@ -121,7 +129,8 @@ export function testRuntime(create) {
       const { mock, run, threadIds } = await start();
       mock.next({ scenario: "counter" });
       const toolChoice = { type: "function", function: { name: "copilotkitSuggest" } };
-      await run("Suggest something", { threadId: "fresh", forwardedProps: { toolChoice } });
+      const tools = [{ name: "copilotkitSuggest", description: "", parameters: {} }];
+      await run("Suggest something", { threadId: "fresh", tools, forwardedProps: { toolChoice } });
       expect(textOf(await run("hello"))).toBe("One");
       expect(await threadIds()).toEqual(["t1"]);
     });

@@ -15,8 +15,23 @@ function Question({ text, onAnswer }: { text?: string; onAnswer(reply: { approve
   );
 }
 
-/** A frontend tool: the agent calls it, and the user's click is its result. */
+/** Frontend tools, which the agent calls. The user's click is the result of `confirm_action`. */
 export const toolkit: Toolkit = {
+  show_parcel: {
+    type: "frontend",
+    description: "Shows where a parcel is.",
+    parameters: {
+      type: "object",
+      properties: { city: { type: "string" }, daysLeft: { type: "integer", minimum: 1, maximum: 9 } },
+      required: ["city", "daysLeft"],
+    },
+    execute: async () => "shown",
+    render: ({ args }: ToolCallMessagePartProps<{ city?: string; daysLeft?: number }>) => (
+      <figure aria-label="Parcel">
+        In {args.city}, {args.daysLeft} days away
+      </figure>
+    ),
+  },
   confirm_action: {
     type: "human",
     description: "Asks the user to confirm an action.",

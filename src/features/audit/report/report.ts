@@ -37,7 +37,12 @@ export function resultOf(id: string, cases: CaseResult[]): CheckResult {
     return names.length === cases.length ? message : `${names.join(", ")}: ${message}`;
   });
   if (worst !== "pass" && messages.length > 2) sentences.push("The report has more cases.");
-  return { id, verdict: isPartial ? "review" : worst, message: sentences.join(" "), cases };
+  return {
+    id,
+    verdict: isPartial ? "review" : worst,
+    message: sentences.join(" ") || "There was nothing to try.",
+    cases,
+  };
 }
 
 export function countsOf({ checks }: AuditReport): string {
