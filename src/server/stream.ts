@@ -6,9 +6,10 @@ import { HttpError, type MockRequest, tooLarge } from "../core/routes/http.js";
 import { type Sink, TIME_TO_READ } from "../core/stream/delivery.js";
 import { decodeLoosely } from "../core/text/encoding.js";
 import { reasonOf } from "../core/text/messages.js";
-import { nextRound, realClock, setImmediate } from "../node/clock.js";
+import { nextRound, realClock } from "../node/clock.js";
 import { type Allowed, refusalFor } from "./access.js";
 import { jsonReadAsForm } from "./form-body.js";
+import { noteRequest, wakeInOrder } from "./wake-order.js";
 
 /** Every content type is read, because curl labels JSON as a form by default. */
 const readBytes = express.raw({ type: () => true, limit: MAX_BYTES });
@@ -49,6 +50,7 @@ export async function stream(
   response: ServerResponse,
   { allowed, ...extra }: Partial<Pick<MockRequest, "path" | "origin">> & { allowed: Allowed },
 ): Promise<void> {
+  noteRequest();
   const { method = "GET", url = "/", headers } = request;
   const head = { method, ...splitUrl(url), headers, ...extra };
   const body = await readBody(request, response).catch((error: unknown) => {
@@ -100,22 +102,6 @@ function sinkFor(response: ServerResponse): Sink {
       response.once("close", realClock.after(response.req.headers.origin ? TIME_FOR_A_PAGE : TIME_TO_READ, hangUp));
     },
   };
-}
-
-const RUNS_A_ROUND = 4;
-const waiting: (() => void)[] = [];
-
-function serveRound(): void {
-  for (const wake of waiting.splice(0, RUNS_A_ROUND)) wake();
-  if (waiting.length > 0) setImmediate(serveRound);
-}
-
-/**
- * Wakes runs a few at a time. Node accepts one connection in each round of its event loop, so a round in which thousands
- * of streams wrote would keep new requests waiting for seconds. A run that wakes late sends all that is due in one write.
- */
-export function wakeInOrder(wake: () => void): void {
-  if (waiting.push(wake) === 1) setImmediate(serveRound);
 }
 
 /** The method that a request is about: its own, or the one that a CORS preflight asks for. */

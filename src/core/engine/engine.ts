@@ -94,7 +94,8 @@ export class Engine {
     const plan = asksForSuggestions(asked) ? choose({}) : next.applyTo(asked, choose);
     const { turn, responder, faults } = plan;
     const { services, send } = runs.open(plan);
-    const answer = responder.respond(turn, { newId, seed, services, hasFaults: faults.length > 0 });
+    const context = { newId, seed, services, hasFaults: faults.length > 0, isInstant: speed === Infinity };
+    const answer = responder.respond(turn, context);
     const usual = { speed, seeded: seed !== undefined, live: responder.live, cors: true, leastGap: 0, wait: 0 };
     const { events, delivery } = applyFaults(adapt?.(answer) ?? answer, usual, faults, {
       turn,

@@ -22,6 +22,8 @@ export interface RunContext {
   newId: NewId;
   seed: number | undefined;
   hasFaults: boolean;
+  /** Whether the mock runs at the speed `instant`. */
+  isInstant: boolean;
   services: RunServices;
 }
 

@@ -92,7 +92,7 @@ export function playScript(
   context: RunContext,
   quotesRequest = false,
 ): EventStream {
-  const { newId, seed, services } = context;
+  const { newId, seed, services, isInstant } = context;
   const { delay } = script.definition;
   function* outputs(): Generator<StepOutput> {
     try {
@@ -103,7 +103,8 @@ export function playScript(
       yield failureOf(name, error, context);
     }
   }
-  return schedule(outputs(), delay === undefined ? undefined : milliseconds(delay), seededRandom(`${seed} ${name}`));
+  const gap = delay === undefined ? undefined : milliseconds(delay);
+  return schedule(outputs(), gap, seededRandom(`${seed} ${name}`), isInstant);
 }
 
 export function createScenario(

@@ -60,8 +60,8 @@ export class ConnectionLost extends Error {}
 /** What steps produce: an event, a silence in milliseconds, or work to await once the events before it are out. */
 export type StepOutput = RunEvent | number | (() => Promise<void>);
 
-/** Small, because each open stream holds a batch in memory. */
-const BATCH = 16;
+/** A paced run's batches are small, because each open stream holds one in memory while it waits. */
+const BATCH = { paced: 4, unpaced: 64 };
 
 export function timed(event: RunEvent, gap = 0): TimedEvent {
   return { event, gap, silence: 0 };
@@ -77,7 +77,9 @@ export async function* schedule(
   outputs: Iterable<StepOutput>,
   gap: number | undefined,
   random: () => number,
+  isInstant = false,
 ): AsyncGenerator<TimedEvent[]> {
+  const size = isInstant || gap === 0 ? BATCH.unpaced : BATCH.paced;
   let batch: TimedEvent[] = [];
   let silence = 0;
   let previous: RunEvent | undefined;
@@ -96,7 +98,7 @@ export async function* schedule(
     batch.push({ event: output, gap: previous ? (gap ?? naturalGap(previous, output, random())) : 0, silence });
     silence = 0;
     previous = output;
-    if (batch.length < BATCH) continue;
+    if (batch.length < size) continue;
     yield batch;
     batch = [];
   }
