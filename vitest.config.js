@@ -8,10 +8,10 @@ const ALL = {
 };
 
 const MODES = {
-  // A file is named *.built.test.ts if it needs dist/, the command or a browser, or is heavy.
+  // A *.built.test.ts needs dist/, the command or a browser. A *.heavy.test.ts waits on real time, or tries many cases.
   fast: {
     ...ALL,
-    exclude: ["**/node_modules/**", "**/*.built.test.ts"],
+    exclude: ["**/node_modules/**", "**/*.{built,heavy}.test.ts"],
     // A worker imports the source once, and not again for each file.
     isolate: false,
     globalSetup: ["test/support/precompile-responses.ts"],
