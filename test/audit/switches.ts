@@ -40,4 +40,5 @@ export const ODDITIES = [
   "frame",
   "launcher",
   "search",
+  "typed-hint",
 ];

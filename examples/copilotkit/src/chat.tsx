@@ -2,6 +2,9 @@ import { CopilotChat, useDefaultRenderTool, useHumanInTheLoop, useInterrupt } fr
 import { z } from "zod";
 import { RunError } from "./run-error";
 
+/** `/?stock` shows the chat as CopilotKit ships it, which says nothing when a run fails. */
+const IS_STOCK = new URLSearchParams(location.search).has("stock");
+
 function Choice({ title, choose }: { title?: string; choose(reply: { approved: boolean }): void }) {
   return (
     <fieldset className="choice" aria-label={title}>
@@ -29,7 +32,7 @@ export function Chat() {
   return (
     <>
       <CopilotChat />
-      <RunError />
+      {!IS_STOCK && <RunError />}
     </>
   );
 }

@@ -60,6 +60,14 @@ export function createChat() {
     setTimeout(() => error.remove(), 600);
   }
 
+  async function typeHint() {
+    const hint = thread.appendChild(make("small"));
+    for (const letter of "Anything else that you wish to know?") {
+      hint.textContent += letter;
+      await new Promise((go) => setTimeout(go, 12));
+    }
+  }
+
   function showWorking(isWorking) {
     [spinner.hidden, stop.hidden, send.hidden] = [!isWorking, !isWorking || has("no-stop"), isWorking];
   }
@@ -132,6 +140,7 @@ export function createChat() {
     if (ending === "http" && has("loses-question")) question.remove();
     isLocked = ending === "drop" && has("stays-locked");
     showWorking(false);
+    if (has("typed-hint")) typeHint();
     spinner.hidden = !(ending === "error" && has("spins-on"));
   }
 

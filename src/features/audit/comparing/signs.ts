@@ -28,6 +28,12 @@ function isSpinner({ kind, value }: Item): boolean {
   return kind === "motion" || (kind === "text" && /(\.\.|…)$/.test(value));
 }
 
+/** Whether it is the start of words that a healthy run brings, as when a page types them out. */
+function isHalfTyped(item: Item, { atWork }: Healthy): boolean {
+  const key = keyOf(item);
+  return item.kind === "text" && [...atWork.keys()].some((whole) => whole !== key && whole.startsWith(key));
+}
+
 export function signsIn(items: Item[], before: View, healthy: Healthy): Signs {
   const signs: Signs = { clear: [], faint: [] };
   for (const item of beyond(items, before.items, healthy.atRest, healthy.atWork)) {
@@ -35,7 +41,8 @@ export function signsIn(items: Item[], before: View, healthy: Healthy): Signs {
     const varies = isQuoted ? undefined : healthy.variation(item);
     const isAlsoForEmpty = !isQuoted && healthy.whenEmpty.has(keyOf(item));
     if (varies === "noise" || (isAlsoForEmpty && item.kind === "paint")) continue;
-    const isClear = (item.kind === "text" || item.kind === "icon") && !varies && !isAlsoForEmpty && !isSpinner(item);
+    const isDoubtful = varies || isAlsoForEmpty || isSpinner(item) || isHalfTyped(item, healthy);
+    const isClear = (item.kind === "text" || item.kind === "icon") && !isDoubtful;
     signs[isClear ? "clear" : "faint"].push(item);
   }
   return signs;

@@ -39,6 +39,8 @@ function scenariosFor(markers: Markers, answer: ScenarioDefinition): Record<stri
       when: { keywords: [markers.nextQuestion], priority: PRIORITY + 1 },
       steps: [{ text: `${markers.nextAnswer} lorem ipsum.` }],
     },
+    // Suggestions come from a run of their own, so they say nothing about how the audit's run ended.
+    copilotkitSuggest: { when: { keywords: [] }, steps: [{ tool: "copilotkitSuggest", args: { suggestions: [] } }] },
   };
 }
 
