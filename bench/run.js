@@ -2,14 +2,14 @@
 import { availableParallelism, cpus } from "node:os";
 import { audit } from "./audit.js";
 import { check } from "./check.js";
-import { journal } from "./journal.js";
 import { scale } from "./scale.js";
 import { size } from "./size.js";
+import { soak } from "./soak.js";
 import { startUp, streams, throughput } from "./speed.js";
 import { threads } from "./threads.js";
 
 /** Each gives rows of [measure, figure, target, whether it is met]. */
-const BENCHMARKS = { throughput, streams, startUp, scale, journal, threads, check, audit, size };
+const BENCHMARKS = { throughput, streams, startUp, scale, soak, threads, check, audit, size };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name));

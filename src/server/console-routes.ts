@@ -8,8 +8,8 @@ import { catalogueOf, type Overview, previewOf, requestLineOf, runLineOf } from 
 import { sendRecording } from "./console-download.js";
 import { consoleFile } from "./console-page.js";
 import { watchDeclaredTools } from "./console-tools.js";
-import { runOf } from "./control.js";
 import { lastHandlers } from "./errors.js";
+import { runOf } from "./find-run.js";
 import { readBody } from "./stream.js";
 
 /**

@@ -1,16 +1,14 @@
-import express, { type Request, type RequestHandler, type Router } from "express";
-import type { Engine } from "../core/engine/engine.js";
+import express, { type RequestHandler, type Router } from "express";
 import { NextFields } from "../core/engine/options.js";
-import type { Run } from "../core/engine/run.js";
 import { listFaults } from "../core/faults/index.js";
 import { HttpError, parseBody, readFields, wrongMethod } from "../core/routes/http.js";
 import { listScenarios } from "../core/scenarios/scenario-index.js";
-import { show } from "../core/text/messages.js";
 import { addFixturePages } from "../features/mcp/pages.js";
 import { nextRound } from "../node/clock.js";
 import type { LoadedMock } from "../node/load-mock.js";
 import { type Allowed, anyOrigin, trustedOnly } from "./access.js";
 import { lastHandlers } from "./errors.js";
+import { runOf } from "./find-run.js";
 import { readBody, splitUrl } from "./stream.js";
 
 /** The last handler of a route. */
@@ -18,12 +16,6 @@ export function only(...allowed: string[]): RequestHandler {
   return (request) => {
     throw wrongMethod(request.method, request.baseUrl + request.path, allowed);
   };
-}
-
-export function runOf({ parts }: Engine, { params }: Request): Run {
-  const run = parts.journal.find(String(params.id));
-  if (run) return run;
-  throw new HttpError(404, "unknown_run", `There is no run ${show(params.id)}. GET /__mock/runs lists their ids.`);
 }
 
 export const showConsole: RequestHandler = async (_, response) =>

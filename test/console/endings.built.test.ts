@@ -13,7 +13,7 @@ test("every ending is said in words, in the conversation and on its badge", { ti
     ["cancel", "Cancelled", /The run was cancelled\./],
     ["empty", "Empty", /finished with no message/],
     ["done", "Illegal", /illegal.*"\[DONE\]" is not a JSON object/],
-    ["http=429", "Failed", /HTTP 429: .*Retry-After: 1/],
+    ["http=429", "Failed", /HTTP 429, as .*Retry-After: 1/],
     ["gateway", "Failed", /HTTP 502, without a JSON error\.Try again$/],
     ["slwo", "Failed", /Did you mean "slow"\?/],
   ]) {

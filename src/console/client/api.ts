@@ -28,7 +28,8 @@ export function failureOf(status: number, body: string): RequestError {
   const parsed = parseOrText(body);
   const { code, message } = isRecord(parsed) && isRecord(parsed.error) ? parsed.error : {};
   if (typeof code !== "string") return new RequestError(`HTTP ${status}, without a JSON error.`);
-  return new RequestError(`HTTP ${status}: ${message} ${cures[code] ?? ""}`.trim(), code);
+  const opening = `${message}`.startsWith(`HTTP ${status}`) ? "" : `HTTP ${status}: `;
+  return new RequestError(`${opening}${message} ${cures[code] ?? ""}`.trim(), code);
 }
 
 export function asFailure(error: unknown): RequestError {

@@ -132,6 +132,9 @@ export function Endpoints({ routes }: Pick<Catalogue, "routes">): JSX.Element {
           <Copyable text={location.origin + path}>POST {path}</Copyable>
         </li>
       ))}
+      <li>
+        <Copyable text={`${location.origin}/api/copilotkit`}>runtimeUrl /api/copilotkit</Copyable>
+      </li>
     </ul>
   );
 }

@@ -21,7 +21,7 @@ async function microsecondsARun(frames) {
   return (performance.now() - began) / 50;
 }
 
-export async function journal() {
+export async function soak() {
   const server = await startOurs(scenarioOf(200, 0));
   const heaps = [];
   for (let part = 0; part < 5; part++) {
