@@ -66,5 +66,5 @@ test("the console works over TLS under the team's name", async () => {
   await page.goto(`${origin}/#fixtures?name=generate_tests`);
   await textIn(region(page, "Messages")).toContain("tool-result");
   await page.goto(`${origin}/#fixtures?name=showApiDocs`);
-  await textIn(region(page, "Address")).toContain(`${origin}/ui/showApiDocs`);
+  await textIn(region(page, "Address")).toContain(`${origin}/__mock/ui/showApiDocs`);
 });
