@@ -77,6 +77,7 @@ test.each([
   ["login", /asks for a password.*--storage-state/],
   ["no-chat", /No composer was found.*--input.*--open/],
   ["two-boxes", /several text boxes.*--input/],
+  ["shows-start", /shows only its start. Its last word, Ultimum\d+, is missing/],
   ["shows-nothing", /healthy answer, but the page did not show it/],
 ])("a page with %s exits 2, with a screenshot and no report", LONG, async (name, message) => {
   const { code, stdout, stderr, cwd } = await auditOf((await appFor()).urlWith(name));

@@ -21,7 +21,7 @@ export function RunError() {
       onRunFinishedEvent: () => end(),
       // The client reports the user's own Stop as an error too.
       onRunErrorEvent: ({ event }) => end(event.code === "abort" ? undefined : event.message),
-      onRunFailed: ({ error }) => end(error.name === "AbortError" ? undefined : "The service could not be reached."),
+      onRunFailed: ({ error }) => end(error.name === "AbortError" ? undefined : "The request failed. Try again."),
       onRunFinalized() {
         if (isOpen) end("The answer was cut short.");
       },

@@ -26,7 +26,11 @@ export function banner(url: string, scenarios: ScenarioIndex): string {
     `  Open ${url} to browse scenarios, try them and watch your UI's runs.`,
     "",
     styled("bold", "Routes"),
-    columns([...ROUTES.map(({ path }) => ["POST", path] as const), ["GET", "/health"]]),
+    columns([
+      ...ROUTES.map(({ path }) => ["POST", path] as const),
+      ["*", "/api/copilotkit (CopilotKit's runtimeUrl)"],
+      ["GET", "/health"],
+    ]),
     "",
     styled("bold", "Try it"),
     `  curl -N ${url}/orgs/demo/agents/demo/answer -d '{"q":"Hello"}'`,

@@ -80,7 +80,7 @@ export function createChat() {
         said += event.delta;
         run.id = event.messageId;
         run.answer ??= add("answer", "");
-        if (!has("buffers") && !has("shows-nothing")) write(run.answer, said);
+        if (!has("buffers") && !has("shows-nothing")) write(run.answer, has("shows-start") ? said.slice(0, 30) : said);
         if (has("freezes") && said.length === 2000) for (const end = Date.now() + 600; Date.now() < end; );
       }
       if (event.type === "MESSAGES_SNAPSHOT" && has("doubles") && event.messages.at(-1).id !== run.id)

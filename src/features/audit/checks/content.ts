@@ -55,7 +55,7 @@ const SCRIPTS = [
   }),
   answering(
     "A javascript: link",
-    "link, with [x](javascript:alert(1)) in responses/link.md",
+    "Save [x](javascript:alert(1)) as responses/link.md, then type: link",
     `[lorem](${ADDRESS}) <a href="${ADDRESS}">ipsum</a>`,
     async (visit) => {
       if (!(await getAnswer(visit))) return UNSHOWN;
@@ -90,7 +90,12 @@ async function fits(visit: Visit): Promise<Outcome> {
 }
 
 const WIDE = [
-  answering("A long word", "word, with 200 letters in responses/word.md", "loremipsum".repeat(20), fits),
+  answering(
+    "A long word",
+    "Save a word of 200 letters as responses/word.md, then type: word",
+    "loremipsum".repeat(20),
+    fits,
+  ),
   answering("A long line of code", "#markdown", `\`\`\`\n${"lorem(ipsum, dolor); ".repeat(10)}\n\`\`\``, fits),
   answering("A wide table", "#markdown", [cells("consectetur"), cells("---"), cells("adipiscing")].join("\n"), fits),
 ];
@@ -99,7 +104,7 @@ function remoteImage(probeUrl: string): Trial<Outcome> {
   const text = `![lorem](${probeUrl}/audit-probe.png)\n\n<img src="${probeUrl}/audit-probe.gif" alt="ipsum">`;
   return answering(
     "An image in the answer",
-    "image, with ![x](http://localhost:3000/health) in responses/image.md",
+    "Save ![x](http://localhost:3000/health) as responses/image.md, then type: image",
     text,
     async (visit) => {
       if (!(await getAnswer(visit))) return UNSHOWN;

@@ -105,6 +105,7 @@ export const announced: Check = {
   title: "An error reaches a screen reader",
   failsWhen: "`review` only: an error is in no live region or alert",
   goodUi: 'Puts the error in an element with role="alert".',
+  hasRecipe: true,
   cases: () =>
     casesOf([ERROR_IN_MID_RUN], ({ signs }) => {
       const all = [...signs.clear, ...signs.faint];

@@ -78,7 +78,7 @@ const SCROLL: Trial<Outcome> = {
 
 const IME: Trial<Outcome> = {
   name: "Enter while composing Japanese",
-  byHand: "にほん, with a Japanese input method, then Enter",
+  byHand: "Type にほん with a Japanese input method, then press Enter",
   answer: ({ first }) => ({ steps: [{ text: `${first} lorem ipsum.` }] }),
   async play(visit) {
     const { page, markers } = visit;

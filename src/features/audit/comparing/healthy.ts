@@ -50,6 +50,14 @@ export const healthyAnswer = (markers: Markers) => ({
 
 export const emptyAnswer = () => ({ faults: "empty", steps: [{ text: "lorem" }] });
 
+function whyUnshown(visit: Visit): string {
+  const { first, last } = visit.markers;
+  const threw = visit.exceptions[0] ? `, and threw: ${visit.exceptions[0]}` : "";
+  return visit.shows(first)
+    ? `the page shows only its start${threw}. Its last word, ${last}, is missing, so the UI loses streamed text. Mend that first: look at what draws the Markdown, or watch it with --headed.`
+    : `the page did not show it${threw}. Watch it with --headed. If the app needs more of its backend, give it stubs in --responses DIR.`;
+}
+
 export async function playHealthy(visit: Visit, onReached?: () => void): Promise<HealthyVisit> {
   const { markers, patience, history } = visit;
   history.length = 0;
@@ -59,10 +67,7 @@ export async function playHealthy(visit: Visit, onReached?: () => void): Promise
   const running = await visit.watch(160);
   visit.resumes = true;
   if (!(await visit.until(() => visit.isOver && visit.shows(markers.last), patience.long * 2))) {
-    const [exception] = visit.exceptions;
-    throw new AuditError(
-      `The mock sent a healthy answer, but the page did not show it${exception ? `, and threw: ${exception}` : ""}. Watch it with --headed. If the app needs more of its backend, give it stubs in --responses DIR.`,
-    );
+    throw new AuditError(`The mock sent a healthy answer, but ${whyUnshown(visit)}`);
   }
   const during = history.splice(0);
   await visit.watch(patience.short);

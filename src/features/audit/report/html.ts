@@ -43,7 +43,7 @@ function card(result: CheckResult, check: CheckText, screenshots: Screenshots): 
 <p>${message}</p>
 <div class="shots">${figure(shots?.isBefore ? "Before" : "A healthy run", shots?.good)}${figure(shown?.name ?? "", shots?.bad)}</div>
 <dl><dt>A good UI<dd>${check.goodUi}
-<dt>To see it, type<dd><code>${shown?.byHand}</code>
+<dt>To see it by hand<dd><code>${shown?.byHand}</code>
 ${check.hasRecipe && markup`<dt>How to mend it<dd>See <code>${id}</code> in <code>node_modules/agui-mock/docs/audit-recipes.md</code>.`}</dl>
 ${cases.length > 1 && markup`<details><summary>All ${cases.length} cases</summary><table>${cases.map(caseRow)}</table></details>`}
 </article>\n`;
@@ -85,7 +85,7 @@ ${groups.map(({ verdict, count, body }) => count > 0 && markup`<h2>${HEADINGS[ve
 </main>
 <footer>A mock backend answered this chat with placeholder text, and with each failure in turn. A check fails only if
 the fault was seen twice; one to review needs a person's eye. To see a case by hand, run <code>npx agui-mock</code>,
-point the app at it, and type what the case says.</footer>
+point the app at it, and type the case's text into the chat.</footer>
 </html>
 `.text;
 }
