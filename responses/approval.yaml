@@ -14,7 +14,7 @@ steps:
           approved: { type: boolean, title: Approve the refund }
           comment: { type: string, title: Comment }
         required: [approved]
-  - if: { status: cancelled }
+  - if: { status: { $not: resolved } }
     then:
       - text: The request was cancelled without a decision. Order 1042 is unchanged.
     else:

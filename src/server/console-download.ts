@@ -1,6 +1,7 @@
 import type { Response } from "express";
-import { MAX_BYTES } from "../core/data/json.js";
+import { isRecord, MAX_BYTES } from "../core/data/json.js";
 import type { Engine } from "../core/engine/engine.js";
+import type { Hiding } from "../core/engine/journal.js";
 import type { Run } from "../core/engine/run.js";
 import { appRequestOf } from "../core/fixtures/app-requests.js";
 import { formatRecording, slugOf } from "../core/recordings/format.js";
@@ -13,6 +14,7 @@ import { readTriggers } from "../core/scenarios/triggers.js";
 import { HIDDEN } from "../core/text/hidden.js";
 import { freshIds } from "../core/text/ids.js";
 import { show } from "../core/text/messages.js";
+import { createHidings } from "../features/record/hiding.js";
 import { faultsToReplay, leftOutOf } from "./download-faults.js";
 
 /** A run of the journal, with its place in its turn. */
@@ -59,14 +61,31 @@ function turnAround(thread: Linked[], chosen: Linked | undefined): Linked[] {
   }
 }
 
+/** Hides the credentials that a run's body brought. */
+function hidingOf({ path, request }: Run): Hiding {
+  const hidingFor = createHidings(new URL("http://localhost"), () => {});
+  return hidingFor({ method: "POST", path, query: new URLSearchParams(), headers: {}, body: JSON.stringify(request) });
+}
+
+/** On CopilotKit's routes, RUN_STARTED repeats the request. The rest is a scenario's own text. */
+function withInputHidden(events: unknown[], run: Run): unknown[] {
+  return events.map((event) =>
+    isRecord(event) && event.input ? { ...event, input: hidingOf(run).value(event.input) } : event,
+  );
+}
+
 /** What the turn had around it that the file does not hold. */
 function contextNotes(thread: Linked[], chain: Linked[], isAsked: boolean): string[] {
   const hasOtherReplies = thread.some((link) => link.answers && chain.includes(link.answers) && !chain.includes(link));
   const [first, last] = [chain[0], chain.at(-1)];
+  const next = last && thread[thread.indexOf(last) + 1];
   return [
     !isAsked &&
       "The file's first run answered a click, an app or a run that the journal lacks. What came before it is left out.",
     isAsked && Number(first?.turn.number) > 1 && "The earlier questions of this conversation are left out.",
+    next?.run.why === "continues" &&
+      isQuestion(next.turn) &&
+      "The answers to this run's question are left out. Download their runs too.",
     hasOtherReplies &&
       "Other replies in this turn are left out. Download their runs too, and each reply plays its own.",
     last?.run.status === "finished" &&
@@ -95,11 +114,11 @@ export function sendRecording(engine: Engine, chosen: Run, response: Response): 
     prompt,
     turn: first.number,
     requests: chain.map(({ run, turn, answers }) => ({
-      replies: answers && repliesTo(turn, answers.awaits),
+      replies: answers && hidingOf(run).value(repliesTo(turn, answers.awaits)),
       faults: faultsToReplay(run),
       events: run.events.length,
     })),
-    events: chain.flatMap(({ run }) => journal.exactEvents(run.id)),
+    events: chain.flatMap(({ run }) => withInputHidden(journal.exactEvents(run.id), run)),
   });
   // The suffix keeps the file from replacing a scenario that has the prompt's name.
   const name = `${slugOf(prompt || chosen.scenario)}-run`;

@@ -87,7 +87,8 @@ function sinkFor(response: ServerResponse): Sink {
       return new Promise((resolve) => {
         const ready = (): void => {
           response.off("drain", ready).off("close", ready);
-          resolve();
+          // A quick reader drains at once, and a long answer would then keep every other request waiting.
+          resolve(nextRound());
         };
         response.on("drain", ready).on("close", ready);
       });

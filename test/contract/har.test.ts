@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { readHar } from "../../src/core/recordings/har.js";
-import { ask, mockFor, textOf } from "../support/mock.js";
+import { ask, eventsOf, mockFor, post, runInput, textOf } from "../support/mock.js";
 import { entry, har, input, user } from "./har.js";
 import { call, custom, interrupted, run, START, say, sse } from "./streams.js";
 
@@ -136,4 +136,28 @@ test("no credential reaches a recording, and ordinary values do", () => {
   expect(turns[0].prompt).toBe("I am ann@shop.example.org");
   expect(turns[0].recording).toContain(JSON.stringify(ordinary));
   expect(problems).toMatchObject([{ severity: "warning", message: expect.stringContaining("[hidden]") }]);
+});
+
+test("with both answers to an interrupt in the file, each reply plays its own", async () => {
+  const resume = (interruptId, approved) => [{ interruptId, status: "resolved", payload: { approved } }];
+  const answer = (approved, text) => entry({ ...HI, resume: resume("i", approved) }, run(say("m", text)));
+  const file = har(entry(HI, [START, interrupted("i")]), answer(true, "Refunded"), answer(false, "Kept"));
+  const { turns } = readHar(file);
+  const mock = await mockFor({ scenarios: { "a.jsonl": turns[0].recording, "b.jsonl": turns[1].recording } });
+  for (const [approved, text] of [
+    [true, "Refunded"],
+    [false, "Kept"],
+  ]) {
+    const [{ id }] = (await ask(mock, "Hi")).at(-1).outcome.interrupts;
+    const reply = post(`${mock.url}/agent`, runInput("Hi", { resume: resume(id, approved) }));
+    expect(textOf(await eventsOf(reply))).toBe(text);
+  }
+});
+
+test("a credential deep in forwardedProps or in the state is hidden, and a click's own data is not", () => {
+  const forwardedProps = { config: { apiKey: "sesame-nested-1" }, a2uiAction: { key: "hotel-lisbon-7" } };
+  const body = { ...HI, forwardedProps, state: { user: { accessToken: "sesame-state-2" } } };
+  const [{ recording }] = readHar(har(entry(body, run(custom("echo", body))))).turns;
+  expect(recording).not.toContain("sesame");
+  expect(recording).toContain("hotel-lisbon-7");
 });

@@ -1,6 +1,7 @@
 import { Catalog, MessageProcessor } from "@a2ui/web_core/v0_9";
 import { BASIC_COMPONENTS } from "@a2ui/web_core/v0_9/basic_catalog";
 import { describe, expect, test } from "vitest";
+import { ask, eventsOf, mockFor, post, runInput, textOf } from "../support/mock.js";
 import { threadWith } from "./thread.js";
 
 const trip = {
@@ -32,6 +33,33 @@ describe.each([false, true])("with a client that renames messages: %s", (renames
     expect(settled.text).toBe(outcome);
     expect((await thread.say("Ada")).text).toBe(summary);
     expect((await thread.say("Hello")).entry.scenario).toBe("default");
+  });
+
+  test.each([
+    ["Oslo #http=500", "Bergen"],
+    ["Oslo #empty", "Oslo"],
+    ["Oslo", "Oslo"],
+  ])("after %j got no answer, %j answers the same question", async (failed, again) => {
+    const thread = threadWith({}, { renames });
+    await thread.say("#wizard");
+    thread.agent.addMessage({ id: "failed", role: "user", content: failed });
+    expect((await thread.say(again)).text).toBe(`When do you want to be in ${again}?`);
+    await thread.say("May");
+    expect((await thread.say("two")).text).toBe(`Here is your trip: **${again}**, May, for two.`);
+  });
+
+  test("a dialogue that ends with no text is over", async () => {
+    const quiet = { steps: [{ ask: "Your name?", as: "name" }, { state: { name: "{{answers.name}}" } }] };
+    const thread = threadWith({ scenarios: { quiet } }, { renames });
+    await thread.say("#quiet");
+    await thread.say("Ada");
+    expect((await thread.say("Hello")).entry.scenario).toBe("default");
+  });
+
+  test.each([true, false])("a function sees the approval %s in the request that brings it", async (given) => {
+    const pay = ({ approved }) => [{ tool: "pay", approval: "Pay?", result: {} }, { text: `Paid: ${approved}` }];
+    const thread = threadWith({ scenarios: { pay } }, { renames });
+    expect((await thread.resume(await thread.say("pay"), { approved: given })).text).toBe(`Paid: ${given}`);
   });
 
   test("a typed name leaves a wizard, and the same question twice is two questions", async () => {
@@ -153,4 +181,32 @@ test("of two branches that ask the same question, a renamed one goes on in the b
   await thread.say("cafe");
   await thread.say("cake");
   expect((await thread.say("2")).text).toBe("Plates");
+});
+
+test("an approval that was given stays given, though the tool's own result says `approved: false`", async () => {
+  const steps = [
+    { tool: "credit", approval: "Run the check?", result: { approved: false, score: 300 } },
+    { ask: "Anything else?", as: "more" },
+    { if: { approved: true }, then: [{ text: "Checked." }], else: [{ text: "Not checked." }] },
+  ];
+  const thread = threadWith({ scenarios: { credit: { steps } } });
+  await thread.resume(await thread.say("credit"), { approved: true });
+  expect((await thread.say("No")).text).toBe("Checked.");
+});
+
+test("a resume that answers twice is warned of, and one with an unknown status refunds nothing", async () => {
+  const mock = await mockFor();
+  const [{ id: interruptId }] = (await ask(mock, "#approval")).at(-1).outcome.interrupts;
+  const resuming = (...resume) => eventsOf(post(`${mock.url}/agent`, runInput("#approval", { resume })));
+  const yes = { interruptId, status: "resolved", payload: { approved: true } };
+  await resuming({ ...yes, payload: { approved: false } }, yes);
+  expect(mock.runs().at(-1).warnings).toEqual([expect.stringContaining("answers an interrupt twice")]);
+  expect(textOf(await resuming({ ...yes, status: "rejected" }))).toContain("is unchanged");
+});
+
+test("what `use` adds beats a bundled keyword of high priority, and help shows a pattern once in slashes", async () => {
+  const mock = await mockFor();
+  mock.use({ scenarios: { mine: { when: { pattern: /error/ }, steps: [{ text: "Mine" }] } } });
+  expect(textOf(await ask(mock, "error"))).toBe("Mine");
+  expect(textOf(await ask(mock, "#help"))).toMatch(/[^/]\/error\/[^/]/);
 });

@@ -25,6 +25,7 @@ test.each([
   ["a.yaml", args('{ path: "C:\\temp" }'), /\\t is read as a control character/],
   ["a.yaml", say('"Use \\frac here"'), /:2:11 .*\\f is read/],
   ["a.yaml", say("Take seat # 4 please"), /:2:21 .*# 4 please as a comment.*quotes/],
+  ["a.yaml", say("[Draft, please review]"), /:2:11 .*list of deltas.*quotes/],
   ["a.yaml", say("Press # to go on"), /:2:17 .*comment/],
   ["a.yaml", say("Ticket #77 is open"), /:2:18 .*#77/],
   ["a.yaml", say("!Careful with that"), /:2:11 .*tag.*quotes/],

@@ -162,3 +162,21 @@ test.each([
   await ask(mock, "Hello");
   expect(mock.runs().map(({ scenario }) => `${scenario}.jsonl`)).toEqual([file.name, "default.jsonl"]);
 });
+
+test("a run on CopilotKit's routes is saved without the credentials that its first event repeats", async () => {
+  const mock = await mockFor();
+  const body = runInput("Hi", { forwardedProps: { apiKey: "sesame-0123456789" } });
+  await eventsOf(post(`${mock.url}/api/copilotkit/agent/default/run`, body));
+  const { text, notes } = await download(mock);
+  expect(text).toContain('"apiKey":"[hidden]"');
+  expect(notes).toEqual(["Credentials are left out: each is [hidden]."]);
+});
+
+test("the download of a question says that its answers are left out", async () => {
+  const mock = await mockFor();
+  const events = await ask(mock, "#wizard");
+  const asked = { id: events.find(({ messageId }) => messageId).messageId, role: "assistant", content: textOf(events) };
+  const messages = [...runInput("#wizard").messages, asked, { id: "m2", role: "user", content: "Oslo" }];
+  await send(mock, "", { messages });
+  expect((await download(mock, mock.runs()[0])).notes).toEqual([expect.stringMatching(/answers .* are left out/)]);
+});

@@ -126,3 +126,18 @@ test.each([
   expect(textOf(await ask(mock, `Write to ${value} please`))).toBe("Sent.");
   expect(textOf(await ask(mock, "Write to the bank please"))).not.toBe("Sent.");
 });
+
+test("a credential in streamed arguments or in a patch is hidden", async () => {
+  const toolCallId = "c";
+  const events = run([
+    { type: "TOOL_CALL_START", toolCallId, toolCallName: "log_in" },
+    ...['{"api', 'Key":"ses', 'ame-args-1"}'].map((delta) => ({ type: "TOOL_CALL_ARGS", toolCallId, delta })),
+    { type: "TOOL_CALL_END", toolCallId },
+    { type: "STATE_DELTA", delta: [{ op: "add", path: "/user/accessToken", value: "sesame-patch-2" }] },
+  ]);
+  const recorder = await recorderFor((await backendOf(() => events)).url);
+  expect(JSON.stringify(await ask(recorder, "Hi"))).toContain("sesame-patch-2");
+  const kept = await everythingKept(recorder);
+  expect(kept).not.toMatch(/ame-args|ame-patch/);
+  expect(kept).toContain("log_in");
+});

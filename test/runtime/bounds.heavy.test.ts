@@ -104,7 +104,7 @@ test("past the count of such runs, the one that was left first ends", async () =
   expect(statuses()).toEqual(["aborted", ...Array(THREAD_LIMITS.abandonedRuns).fill("paused")]);
 });
 
-test("a reset ends such runs and keeps no trace of them, but lets a run that is being read go on", async () => {
+test("forgetting ends such runs and keeps no trace of them, but lets a run that is being read go on", async () => {
   const { engine, run, abandon, statuses, ids, timers } = engineFor();
   await abandon("left");
   await run("read", "Hi #pause");

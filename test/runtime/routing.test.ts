@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { mockMiddleware } from "../../src/index.js";
 import { startServer } from "../../src/library/start.js";
 import { listening } from "../support/listening.js";
-import { eventsOf, mockFor, post, runInput, typesOf } from "../support/mock.js";
+import { eventsOf, mockFor, post, runInput, textOf, typesOf } from "../support/mock.js";
 import { BASE, jsonOf, MODES } from "./modes.js";
 
 test.each(["", "/v2/assistant", "/agent"])("the server has the runtime under %j, in both modes", async (prefix) => {
@@ -90,4 +90,13 @@ test.each([
   const { mock, router } = await startServer({ responses: [] });
   onTestFinished(() => mock.close());
   expect(router.claims({ method: "POST", path: "/rpc", body: JSON.stringify(body) })).toBe(isMocks);
+});
+
+test("a prefix's own :name parts are values, in both modes", async () => {
+  const scenarios = { hi: "{{params.tenant}} {{params.agentId}}" };
+  const { url } = await mockFor({ paths: ["/t/:tenant/chat"], scenarios });
+  for (const [threadId, mode] of Object.entries(MODES)) {
+    const events = await eventsOf(mode(fetch, `${url}/t/acme/chat`).agent("run", runInput("hi", { threadId })));
+    expect(textOf(events)).toBe("acme default");
+  }
 });

@@ -105,6 +105,28 @@ export function testRuntime(create) {
       await expect.poll(() => mock.runs().map(({ status }) => status)).toEqual(["finished"]);
     });
 
+    test("a reset frees a thread whose run is still paused, and forgets that run", async () => {
+      const { mock, runtime, run } = await start();
+      const stream = reading(await runtime.agent("run", runInput("hello #pause")));
+      const paused = await mock.paused();
+      mock.reset();
+      expect(textOf(await run("hello"))).toBe("Hello there, you.");
+      await paused.resume();
+      expect(textOf(await stream.done)).toBe("Hello there, you.");
+      expect(mock.runs()).toMatchObject([{ faults: [] }]);
+    });
+
+    test.each(["open-step", "mixed-chunks", "no-start", "after-end", "bad-json"])(
+      "after #%s, the history is legal, and has the later turns",
+      async (fault) => {
+        const { runtime, run, history } = await start();
+        await (await runtime.agent("run", runInput(`hello #${fault}`))).text();
+        await run("counter", { runId: "r2" });
+        const events = await history();
+        expect([problemsIn(events), textOf(events).slice(-3)]).toEqual([[], "One"]);
+      },
+    );
+
     test("an HTTP fault leaves no thread, and the retry is answered", async () => {
       const { mock, runtime, run, threadIds } = await start();
       mock.next({ faults: "http=401" });

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Override } from "../../core/engine/choose.js";
 import type { RouteName } from "../../core/routes/turn.js";
+import { showPattern } from "../../core/text/patterns.js";
 import type { Catalogue } from "../../server/console-data.js";
 import { linkTo } from "../client/address.js";
 import { Copyable, Empty, Endpoints, filterByWords, Prose, Search, Switch } from "../widgets/parts.js";
@@ -37,7 +38,7 @@ function Card({ entry, next, route }: { entry: Entry; next: Override; route?: Ro
           {keywords.map((keyword) => (
             <Copyable key={keyword} text={keyword} />
           ))}
-          {pattern && <code class="tag">/{pattern}/</code>}
+          {pattern && <code class="tag">{showPattern(pattern)}</code>}
           {routes && <small>on the {routes.join(" or ")} route</small>}
         </p>
       )}

@@ -72,14 +72,23 @@ export function findYamlMisreadings(document: YAML.Document, text: string, note:
       note(text.lastIndexOf("!", start - 1), `YAML reads a word that begins with ! as a tag, and drops it. ${QUOTE}.`);
     if (YAML.isMap(node)) checkKeys(node, note, refuse);
     if (YAML.isSeq(node) && node.flow) checkCommas(node, text, note);
-    if (!YAML.isScalar(node)) return;
-    if (node.anchor) unusedAnchors.set(node.anchor, text.lastIndexOf(`&${node.anchor}`, start));
     const parent = ancestors.at(-1);
     const key = YAML.isPair(parent) && role === "value" && YAML.isScalar(parent.key) ? parent.key : undefined;
+    if (isBracketedText(node, key))
+      note(start, `YAML reads this as a list of deltas, without its brackets, commas and spaces. ${QUOTE}.`);
+    if (!YAML.isScalar(node)) return;
+    if (node.anchor) unusedAnchors.set(node.anchor, text.lastIndexOf(`&${node.anchor}`, start));
     checkScalar(node, key, text, note);
   });
   for (const [name, offset] of unusedAnchors)
     note(offset, `YAML reads &${name} as an anchor, and drops it from the text. ${QUOTE}, or remove the anchor.`);
+}
+
+/** Deltas that are meant as a list have a space in quotes somewhere, or are pieces of one word. */
+function isBracketedText(node: YAML.Node, key: YAML.Scalar | undefined): boolean {
+  if (!YAML.isSeq(node) || !node.flow || !/^(text|reasoning)$/.test(String(key?.value))) return false;
+  const plain = node.items.flatMap((item) => (YAML.isScalar(item) && item.type === "PLAIN" ? `${item.value}` : []));
+  return plain.length === node.items.length && (plain.length === 1 || plain.some((one) => one.includes(" ")));
 }
 
 function checkKeys(map: YAML.YAMLMap, note: Note, refuse: Note): void {

@@ -108,7 +108,9 @@ export function createControls(
     reset() {
       overlay.clear();
       next.set({});
-      engine.forget();
+      unclaimed.clear();
+      // A test that failed while its run was paused must not disturb the next.
+      engine.forget({ keepsGoing: false });
     },
     async paused({ timeout = TIMEOUT } = {}) {
       if (!(timeout >= 0 && timeout < 2 ** 31))

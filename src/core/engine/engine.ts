@@ -73,11 +73,14 @@ export class Engine {
     return error;
   }
 
-  /** Forgets what has happened: the threads, the runs that are over, the other requests and `#flaky`'s counts. */
-  forget(): void {
+  /** Forgets what has happened: the threads, the runs, the other requests and `#flaky`'s counts. */
+  forget({ keepsGoing = true } = {}): void {
     const { journal, requests, attempts, runtime } = this.parts;
     // The threads go first, because that ends the runs whose clients have left.
-    for (const part of [runtime.threads, journal, requests, attempts]) part.clear();
+    runtime.threads.clear(keepsGoing);
+    journal.clear(keepsGoing);
+    requests.clear();
+    attempts.clear();
   }
 
   /** request → turn → responder → events → faults → paced bytes */

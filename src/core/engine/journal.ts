@@ -104,9 +104,9 @@ export class Journal {
     return entry ? eventsOf(entry, true) : [];
   }
 
-  /** Forgets the runs that are over. */
-  clear(): void {
-    for (const entry of this.#over) this.#remove(entry);
+  /** Forgets every run, or only those that are over. */
+  clear(keepsGoing = true): void {
+    for (const entry of keepsGoing ? this.#over : this.#entries.values()) this.#remove(entry);
     this.dropped = 0;
   }
 

@@ -4,6 +4,7 @@ import { ROUTE_NAMES } from "../routes/turn.js";
 import { createScenario, type Scenario } from "../scenarios/scenario.js";
 import { type Listing, listScenarios, type ScenarioIndex } from "../scenarios/scenario-index.js";
 import { HELP } from "../scenarios/triggers.js";
+import { showPattern } from "../text/patterns.js";
 
 /** The mock's own words, as an answer in the chat. */
 function notice(name: string, lines: string[]): Scenario {
@@ -19,7 +20,7 @@ function plain(text: string): string {
 
 /** What picks a scenario besides its name, and on which routes. */
 export function describePicks({ keywords, pattern, routes }: Listing): string {
-  const picks = [...keywords.map((keyword) => `"${keyword}"`), ...(pattern ? [`/${pattern}/`] : [])].join(", ");
+  const picks = [...keywords.map((keyword) => `"${keyword}"`), ...(pattern ? [showPattern(pattern)] : [])].join(", ");
   return picks && routes.length < ROUTE_NAMES.length ? `${picks} (${routes.join(", ")} route)` : picks;
 }
 

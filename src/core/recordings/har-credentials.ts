@@ -1,5 +1,7 @@
+import { mapLeaves } from "../data/exact-json.js";
 import { isRecord } from "../data/json.js";
 import { percentDecoded } from "../text/encoding.js";
+import { CREDENTIAL, WORDS } from "../text/hidden.js";
 import { type HarEntry, textOf } from "./har-entries.js";
 
 const SECRET_NAME = /key|token|secret|pass|pwd|auth(?!ority)|credential|session|sid\b|signature|jwt/i;
@@ -32,8 +34,19 @@ function partsOf({ name, value }: Pair): string[] {
   return [...tokens, value, last, login.slice(login.indexOf(":") + 1)];
 }
 
-/** The credentials in an entry's headers, cookies and address, and in the `forwardedProps` of its body. */
-export function credentialsIn({ request, response }: HarEntry, { forwardedProps }: Record<string, unknown>): string[] {
+/** At any depth, only a name that can mean nothing else counts. */
+function credentialFields(body: unknown): string[] {
+  const found: string[] = [];
+  mapLeaves(body, (value, name) => {
+    if (typeof value === "string" && CREDENTIAL.test(name) && !WORDS.test(value))
+      found.push(value, ...partsOf({ name, value }));
+  });
+  return found;
+}
+
+/** The credentials in an entry's headers, cookies, address and body. */
+export function credentialsIn({ request, response }: HarEntry, body: Record<string, unknown>): string[] {
+  const { forwardedProps, state, resume } = body;
   const headers = [...request.headers, ...response.headers];
   const cookies = [...headers.flatMap(cookiesIn), ...request.cookies, ...response.cookies];
   const query = new URLSearchParams(request.url.split("?")[1]);
@@ -41,8 +54,11 @@ export function credentialsIn({ request, response }: HarEntry, { forwardedProps 
     ([name, value]) => (typeof value === "string" ? { name, value } : []),
   );
   const opaque = cookies.map(({ value }) => value).filter((value) => OPAQUE.test(value));
+  const named = [...headers, ...cookies, ...fields].flatMap(partsOf);
   // A short number is a user's id and not a credential, and hiding it would break the JSON in a tool's arguments.
-  return [...[...headers, ...cookies, ...fields].flatMap(partsOf), ...opaque].filter((one) => !/^\d{0,15}$/.test(one));
+  return [...named, ...opaque, ...credentialFields([forwardedProps, state, resume])].filter(
+    (one) => !/^\d{0,15}$/.test(one),
+  );
 }
 
 /** Replaces each credential in a text: as it is, as it stands in a URL, and as it stands in JSON. */

@@ -4,6 +4,7 @@ import { isRecord, parseOrText } from "../data/json.js";
 import { agentRoute } from "../routes/agent.js";
 import type { RouteName } from "../routes/turn.js";
 import { freshIds } from "../text/ids.js";
+import { type Replies, repliesTo } from "./replies.js";
 
 // Each browser leaves out other fields, so a missing or odd one gets a plain value.
 const Text = z.string().catch("");
@@ -48,6 +49,8 @@ export interface Asked {
   turn?: number;
   /** The tool calls or interrupts that it answers, if it continues a turn. */
   answers?: string[];
+  /** What it says to each of these tool calls and interrupts. */
+  repliesTo?(awaited: string[]): Replies;
   body: Record<string, unknown>;
   /** Whether the request alone shows that a run must come back. */
   isRun: boolean;
@@ -67,8 +70,13 @@ export function askedIn(entry: HarEntry): Asked {
   if (ending === "connect" || !Array.isArray(body.messages)) return unknown;
   const isRun = "runId" in body || "run_id" in body;
   try {
-    const { prompt, number, continuation } = agentRoute.read(body, {}, freshIds);
-    return { ...unknown, isRun, prompt, turn: number || undefined, answers: continuation?.ids };
+    const turn = agentRoute.read(body, {}, freshIds);
+    const { prompt, number, continuation } = turn;
+    const continuing = continuation && {
+      answers: continuation.ids,
+      repliesTo: (ids: string[]) => repliesTo(turn, ids),
+    };
+    return { ...unknown, ...continuing, isRun, prompt, turn: number || undefined };
   } catch {
     // The reply to a body that the mock would refuse can still be checked, and played by name.
     return { ...unknown, isRun };

@@ -1,3 +1,4 @@
+import { mapLeaves } from "../data/exact-json.js";
 import { isRecord, MAX_BYTES, parseOrText } from "../data/json.js";
 import type { Problem } from "../data/problem.js";
 import { type Frame, frameOf, hasType, isKnownEvent, NOT_JSON } from "../protocol/events.js";
@@ -8,6 +9,7 @@ import { createHider, credentialsIn } from "./har-credentials.js";
 import { type Asked, askedIn, HarEntry, textOf } from "./har-entries.js";
 import { splitParts } from "./parts.js";
 import { createReader } from "./reader.js";
+import type { Replies } from "./replies.js";
 
 /** A HAR file begins like this, whatever its name. */
 export const HAR_START = /^\s*\{\s*"log"\s*:\s*\{\s*"(version|creator|browser|pages|entries|comment)"/;
@@ -121,6 +123,14 @@ function eventsOf({ entry }: Exchange, hide: (text: string) => string): unknown[
   });
 }
 
+function repliesOf({ asked, previous }: Exchange, hide: (text: string) => string): Replies | undefined {
+  const replies = previous && asked.repliesTo?.([...previous.awaits].map(String));
+  return replies?.map((one) => ({
+    ...one,
+    payload: mapLeaves(one.payload, (leaf) => (typeof leaf === "string" ? hide(leaf) : leaf)),
+  }));
+}
+
 /** Finds the turns in a browser's network log, and makes a recording of each. */
 export function readHar(text: string): HarReading {
   const problems: Problem[] = [];
@@ -164,8 +174,15 @@ export function readHar(text: string): HarReading {
     // A turn whose start is missing must not be played as the answer to its question.
     const prompt = answers ? "" : hide(question);
     const waits = turn.map(({ entry }) => Math.max(0, Math.round(entry.timings.wait)));
-    const events = turn.flatMap((exchange) => eventsOf(exchange, hide));
-    return { prompt, recording: formatRecording({ route, prompt, turn: number, waits, events }) };
+    const runs = turn.map((exchange) => eventsOf(exchange, hide));
+    const requests = turn.map((exchange, index) => ({
+      replies: repliesOf(exchange, hide),
+      events: runs[index]?.length,
+    }));
+    return {
+      prompt,
+      recording: formatRecording({ route, prompt, turn: number, waits, requests, events: runs.flat() }),
+    };
   });
   if (turns.some(({ recording }) => recording.includes("[hidden]"))) {
     const message = "A credential from the requests is quoted in a stream or a prompt, and is replayed as [hidden].";

@@ -26,7 +26,7 @@ export function answersAny(turn: Turn, awaited: string[]): boolean {
 }
 
 /** What a request says to these tool calls and interrupts, in their order. */
-export function repliesTo({ body, messages, continuation }: Turn, awaited: string[]): Replies {
+export function repliesTo({ body, messages, continuation }: Omit<Turn, "request">, awaited: string[]): Replies {
   const resume = Array.isArray(body.resume) ? body.resume.filter(isRecord) : [];
   const replies = awaited.flatMap((id): Replies => {
     const entry = resume.findLast(({ interruptId }) => interruptId === id);

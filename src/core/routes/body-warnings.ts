@@ -16,12 +16,14 @@ function listMistake(field: string, list: unknown, key: string): string | undefi
 export function bodyWarnings(body: RunBody & Record<string, unknown>): string[] {
   const stranger = body.messages.find((message) => !hasKnownRole(message));
   const odd = body.resume?.find(({ status }) => status !== "resolved" && status !== "cancelled");
+  const answered = new Set(body.resume?.map(({ interruptId }) => interruptId));
   const mistakes = [
     listMistake("tools", body.tools, "name"),
     listMistake("context", body.context, "description"),
     stranger && `A message has the role ${show(stranger.role)}, which AG-UI lacks, so it was left out.`,
     body.messages.some(({ role, toolCallId }) => role === "tool" && !toolCallId) && "A tool message has no toolCallId.",
     odd && `The status of a resume must be "resolved" or "cancelled", but is ${show(odd.status)}.`,
+    answered.size < (body.resume?.length ?? 0) && "The resume answers an interrupt twice, and only the last counts.",
     !body.resume?.length &&
       commandOf(body) &&
       'The interrupt was answered in forwardedProps.command.resume, where AG-UI has "resume: [{interruptId, status, payload}]".',

@@ -34,10 +34,16 @@ export class CallFinder {
     const match = restMatches(path).find((one) => one.method === method);
     // Another backend's path may look like this, and a run sent there is answered as on any other path.
     if (match?.name === "run" && !this.#isCertain(match)) return undefined;
-    if (match) return { name: match.name, params: match.params, query, body, singleRoute: false };
+    const paramsOf = (prefix: string, own: RuntimeCall["params"]): RuntimeCall["params"] => ({
+      ...this.#prefixes.map((one) => one(prefix)).find(Boolean),
+      ...own,
+    });
+    if (match)
+      return { name: match.name, params: paramsOf(match.prefix, match.params), query, body, singleRoute: false };
     const envelope = method === "POST" ? envelopeOf(body) : undefined;
     if (!envelope || (routeAt(path) && !isUnmistakable(envelope))) return undefined;
-    return RuntimeRefusal.around(() => readEnvelope(envelope, request));
+    const call = RuntimeRefusal.around(() => readEnvelope(envelope, request));
+    return { ...call, params: paramsOf(path, call.params) };
   }
 
   /** Whether a request is the runtime's beyond doubt, so that it may be taken from an app with routes of its own. */

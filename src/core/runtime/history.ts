@@ -3,7 +3,9 @@ import type { Message } from "@ag-ui/core";
 import { closingEvents } from "../faults/places.js";
 import { createChunkExpander } from "../protocol/chunks.js";
 import { type EventOf, hasType, isTerminal, type RunEvent } from "../protocol/events.js";
+import { createOrderCheck } from "../protocol/order.js";
 import { patched } from "../protocol/patches.js";
+import { severityOf } from "../protocol/rules.js";
 import { Transcript } from "../protocol/transcript.js";
 import { unframe } from "../stream/frames.js";
 import { timed } from "../stream/timing.js";
@@ -18,7 +20,10 @@ export function eventsIn(frames: string): RunEvent[] {
   return unframe(frames).filter(hasType) as RunEvent[];
 }
 
-/** A run's events up to its end, with a start that a fault may have taken, and each item's deltas joined. */
+/**
+ * A run's events up to its end, with a start that a fault may have taken, and each item's deltas joined. They stop before
+ * an event that a client would reject, because it would then lose the rest of the thread too.
+ */
 export function compacted(started: RunStarted, sent: RunEvent[]): RunEvent[] {
   const events: RunEvent[] = [{ ...sent.find(({ type }) => type === "RUN_STARTED"), ...started }];
   const expand = createChunkExpander();
@@ -28,7 +33,14 @@ export function compacted(started: RunStarted, sent: RunEvent[]): RunEvent[] {
     if (isDelta(last) && isDelta(event) && itemKey(last) === itemKey(event)) last.delta += event.delta;
     else events.push({ ...event });
   }
-  return events;
+  let isLegal = true;
+  const check = createOrderCheck((rule) => {
+    isLegal &&= severityOf(rule) !== "error";
+  });
+  return events.filter((event) => {
+    check(event);
+    return isLegal;
+  });
 }
 
 type Delta = EventOf<"TEXT_MESSAGE_CONTENT" | "REASONING_MESSAGE_CONTENT" | "TOOL_CALL_ARGS">;

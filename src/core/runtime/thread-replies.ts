@@ -62,7 +62,7 @@ export function threadReply(call: RuntimeCall, threads: Threads, distrust: HttpE
   if (threadId === undefined) {
     if (distrust) throw distrust;
     if (call.name === "list") return page(threads, call.query);
-    threads.clear();
+    threads.clear(true);
     return { status: 204, headers: {}, body: "" };
   }
   const thread = threads.find(threadId);

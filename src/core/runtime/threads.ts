@@ -98,17 +98,17 @@ export class Threads {
     this.#touch(thread);
   }
 
-  /** A run that a client is reading goes on, and begins its thread anew. */
-  forget(thread: Thread, reason: string): void {
+  /** A run that a client is reading goes on. If `keepsGoing` is set, it begins its thread anew. */
+  forget(thread: Thread, reason: string, keepsGoing = true): void {
     this.#threads.delete(thread.id);
     this.#size -= thread.size;
     Object.assign(thread, { history: [], contents: EMPTY, name: null, archived: false, size: 0 });
     if (thread.going?.run.isAbandoned) thread.going.run.giveUp(reason);
-    else if (thread.going) this.#touch(thread);
+    else if (thread.going && keepsGoing) this.#touch(thread);
   }
 
-  clear(): void {
-    for (const thread of [...this.#threads.values()]) this.forget(thread, "the threads were cleared");
+  clear(keepsGoing: boolean): void {
+    for (const thread of [...this.#threads.values()]) this.forget(thread, "the threads were cleared", keepsGoing);
   }
 
   #watch(thread: Thread, run: ThreadRun): void {

@@ -1,9 +1,10 @@
 import { isRecord, parseOrText } from "../data/json.js";
 import { APPROVAL_CALL, messageText, SURFACE, type Turn } from "../routes/turn.js";
+import { approves, DECLINED } from "../steps/tool.js";
 import { fold } from "../text/keywords.js";
 import { type Choice, matched } from "./matching.js";
 import type { Picker } from "./picker.js";
-import { type Exchange, exchangeOf, questionsOf, userMessageBefore } from "./questions.js";
+import { type Exchange, exchangeOf, isRenamed, questionsOf, userMessageBefore } from "./questions.js";
 import type { Scenario } from "./scenario.js";
 import { readTriggers } from "./triggers.js";
 
@@ -17,6 +18,18 @@ export function pickedAt(picker: Picker, turn: Turn, place: number): string | un
   return name ?? (choice?.by === "words" ? fold(choice.responder.name) : undefined);
 }
 
+/** Whether the latest approval since a place was given, in this request or in an earlier one. */
+function isApproved({ continuation, messages }: Turn, start: number): boolean {
+  if (continuation?.ids[0]?.includes(APPROVAL_CALL)) return approves(continuation);
+  const result = messages
+    .slice(start + 1)
+    .findLast((message) => message.role === "tool" && String(message.toolCallId).startsWith(APPROVAL_CALL));
+  const outcome = result && parseOrText(messageText(result));
+  if (!result || !isRecord(outcome) || outcome.approved !== false) return result !== undefined;
+  // A scenario's own result may have `approved: false`, as a credit check's does, but a UI's means that it declined.
+  return !isRenamed(String(result.id)) && outcome.status !== DECLINED.status;
+}
+
 export function withExchange(
   picker: Picker,
   turn: Turn,
@@ -25,11 +38,7 @@ export function withExchange(
 ): Turn {
   const entry = picker.scenarios.entries.get(fold(scenario.name));
   const first = length > 0 ? readTriggers(messageText(turn.messages[start]), picker.scenarios) : turn;
-  const result = turn.messages
-    .slice(start + 1)
-    .findLast((message) => message.role === "tool" && String(message.toolCallId).startsWith(APPROVAL_CALL));
-  const outcome = result && parseOrText(messageText(result));
-  const approved = result !== undefined && !(isRecord(outcome) && outcome.approved === false);
+  const approved = isApproved(turn, start);
   const match = entry && picker.wordMatches([entry], first.prompt)[0]?.captured;
   return { ...turn, match, earlier: { answers, approved }, argumentSize: turn.argumentSize ?? first.argumentSize };
 }

@@ -72,9 +72,9 @@ function recordingOf({ entries }: ScenarioIndex, turn: Turn): Scenario | undefin
 
 function byRank(a: Match, b: Match): number {
   return (
+    Number(!a.entry.isOverlay) - Number(!b.entry.isOverlay) ||
     (b.entry.when?.priority ?? 0) - (a.entry.when?.priority ?? 0) ||
     Number(a.entry.takesAnyPrompt) - Number(b.entry.takesAnyPrompt) ||
-    Number(!a.entry.isOverlay) - Number(!b.entry.isOverlay) ||
     Number(a.entry.bundled) - Number(b.entry.bundled) ||
     b.length - a.length ||
     Number(!a.entry.when?.if) - Number(!b.entry.when?.if) ||

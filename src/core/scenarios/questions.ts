@@ -55,11 +55,21 @@ export function isRenamed(id: string): boolean {
   return !/^msg_\w{12}$/.test(id) && answerNameIn(id) === undefined;
 }
 
-/** The place of the last user message before a place, or -1. */
+/** The place of the last user message before a place, or -1. A try that failed and was made again does not count. */
 export function userMessageBefore(messages: Message[], place: number): number {
-  let at = place - 1;
-  while (at >= 0 && messages[at]?.role !== "user") at--;
-  return at;
+  const next = messages[place]?.role === "user" ? messageText(messages[place]) : undefined;
+  let isAnswered = next === undefined;
+  for (let at = place - 1; at >= 0; at--) {
+    const message = messages[at];
+    if (message?.role !== "user") isAnswered ||= message?.role === "tool" || messageText(message) !== "";
+    else if (isAnswered || !wasTriedAgain(messageText(message), next)) return at;
+  }
+  return -1;
+}
+
+/** A scenario may answer with no text, so only a typed fault or the same words again show that a run failed. */
+function wasTriedAgain(unanswered: string, next: string | undefined): boolean {
+  return unanswered === next || /(^|\s)#[a-z]/i.test(unanswered);
 }
 
 /** The last thing that the assistant said between a user message and the one before it. */

@@ -60,7 +60,7 @@ export function createIndex(bundled: Scenario[], own: Scenario[]): ScenarioIndex
   return { entries, byResumeId, bundled: new Map(bundled.map((scenario) => [scenario.name, scenario])) };
 }
 
-/** Adds scenarios that win a tie with any of the others, as `mock.use` promises. */
+/** Adds scenarios that outrank all the others, as `mock.use` promises. */
 export function layOver({ entries, bundled }: ScenarioIndex, scenarios: Scenario[]): ScenarioIndex {
   const own = [...entries.values()]
     .filter((entry) => !entry.bundled)

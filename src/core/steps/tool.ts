@@ -12,7 +12,7 @@ import type { Step } from "./types.js";
 
 const ARGUMENT_PIECE = 8;
 
-const DECLINED = { approved: false, status: "declined" };
+export const DECLINED = { approved: false, status: "declined" };
 const APPROVAL_SCHEMA = { type: "object", properties: { approved: { type: "boolean" } }, required: ["approved"] };
 
 const Call = fields({
@@ -96,13 +96,16 @@ function* askApproval(step: z.output<typeof ToolStep>, context: StepContext): Ge
   context.ending = { kind: "interrupt", interrupts: [interrupt] };
 }
 
+export function approves({ status = "resolved", reply }: { status?: string; reply: unknown }): boolean {
+  return status === "resolved" && isRecord(reply) && reply.approved === true;
+}
+
 function settleApproval(
   { result = { approved: true } }: z.output<typeof ToolStep>,
   context: StepContext,
 ): StepOutput[] {
   const { values, turn, fill } = context;
-  values.approved =
-    (values.status ?? "resolved") === "resolved" && isRecord(values.reply) && values.reply.approved === true;
+  values.approved = approves(values);
   const [id = ""] = turn.continuation?.ids ?? [];
   const toolCallId = id.slice(`${INTERRUPT}_`.length);
   const outcome = resultOf(toolCallId, values.approved ? fill.json(result) : DECLINED, context);

@@ -1,16 +1,12 @@
 import { mapLeaves } from "../../core/data/exact-json.js";
 import { isRecord, parseOrText } from "../../core/data/json.js";
+import { CREDENTIAL, WORDS } from "../../core/text/hidden.js";
 import { credentialsIn, looksSecret, type Named, piecesOf } from "../../node/secrets.js";
 
-/** A field with one of these names holds a credential wherever it stands. */
-const CREDENTIAL =
-  /((api|secret|access|private)[_-]?key|(access|refresh|auth|id|api|bearer|session)[_-]?token|secret|passw(or)?d|authorization|credentials?)$/i;
 /** These names are also used for other things, such as a model's tokens, so they count only in `forwardedProps`. */
 const LIKELY = /(key|token|auth|jwt|pwd|signature|session)$/i;
 /** Ids and the names of models are long and have digits, as keys do. */
 const NAMES_A_THING = /(ids?|name|model|agent|version)$/i;
-/** A label, a sentence or an address is no credential, whatever its field is called. */
-const WORDS = /^\p{L}{0,15}$|^\S+ \S+ |^\S+@\S+\.\p{L}+$/u;
 /** The answer route gives this to the UI to bring back, and a test must be able to see that it did. */
 const CONVERSATION_TOKEN = "conversationToken";
 
@@ -19,9 +15,11 @@ const LONGEST = 8192;
 
 type IsSecret = (name: string, value: string) => boolean;
 
-/** In a list such as `context`, the name of a value is in the field beside it. */
+/** In a list such as `context`, and in a patch, the name of a value is in the field beside it. */
 function nameOf(key: string, holder: object): string {
-  const label = key === "value" && isRecord(holder) && (holder.name ?? holder.key ?? holder.description);
+  if (key !== "value" || !isRecord(holder)) return key;
+  const patched = "op" in holder ? String(holder.path).split("/").at(-1) : undefined;
+  const label = patched ?? holder.name ?? holder.key ?? holder.description;
   return typeof label === "string" && label.length < 40 ? label.replaceAll(" ", "") : key;
 }
 
@@ -62,7 +60,14 @@ export function secretsInBody(body: unknown): Named[] {
   return [...secretFields(settings, isSetting), ...secretFields([rest, a2uiAction, __proxiedMCPRequest], isOther)];
 }
 
-/** The backend's own credentials, which raw events and state may show. */
+/** The backend's own credentials, which raw events, state and tool arguments may show. */
 export function secretsInEvents(events: readonly unknown[]): Named[] {
-  return secretFields(events, isPlain);
+  const calls = new Map<unknown, string>();
+  let id: unknown;
+  for (const event of events.filter(isRecord).filter(({ type }) => /^TOOL_CALL_(ARGS|CHUNK)$/.test(String(type)))) {
+    // A chunk with no id belongs to the call before it.
+    id = event.toolCallId ?? id;
+    calls.set(id, (calls.get(id) ?? "") + (event.delta ?? ""));
+  }
+  return secretFields({ events, args: [...calls.values()] }, isPlain);
 }
