@@ -30,3 +30,28 @@ test("a UI that retries before it shows its error passes", LONG, async () => {
 test("a UI whose tool takes any arguments passes", LONG, async () => {
   expect(await verdictsWith("tool", "no-crash")).toEqual(["pass"]);
 });
+
+test.each([
+  ["starters", "cut-shown", "pass"],
+  ["welcome", "streams", "pass"],
+  ["clock,error-in-tip", "cut-shown", "review"],
+  ["pulsing-error", "settles", "review"],
+  ["preview,loses-text", "keeps-text", "review"],
+  ["types-on", "stop", "review"],
+])("with %s, %s gets %s", LONG, async (switches, id, verdict) => {
+  expect(await verdictsWith(switches, id)).toEqual([verdict]);
+});
+
+test("--open picks the text box that it reveals, and not the page's other one", LONG, async () => {
+  const url = (await appFor()).urlWith("launcher", "two-boxes");
+  expect((await auditOf(url, ["--only", "streams", "--open", ".launcher"])).having("pass")).toEqual(["streams"]);
+});
+
+test("words that stand for 'Thinking', and differ each time, do not pass for an error", LONG, async () => {
+  const { checks } = await auditOf((await appFor()).urlWith("random-status,silent-http"), [
+    "--only",
+    "http-error-shown",
+  ]);
+  const verdicts = checks["http-error-shown"].cases.map(({ verdict }) => verdict);
+  expect(verdicts).toEqual(Array(4).fill(expect.stringMatching(/fail|review/)));
+});

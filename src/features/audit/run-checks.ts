@@ -1,3 +1,4 @@
+import { show } from "../../core/text/messages.js";
 import { type Check, type Outcome, review, skipped, type Trial } from "./checks/check.js";
 import { emptyAnswer, type Healthy, healthyAnswer, healthyOf, playEmpty, playHealthy } from "./comparing/healthy.js";
 import { AuditError } from "./driver/audit-error.js";
@@ -38,6 +39,13 @@ export async function learnHealthy(tabs: Tabs, probeUrl: string): Promise<Health
     twice(() => tabs.visit(emptyAnswer, USUAL, playEmpty)),
   ]);
   return { ...healthyOf(one, other, whenEmpty, site), probeUrl };
+}
+
+function afterTwoTries(failed: Outcome, again: Outcome): Outcome {
+  if (again.verdict !== "fail") return { ...failed, ...review(`Seen once in two tries: ${failed.message}`) };
+  const words = again.passedOver?.find((one) => failed.passedOver?.includes(one));
+  if (words === undefined) return again;
+  return { ...again, ...review(`The only sign is ${show(words)}, in a place whose words change by themselves.`) };
 }
 
 export async function runChecks(
@@ -82,11 +90,7 @@ export async function runChecks(
   async function runCase<Seen>(trial: Trial<Seen>, judge: (seen: Seen) => Outcome): Promise<CaseResult> {
     let outcome = await attempt(trial, judge, USUAL);
     // A page that was only slow gets more time, and nothing fails unless it is seen twice.
-    if (outcome.verdict === "fail") {
-      const again = await attempt(trial, judge, PATIENT);
-      outcome =
-        again.verdict === "fail" ? again : { ...outcome, ...review(`Seen once in two tries: ${outcome.message}`) };
-    }
+    if (outcome.verdict === "fail") outcome = afterTwoTries(outcome, await attempt(trial, judge, PATIENT));
     const { verdict, message, before, screenshot } = outcome;
     const result = { name: trial.name, verdict, message, byHand: trial.byHand };
     screenshots.set(result, { good: before ?? healthy.screenshot, isBefore: before !== undefined, bad: screenshot });

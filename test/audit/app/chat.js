@@ -1,6 +1,6 @@
 // A chat with no fault, until a switch gives it one.
 import { eventsOf } from "./stream.js";
-import { has, icon, make } from "./switches.js";
+import { has, icon, make, word } from "./switches.js";
 
 const WORDS = has("finnish")
   ? { send: "Lähetä", stop: "Keskeytä", error: "Jokin meni pieleen." }
@@ -15,15 +15,18 @@ const TOOL = {
 export function createChat() {
   const thread = make("div", { className: "thread" });
   const spinner = make("div", { className: "spinner", hidden: true });
+  const status = make("div");
   const box = has("editable") ? make("div", { contentEditable: "true" }) : make("textarea");
   const send = make("button", { onclick: submit }, has("nameless") ? icon("M0 0l16 8-16 8z") : WORDS.send);
   const stop = make("button", { hidden: true }, has("nameless") ? icon("M2 2h12v12H2z") : WORDS.stop);
   const composer = make("div", { className: "composer" }, box, send, stop);
-  const chat = make("div", { className: has("wide") ? "chat wide" : "chat" }, thread, spinner, composer);
+  const chat = make("div", { className: has("wide") ? "chat wide" : "chat" }, thread, spinner, status, composer);
   const text = has("editable") ? "textContent" : "value";
   const messages = [];
   let isLocked = false;
 
+  const starter = () => make("p", { className: "starter error" }, `Ask about ${word()} ${word()}`);
+  if (has("starters")) thread.append(starter(), starter(), starter(), starter());
   box.className = "box";
   box.onkeydown = (event) => {
     if (event.key !== "Enter" || has("enter-is-newline") || (event.isComposing && !has("sends-while-composing")))
@@ -50,10 +53,17 @@ export function createChat() {
     if (follows) thread.scrollTop = thread.scrollHeight;
   }
 
+  function showInTip(message) {
+    clearInterval(window.tips);
+    document.querySelector(".tip").textContent = message;
+  }
+
   function showError(message = WORDS.error) {
     const role = has("unannounced") ? null : "alert";
     const error = make("div", { className: "error", role }, has("icon-error") ? icon("M8 0l8 16H0z") : message);
     if (has("html-as-page")) error.innerHTML = message;
+    if (has("pulsing-error")) error.prepend(make("div", { className: "pulse" }));
+    if (has("error-in-tip")) return showInTip(message);
     thread.append(error);
     if (!has("toast")) return;
     error.classList.add("toast");
@@ -69,6 +79,7 @@ export function createChat() {
   }
 
   function showWorking(isWorking) {
+    if (has("random-status")) status.textContent = isWorking ? `${word()} ${word()}` : "";
     [spinner.hidden, stop.hidden, send.hidden] = [!isWorking, !isWorking || has("no-stop"), isWorking];
   }
 
@@ -124,6 +135,7 @@ export function createChat() {
     if (!content || isLocked) return;
     if (has("keeps-draft")) return request({});
     box[text] = "";
+    for (const starter of thread.querySelectorAll(".starter")) starter.remove();
     messages.push({ id: crypto.randomUUID(), role: "user", content });
     const [question, aborter, run] = [add("question", content), new AbortController(), {}];
     stop.onclick = () => has("stop-does-nothing") || aborter.abort();
@@ -136,6 +148,8 @@ export function createChat() {
     const hasFailed = ending !== "finished" && ending !== "stopped";
     const isSilentNow = hasFailed && has("silent-once") && (await (await fetch("/count")).json()) === 1;
     if (hasFailed && !has(`silent-${ending}`) && !isSilentNow) showError(run.message);
+    if (has("preview")) document.querySelector("nav").textContent = run.answer?.textContent.slice(0, 20);
+    if (ending === "stopped" && has("types-on")) setInterval(() => run.answer.append(" lorem"), 50);
     if (hasFailed && has("loses-text")) run.answer?.remove();
     if (ending === "http" && has("loses-question")) question.remove();
     isLocked = ending === "drop" && has("stays-locked");

@@ -1,6 +1,6 @@
 // What is around the chat.
 import { createChat } from "./chat.js";
-import { has, icon, make } from "./switches.js";
+import { has, icon, make, word } from "./switches.js";
 
 function mount() {
   if (has("frame") && window === top) return make("iframe", { src: location.href.replace("localhost", "127.0.0.1") });
@@ -14,14 +14,13 @@ function start() {
   const chat = mount();
   if (has("search")) document.body.append(make("header", {}, make("input"), make("button", {}, "Go")));
   if (has("clock")) {
-    const [clock, tip] = [make("div"), make("div")];
-    const word = () => Math.random().toString(36).replace(/\d/g, "");
+    const [clock, tip] = [make("div"), make("div", { className: "tip" })];
     const tick = () => {
       clock.textContent = new Date().toLocaleTimeString();
       tip.textContent = `Tip: ${word()} ${word()}`;
     };
     tick();
-    setInterval(tick, 700);
+    window.tips = setInterval(tick, 700);
     document.body.append(clock, tip);
   }
   if (has("launcher") && window === top) {
@@ -30,7 +29,9 @@ function start() {
     document.body.append(make("button", { className: "launcher", onclick }, icon("M0 0h16v12H4l-4 4z")));
   }
   if (has("two-boxes")) document.body.append(make("div", {}, make("textarea"), make("button", {}, "Send feedback")));
+  if (has("preview")) document.body.append(make("nav"));
   document.body.append(chat);
+  if (has("welcome")) document.body.appendChild(make("dialog", {}, "Welcome!")).showModal();
 }
 
 if (has("dialogs")) for (;;) alert("Are you there?");

@@ -13,3 +13,5 @@ export function make(tag, properties = {}, ...children) {
 export function icon(path) {
   return make("span", { innerHTML: `<svg width="16" height="16"><path d="${path}"/></svg>` });
 }
+
+export const word = () => Math.random().toString(36).replace(/\d/g, "");

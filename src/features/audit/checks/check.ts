@@ -22,6 +22,8 @@ export interface Outcome {
   /** In place of the trial's own screenshot, and of the healthy run's. */
   screenshot?: Buffer | undefined;
   before?: Buffer | undefined;
+  /** Words that were taken for a tip or an id. If a second try has them too, they may be a sign after all. */
+  passedOver?: string[];
 }
 
 /** A trial and the rule that judges it. The function keeps the type of what was seen between the two. */

@@ -10,7 +10,8 @@ function leavesSign({ signs, remains, retried, lacksSomething, keptText }: After
   if (remains.busy) return fail("No error is shown: it looks as if the run were still going.");
   if (remains.others.length > 0) return review(`The only sign is that ${inWords(remains.others)} stays.`);
   if (lacksSomething) return review("The only sign is that it lacks something which a finished answer has.");
-  return fail(keptText ? "It looks like a finished answer." : "Nothing on the page says that it failed.");
+  const message = keptText ? "It looks like a finished answer." : "Nothing on the page says that it failed.";
+  return { ...fail(message), passedOver: signs.passedOver.map(({ value }) => value) };
 }
 
 function looksUnfinished(seen: Aftermath): Outcome {
@@ -61,8 +62,9 @@ export const keepsText: Check = {
   failsWhen: "The text so far vanishes when the run fails",
   goodUi: "Keeps what the user was reading, and shows the error below it.",
   cases: () =>
-    casesOf([ERROR_IN_MID_RUN, DROP, CUT], ({ keptText, retried }) => {
+    casesOf([ERROR_IN_MID_RUN, DROP, CUT], ({ keptText, lostCopy, retried }) => {
       if (keptText === undefined) return skipped("No text was on show before the failure.");
+      if (keptText && lostCopy) return review("The text is still on the page, but may have gone from the thread.");
       if (keptText) return pass("The text is still there.");
       return retried ? review("The text went when the UI asked again by itself.") : fail("The text so far vanished.");
     }),

@@ -1,11 +1,20 @@
 // The ways in which a run can fail, and what the audit notes after each.
 
 import type { Healthy } from "../comparing/healthy.js";
-import { isAtRest, lacksSomething, type Remains, remainsIn, type Signs, signsIn } from "../comparing/signs.js";
+import {
+  isAtRest,
+  lacksSomething,
+  quotesMock,
+  type Remains,
+  remainsIn,
+  type Signs,
+  signsIn,
+} from "../comparing/signs.js";
 import { deltasOf, shortAnswer } from "../driver/answers.js";
 import { ask, askAgain, isPaused, type NextMessage } from "../driver/conversation.js";
 import type { View } from "../driver/view.js";
 import type { Visit } from "../driver/visit.js";
+import type { Item } from "../page/reading.js";
 import type { Trial } from "./check.js";
 
 export interface Aftermath {
@@ -19,6 +28,8 @@ export interface Aftermath {
   left: boolean;
   /** Undefined where no text was on show before the failure. */
   keptText: boolean | undefined;
+  /** Whether it is in fewer places than before, or only in the navigation, as in a list of conversations. */
+  lostCopy: boolean;
   keptQuestion: boolean;
   lacksSomething: boolean;
   next: NextMessage | undefined;
@@ -26,10 +37,12 @@ export interface Aftermath {
 }
 
 async function watchAftermath(visit: Visit, before: View, healthy: Healthy): Promise<Signs> {
-  const signs: Signs = { clear: [], faint: [] };
+  const seen: Item[] = [];
+  // Words in the place of "Thinking" may be another way to say that, so they count only if they stay.
+  const isStatus = (item: Item): boolean => healthy.statusSlots.has(item.slot) && !quotesMock(item);
   const hasSign = (): boolean => {
-    for (const items of visit.history.splice(0)) signs.clear.push(...signsIn(items, before, healthy).clear);
-    return signs.clear.length > 0;
+    for (const items of visit.history.splice(0)) seen.push(...signsIn(items, before, healthy).clear);
+    return !seen.every(isStatus);
   };
   const rests = (view: View): boolean => isAtRest(visit.isOver, view, before, healthy);
   await visit.until(rests);
@@ -38,7 +51,12 @@ async function watchAftermath(visit: Visit, before: View, healthy: Healthy): Pro
   // A sign often comes just before the UI's other changes.
   const { items } = await visit.watch(240);
   hasSign();
-  return { ...signs, faint: signsIn(items, before, healthy).faint };
+  const { clear, faint, passedOver } = signsIn(items, before, healthy);
+  return {
+    clear: [...seen.filter((item) => !isStatus(item)), ...clear],
+    faint: [...faint, ...seen.filter(isStatus)],
+    passedOver,
+  };
 }
 
 function failing(name: string, fault: string, isMidRun = false): Trial<Aftermath> {
@@ -59,10 +77,12 @@ function failing(name: string, fault: string, isMidRun = false): Trial<Aftermath
         await visit.until(() => visit.shows(first), visit.patience.short);
         visit.history.length = 0;
       }
-      const hadText = visit.shows(first);
+      const copies = (): number => visit.view.text.split(first).length - 1;
+      const hadCopies = copies();
       visit.resumes = true;
       const signs = await watchAftermath(visit, empty, healthy);
       const { view } = visit;
+      const holders = view.items.filter(({ value }) => value.includes(first));
       const seen = {
         fault,
         view,
@@ -70,7 +90,8 @@ function failing(name: string, fault: string, isMidRun = false): Trial<Aftermath
         remains: remainsIn(view, empty, healthy),
         retried: visit.runs().length > 1,
         left: view.hasPassword || (view.boxes.length === 0 && visit.page.url() !== visit.site.url),
-        keptText: hadText ? visit.shows(first) : undefined,
+        keptText: hadCopies > 0 ? visit.shows(first) : undefined,
+        lostCopy: copies() < hadCopies || (holders.length > 0 && holders.every(({ aside }) => aside)),
         keptQuestion: visit.shows(question) || view.boxes.some(({ value }) => value.includes(question)),
         lacksSomething: isMidRun && visit.shows(first) && lacksSomething(view, empty, healthy),
       };

@@ -1,7 +1,7 @@
 import type { ElementHandle } from "@playwright/test";
 import type { Healthy } from "../comparing/healthy.js";
 import { isAtRest, type Remains, remainsIn } from "../comparing/signs.js";
-import { deltasOf, paragraphs } from "../driver/answers.js";
+import { deltasOf, isOwnWord, paragraphs } from "../driver/answers.js";
 import { composerIn } from "../driver/composer.js";
 import { isBeside, lookOf, saysStop, stopButtons } from "../driver/controls.js";
 import { ask, askAgain, isCovered, isPaused, type NextMessage } from "../driver/conversation.js";
@@ -51,6 +51,13 @@ async function stopsRun(visit: Visit, button: ElementHandle): Promise<boolean> {
   return visit.until(hasStopped, visit.patience.short);
 }
 
+/** A UI that types its text out may finish the words that it has, but not go on for long. */
+async function afterStopping(visit: Visit): Promise<Outcome> {
+  const wordsAtRest = async (): Promise<number> => (await visit.watch(320)).text.split(" ").filter(isOwnWord).length;
+  const [early, late] = [await wordsAtRest(), await wordsAtRest()];
+  return late > early + 1 ? review("Stop ends the run, but its text goes on appearing.") : pass("Stop ends the run.");
+}
+
 async function whyNotStopped(visit: Visit, isSure: boolean, didMore: boolean): Promise<Outcome> {
   const goesOn = await visit.until(() => visit.shows(visit.markers.last), visit.patience.short);
   if (!isSure) return skipped("No button that shows during a run stopped it. If there is one, name it with --stop.");
@@ -90,7 +97,7 @@ export const STOP: Trial<Stopping> = {
     if (!clicked) return { outcome: skipped("No Stop button was found. If there is one, name it with --stop.") };
     visit.resumes = true;
     const outcome = stopped
-      ? pass("Stop ends the run.")
+      ? await afterStopping(visit)
       : await whyNotStopped(visit, isSure, activityOf(visit) > activity);
     if (outcome.verdict === "skipped") return { outcome };
     await visit.until((view) => isAtRest(visit.isOver, view, empty, healthy));

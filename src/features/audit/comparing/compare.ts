@@ -64,11 +64,15 @@ export function variationOf(before: [Item[], Item[]], after: [Item[], Item[]]): 
   const shapeOf = ({ style, value }: Item): string => `${style} ${value.replace(/[a-z\d]/g, "x")}`;
   const shapes = new Set([before, after].flatMap((pair) => differing(pair, ({ value }) => value).map(shapeOf)));
   const [idle, answered] = [before, after].map((pair) => new Set(differing(pair, keyOf).map(({ slot }) => slot)));
+  const stays = ({ slot }: Item): boolean =>
+    after.every((items) => items.some((one) => one.slot === slot && keyOf(one)));
   return (item) => {
     // An id that happens to have no digit would otherwise pass for a word.
     if (!/\d/.test(item.value) && shapes.has(shapeOf(item))) return "noise";
-    if (idle?.has(item.slot) && !item.live) return "noise";
-    return idle?.has(item.slot) || answered?.has(item.slot) ? "unsure" : undefined;
+    // Starter prompts go with the first question, and their place may then be an error's.
+    const rotates = idle?.has(item.slot) && stays(item);
+    if (rotates && !item.live) return "noise";
+    return rotates || answered?.has(item.slot) ? "unsure" : undefined;
   };
 }
 

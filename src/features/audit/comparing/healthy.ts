@@ -8,7 +8,7 @@ import type { Site } from "../driver/site.js";
 import type { View } from "../driver/view.js";
 import type { Visit } from "../driver/visit.js";
 import type { Item } from "../page/reading.js";
-import { type Gains, gainsOf, mostOf, type Variation, variationOf } from "./compare.js";
+import { type Gains, gainsOf, keyOf, mostOf, type Variation, variationOf } from "./compare.js";
 
 /** One visit with a run that went well. */
 export interface HealthyVisit {
@@ -35,6 +35,9 @@ export interface Healthy extends HealthyVisit {
   /** What both finished answers had. */
   always: Gains;
   variation: Variation;
+  /** The elements that move only during a run, and the places that have words only then. */
+  moving: Set<string>;
+  statusSlots: Set<string>;
   hasStop: boolean;
   /** The looks of the buttons that are surely Stop. */
   stopLooks: Set<string>;
@@ -86,6 +89,11 @@ export async function playEmpty(visit: Visit): Promise<Gains> {
   return gainsOf((await visit.watch(visit.patience.short)).items, empty.items);
 }
 
+function without(all: string[], others: string[]): Set<string> {
+  const unwanted = new Set(others);
+  return new Set(all.filter((one) => !unwanted.has(one)));
+}
+
 export function healthyOf(
   one: HealthyVisit,
   other: HealthyVisit,
@@ -103,8 +111,14 @@ export function healthyOf(
       !idle.has(lookOf(button)) &&
       (saysStop(button) || (isBeside(button, box) && finished.buttons.some((old) => overlaps(old, button)))),
   );
+  const working = [one, other].flatMap(({ during, after }) => [...during, ...after]).flat();
+  const moversIn = (items: Item[]): string[] => items.filter(({ kind }) => kind === "motion").map(({ style }) => style);
+  const wordSlotsIn = (items: Item[]): string[] =>
+    items.filter((item) => item.kind === "text" && keyOf(item)).map(({ slot }) => slot);
   return {
     ...one,
+    moving: without(moversIn(working), moversIn(empty.items)),
+    statusSlots: without(wordSlotsIn(working), wordSlotsIn(finished.items)),
     takesNextMessage: one.takesNextMessage && other.takesNextMessage,
     atRest: gains(({ typed, finished }) => [typed.items, finished.items]),
     atWork: gains(({ during, after }) => [...during, ...after]),

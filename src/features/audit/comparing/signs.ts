@@ -11,6 +11,8 @@ export interface Signs {
   clear: Item[];
   /** Differences that a user might not take for a failure. */
   faint: Item[];
+  /** New words in a place whose words change by themselves. */
+  passedOver: Item[];
 }
 
 export interface Remains {
@@ -21,7 +23,9 @@ export interface Remains {
 }
 
 /** The mock's error messages name their fault. */
-const MOCK_MESSAGE = /#(fail|http)/;
+export function quotesMock({ kind, value }: Item): boolean {
+  return kind === "text" && /#(fail|http)/.test(value);
+}
 
 /** Words that trail off, as "Thinking…" does in any language, stand for a spinner. */
 function isSpinner({ kind, value }: Item): boolean {
@@ -35,11 +39,12 @@ function isHalfTyped(item: Item, { atWork }: Healthy): boolean {
 }
 
 export function signsIn(items: Item[], before: View, healthy: Healthy): Signs {
-  const signs: Signs = { clear: [], faint: [] };
+  const signs: Signs = { clear: [], faint: [], passedOver: [] };
   for (const item of beyond(items, before.items, healthy.atRest, healthy.atWork)) {
-    const isQuoted = item.kind === "text" && MOCK_MESSAGE.test(item.value);
+    const isQuoted = quotesMock(item);
     const varies = isQuoted ? undefined : healthy.variation(item);
     const isAlsoForEmpty = !isQuoted && healthy.whenEmpty.has(keyOf(item));
+    if (varies === "noise" && item.kind === "text") signs.passedOver.push(item);
     if (varies === "noise" || (isAlsoForEmpty && item.kind === "paint")) continue;
     const isDoubtful = varies || isAlsoForEmpty || isSpinner(item) || isHalfTyped(item, healthy);
     const isClear = (item.kind === "text" || item.kind === "icon") && !isDoubtful;
@@ -52,7 +57,9 @@ export function remainsIn(view: View, before: View, healthy: Healthy): Remains {
   const left = beyond(view.items, before.items, healthy.atRest).filter(
     (item) => healthy.atWork.has(keyOf(item)) && !["paint", "spoken"].includes(item.kind) && !healthy.variation(item),
   );
-  const spinners = left.filter(isSpinner);
+  // An error's own icon may pulse with the same animation as a spinner.
+  const moved = (item: Item): boolean => healthy.moving.has(item.style);
+  const spinners = left.filter((item) => isSpinner(item) && (item.kind !== "motion" || moved(item)));
   const hasStop = view.buttons.some((button) => healthy.stopLooks.has(lookOf(button)));
   const busy = [spinners.length > 0 && `a sign of work (${inWords(spinners)})`, hasStop && "Stop"].filter(Boolean);
   return { busy: busy.join(" and ") || undefined, others: left };

@@ -15,12 +15,16 @@ function whyUnsent({ site, markers }: Visit, { outgoing, typed }: Sending): stri
   }
   const server =
     "If the app's server, a worker or a WebSocket calls the backend, point that at a port, and give --port N.";
-  if (where) return `The page sent it as ${where}, which is not an AG-UI request of the page's own. ${server}`;
+  const box = show(site.learned.composer?.name || site.learned.composer?.tag);
+  if (where) {
+    return `The page sent it as ${where}, which is not an AG-UI request of the page's own. If ${box} is not the chat's text box, give --input or --open. ${server}`;
+  }
   if (!typed.boxes.some(({ value }) => value.includes(markers.question))) {
+    if (typed.hasModal) return "A dialog covers the chat. Name the button that closes it with --open SELECTOR.";
     return "The text box did not take the text. Name the composer with --input SELECTOR.";
   }
   const tried = site.selectors.send ? `A click on --send ${show(site.selectors.send)}` : "Enter, or a click beside it,";
-  return `It was typed into ${show(site.learned.composer?.name || site.learned.composer?.tag)}. ${tried} sent nothing that the audit knows. Try --input, --send or --open. ${server}`;
+  return `It was typed into ${box}. ${tried} sent nothing that the audit knows. Try --input, --send or --open. ${server}`;
 }
 
 /** Sends the visit's question, and throws if it does not reach the mock. */

@@ -44,11 +44,14 @@ function launchersOn({ view, page }: Visit): ReturnType<typeof launchers> {
   return launchers(view, page.viewportSize()?.height ?? 0);
 }
 
+function boxesSince({ boxes }: View, view: View): View["boxes"] {
+  return view.boxes.filter((box) => !box.aside && !boxes.some(({ id, frame }) => id === box.id && frame === box.frame));
+}
+
 /** Clicks the likeliest launchers until one shows a new text box, and returns those boxes. */
 async function tryLaunchers(visit: Visit): Promise<View["boxes"]> {
-  const { boxes } = visit.view;
-  const added = (view: View): View["boxes"] =>
-    view.boxes.filter((box) => !box.aside && !boxes.some(({ id, frame }) => id === box.id && frame === box.frame));
+  const before = visit.view;
+  const added = (view: View): View["boxes"] => boxesSince(before, view);
   for (const launcher of launchersOn(visit)) {
     const element = await elementOf(launcher);
     if (!element) continue;
@@ -64,14 +67,17 @@ async function tryLaunchers(visit: Visit): Promise<View["boxes"]> {
   return [];
 }
 
-async function guessComposer(visit: Visit): Promise<Box> {
-  const mayLaunch = !visit.site.selectors.open;
+/** `closed` is the page before the click that --open asks for. */
+async function guessComposer(visit: Visit, closed: View | undefined): Promise<Box> {
+  const mayLaunch = !closed;
+  if (closed) await visit.until((view) => boxesSince(closed, view).length > 0, OPENING);
   const isLikely = (view: View): boolean => likeliestBoxes(view).isLikely;
   await visit.until((view) => view.boxes.length > 0 || (mayLaunch && launchersOn(visit).length > 0), PATIENT.long);
   // The chat may come later than the page's search box or its buttons.
   await visit.until(isLikely, OPENING);
   const view = await visit.watch(STEADY);
-  const opened = mayLaunch && !isLikely(view) && !view.hasPassword ? await tryLaunchers(visit) : [];
+  let opened = closed ? boxesSince(closed, view) : [];
+  if (mayLaunch && !isLikely(view) && !view.hasPassword) opened = await tryLaunchers(visit);
   if (visit.view.hasPassword && !isLikely(visit.view)) {
     throw new AuditError("The page asks for a password. Log in with --storage-state FILE or --setup FILE.");
   }
@@ -94,7 +100,8 @@ async function guessComposer(visit: Visit): Promise<Box> {
   );
 }
 
-async function clickLauncher(visit: Visit): Promise<void> {
+/** Returns the page as it was before the click. */
+async function clickLauncher(visit: Visit): Promise<View> {
   const { selectors, learned } = visit.site;
   const find = async (): ReturnType<typeof elementOf> => {
     if (selectors.open) return elementAt(visit.page, selectors.open);
@@ -102,10 +109,11 @@ async function clickLauncher(visit: Visit): Promise<void> {
     return button && elementOf(button);
   };
   await visit.until(find, PATIENT.long);
-  await visit.watch(STEADY);
+  const closed = await visit.watch(STEADY);
   const element = await find();
   if (element) await click(element);
   else if (selectors.open) throw new AuditError(`--open ${show(selectors.open)} matches nothing that is visible.`);
+  return closed;
 }
 
 /** Loads the page, and gets as far as a composer that takes text. */
@@ -125,8 +133,8 @@ export async function openChat(visit: Visit): Promise<void> {
     learned.reloadsAfterSetup ??= !(await visit.until((view) => hasChatOrLauncher(visit, view), PATIENT.short));
     if (learned.reloadsAfterSetup) await load(visit);
   }
-  if (selectors.open || learned.launcher !== undefined) await clickLauncher(visit);
-  if (!selectors.input) learned.composer ??= await guessComposer(visit);
+  const closed = selectors.open || learned.launcher !== undefined ? await clickLauncher(visit) : undefined;
+  if (!selectors.input) learned.composer ??= await guessComposer(visit, selectors.open ? closed : undefined);
   if (!(await visit.until(() => findComposer(visit), PATIENT.long))) {
     throw new AuditError(
       selectors.input
@@ -135,6 +143,11 @@ export async function openChat(visit: Visit): Promise<void> {
     );
   }
   await visit.until(() => visit.runs("").every(({ status }) => status !== "streaming"));
-  const { hasModal } = await visit.watch(STEADY);
-  learned.isInDialog ??= hasModal;
+  const { hasModal, boxes } = await visit.watch(STEADY);
+  // A dialog with no text box of its own, such as a welcome, is closed as a user would close it.
+  if (hasModal && boxes.every(({ inDialog, frame }) => !inDialog && !frame.parentFrame())) {
+    await visit.page.keyboard.press("Escape");
+    await visit.watch(STEADY);
+  }
+  learned.isInDialog ??= visit.view.hasModal;
 }

@@ -8,6 +8,7 @@ export function readPage({ elements, ids }: PageState): Reading {
   const BUTTON = "button, [role=button], input[type=submit], input[type=button], input[type=image], summary";
   const LIVE = "output, [role~=alert], [role=alertdialog], [role=status], [role=log], [aria-live]:not([aria-live=off])";
   const PAINT = ["color", "background-color", "border-color", "box-shadow", "fill", "opacity", "font-style"];
+  const MODAL = ":modal, [aria-modal=true], [role=alertdialog]";
   const OUTSIDE_CHAT = "header, nav, search, [role=search], [role=banner], [role=navigation], [role=searchbox]";
 
   /** What an element takes over from the elements around it. */
@@ -18,6 +19,7 @@ export function readPage({ elements, ids }: PageState): Reading {
     live: boolean;
     heading: boolean;
     aside: boolean;
+    inDialog: boolean;
     floating: boolean;
     inert: boolean;
     pointer: boolean;
@@ -36,8 +38,8 @@ export function readPage({ elements, ids }: PageState): Reading {
     };
   }
 
-  function add(kind: Item["kind"], value: string, { slot, style, live, heading, button }: Around): void {
-    reading.items.push({ kind, value: value.slice(0, 2000), slot: `${slot} ${style}`, style, live, heading });
+  function add(kind: Item["kind"], value: string, { slot, style, live, heading, aside, button }: Around): void {
+    reading.items.push({ kind, value: value.slice(0, 2000), slot: `${slot} ${style}`, style, live, heading, aside });
     if (button && kind === "text") button.name = `${button.name} ${value}`.trim();
     if (button && kind === "icon") button.icon += value.slice(0, 300);
   }
@@ -78,6 +80,7 @@ export function readPage({ elements, ids }: PageState): Reading {
       tag: element.localName,
       value: isField ? element.value : (element.textContent ?? ""),
       aside: around.aside || element.matches("[type=search], [list]"),
+      inDialog: around.inDialog,
       fields: element.closest("form")?.querySelectorAll("textarea, input:is([type=text], [type=email], :not([type]))")
         .length,
     };
@@ -92,9 +95,10 @@ export function readPage({ elements, ids }: PageState): Reading {
       add("icon", shapes.join(" "), around);
     } else if (element instanceof HTMLImageElement) add("icon", element.src, around);
     else if (element.matches("[role=img], canvas")) add("icon", placeOf(element).name || element.localName, around);
-    if (element.matches("[role=progressbar], progress")) add("motion", "a progress indicator", around);
+    const mover = { ...around, style: `${element.localName} ${element.getAttribute("class")}` };
+    if (element.matches("[role=progressbar], progress")) add("motion", "a progress indicator", mover);
     else if (element instanceof SVGSVGElement && element.querySelector("[repeatCount=indefinite]")) {
-      add("motion", "an animation", around);
+      add("motion", "an animation", mover);
     }
 
     for (const drawn of [style, getComputedStyle(element, "::before"), getComputedStyle(element, "::after")]) {
@@ -104,7 +108,7 @@ export function readPage({ elements, ids }: PageState): Reading {
       const picture = [drawn.backgroundImage, drawn.maskImage, drawn.content].find((value) => value.includes("url("));
       if (picture) add("icon", picture, around);
       if (drawn.animationName !== "none" && drawn.animationIterationCount.includes("infinite")) {
-        if (drawn.animationPlayState !== "paused") add("motion", `the animation ${drawn.animationName}`, around);
+        if (drawn.animationPlayState !== "paused") add("motion", `the animation ${drawn.animationName}`, mover);
       }
       // An animation's colours change by themselves.
       if (drawn.animationName === "none")
@@ -130,6 +134,7 @@ export function readPage({ elements, ids }: PageState): Reading {
       live: outer.live || element.matches(LIVE),
       heading: outer.heading || element.matches("h1"),
       aside: outer.aside || element.matches(OUTSIDE_CHAT),
+      inDialog: outer.inDialog || element.matches(MODAL),
       floating: outer.floating || style.position === "fixed",
       inert: outer.inert || element.matches("[inert]"),
       pointer: style.cursor === "pointer",
@@ -155,7 +160,7 @@ export function readPage({ elements, ids }: PageState): Reading {
       addLooks(element, style, around);
       if (element instanceof HTMLInputElement && around.button) add("text", element.value, around);
       if (element.matches("input[type=password]")) reading.hasPassword = true;
-      if (element.matches(":modal, [aria-modal=true], [role=alertdialog]")) reading.hasModal = true;
+      if (element.matches(MODAL)) reading.hasModal = true;
       if (box) {
         reading.boxes.push(box);
         add("text", element.getAttribute("placeholder") ?? "", around);
@@ -177,7 +182,8 @@ export function readPage({ elements, ids }: PageState): Reading {
   }
 
   const none = { clipped: false, live: false, heading: false, aside: false, floating: false, inert: false };
-  if (document.documentElement) visit(document.documentElement, { ...none, slot: "", style: "", pointer: false }, 0);
+  if (document.documentElement)
+    visit(document.documentElement, { ...none, inDialog: false, slot: "", style: "", pointer: false }, 0);
   reading.text = reading.text.replace(/\s+/g, " ").trim();
   return reading;
 }

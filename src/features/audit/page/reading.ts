@@ -3,7 +3,7 @@ export interface Item {
   /** `spoken` is text for screen readers only, `motion` is an endless animation, and `paint` is a set of colours. */
   kind: "text" | "spoken" | "icon" | "motion" | "paint";
   value: string;
-  /** Its colour and size. */
+  /** Its colour and size. For a motion, its element's tag and classes. */
   style: string;
   /** Its place in the document's tree, with its style. */
   slot: string;
@@ -11,6 +11,8 @@ export interface Item {
   live: boolean;
   /** Whether it is in an `h1`. */
   heading: boolean;
+  /** Whether it is in the page's header or navigation. */
+  aside?: boolean;
 }
 
 export interface Control {
@@ -27,6 +29,7 @@ export interface Box extends Control {
   value: string;
   /** Whether it is marked as a search, or is in the page's header or navigation. */
   aside: boolean;
+  inDialog: boolean;
   /** How many text fields its form has. */
   fields: number | undefined;
 }
