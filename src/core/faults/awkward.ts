@@ -4,7 +4,7 @@ import type { EventOf, RunEvent } from "../protocol/events.js";
 import { Transcript } from "../protocol/transcript.js";
 import { historyOf } from "../routes/turn.js";
 import type { TimedEvent } from "../stream/timing.js";
-import { characters } from "../text/deltas.js";
+import { pieces } from "../text/deltas.js";
 import type { FaultContext, FaultKind } from "./fault.js";
 import { UNCHANGED } from "./framing.js";
 import { afterOpening, beforeEnd, insert, isText, replaceEach, TEXT, TOOL_CALL } from "./places.js";
@@ -79,7 +79,7 @@ export const tiny: FaultKind = {
     replaceEach(run, (event) => {
       if (!("delta" in event) || event.type === "STATE_DELTA" || typeof event.delta !== "string" || !event.delta)
         return [event];
-      return Array.from(characters(event.delta), (delta) => ({ ...event, delta }));
+      return Array.from(pieces(event.delta, 1), (delta) => ({ ...event, delta }));
     }),
 };
 
