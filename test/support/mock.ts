@@ -18,14 +18,19 @@ export function runInput(prompt, more = {}) {
   return { threadId: "t1", runId: "r1", protocolVersion: "1.0", messages, ...more };
 }
 
+/** Node closes the connection of an unread reply when it collects it, which the mock would see as a client leaving. */
+const replies = [];
+
 /** A body that is not a string is sent as JSON. */
 export function post(url, body, { headers = {}, ...init } = {}) {
-  return fetch(url, {
+  const reply = fetch(url, {
     method: "POST",
     headers: { "content-type": "application/json", ...headers },
     body: typeof body === "string" ? body : JSON.stringify(body),
     ...init,
   });
+  replies.push(reply);
+  return reply;
 }
 
 export function parseEvents(text) {
