@@ -67,8 +67,8 @@ export function variationOf(before: [Item[], Item[]], after: [Item[], Item[]]): 
   const stays = ({ slot }: Item): boolean =>
     after.every((items) => items.some((one) => one.slot === slot && keyOf(one)));
   return (item) => {
-    // An id that happens to have no digit would otherwise pass for a word.
-    if (!/\d/.test(item.value) && shapes.has(shapeOf(item))) return "noise";
+    // A random id has a digit only by chance, so it is known by its shape. A short number may be an HTTP status.
+    if (/^(\D*|[a-z\d]{5,})$/.test(item.value) && shapes.has(shapeOf(item))) return "noise";
     // Starter prompts go with the first question, and their place may then be an error's.
     const rotates = idle?.has(item.slot) && stays(item);
     if (rotates && !item.live) return "noise";
