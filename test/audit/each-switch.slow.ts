@@ -55,3 +55,8 @@ test("words that stand for 'Thinking', and differ each time, do not pass for an 
   const verdicts = checks["http-error-shown"].cases.map(({ verdict }) => verdict);
   expect(verdicts).toEqual(Array(4).fill(expect.stringMatching(/fail|review/)));
 });
+
+// It is tried here, by itself, because a busy browser reads both halves of a cut frame at once.
+test("a page that garbles a character cut across reads does not pass framing", LONG, async () => {
+  expect(await verdictsWith("splits-characters", "framing")).toEqual([expect.stringMatching(/fail|review/)]);
+});

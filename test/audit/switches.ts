@@ -13,7 +13,7 @@ export const DEFECTS = {
   "stays-locked": "recovers",
   "stop-does-nothing": "stop",
   doubles: "once",
-  "splits-characters": "framing",
+  "one-data-line": "framing",
   "parses-half-arguments": "no-crash",
   "tool,needs-optional-argument": "no-crash",
   "runs-markup": "no-script",

@@ -9,6 +9,7 @@ export async function* eventsOf(response) {
     rest = frames.pop();
     for (const frame of frames) {
       const lines = frame.split("\n").filter((line) => line.startsWith("data:"));
+      if (has("one-data-line")) lines.splice(1);
       if (lines.length > 0) yield JSON.parse(lines.map((line) => line.slice("data:".length)).join("\n"));
     }
   }
