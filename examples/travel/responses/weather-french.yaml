@@ -1,4 +1,5 @@
 description: The same question, from a browser that is set to French.
+example: Weather in Paris
 when:
   keywords: ["weather in {city}"]
   if: { headers.accept-language: { $matches: ^fr } }
