@@ -7,15 +7,17 @@ import { folderOf, scenarioOf, start, startOurs, startPeer } from "./servers.js"
 /** RUN_STARTED, the message's start and end, and RUN_FINISHED. */
 export const AROUND = 4;
 
+const WARM_UP_ROUNDS = 3;
+
 export async function throughput() {
   const ours = await startOurs(scenarioOf(200, 0));
   const peer = await startPeer(ours, 0);
   const rates = [[], []];
-  for (let round = 0; round < 4; round++) {
+  // Rounds are short and many, because a virtual machine's speed can halve from one second to the next.
+  for (let round = -WARM_UP_ROUNDS; round < 25; round++) {
     for (const [index, { url }] of [ours, peer].entries()) {
-      const rate = await keepBusy(url, 200 + AROUND, (_, elapsed) => elapsed < 3000);
-      // The first round warms up.
-      if (round > 0) rates[index].push(rate);
+      const rate = await keepBusy(url, 200 + AROUND, (_, elapsed) => elapsed < 1000);
+      if (round >= 0) rates[index].push(rate);
     }
   }
   await Promise.all([ours.stop(), peer.stop()]);
