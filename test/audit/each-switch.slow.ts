@@ -38,6 +38,8 @@ test.each([
   ["pulsing-error", "settles", "review"],
   ["preview,loses-text", "keeps-text", "review"],
   ["types-on", "stop", "review"],
+  // It stays out of DEFECTS, which also run together, because a busy browser reads both halves of a cut frame at once.
+  ["splits-characters", "framing", "fail"],
 ])("with %s, %s gets %s", LONG, async (switches, id, verdict) => {
   expect(await verdictsWith(switches, id)).toEqual([verdict]);
 });
@@ -54,9 +56,4 @@ test("words that stand for 'Thinking', and differ each time, do not pass for an 
   ]);
   const verdicts = checks["http-error-shown"].cases.map(({ verdict }) => verdict);
   expect(verdicts).toEqual(Array(4).fill(expect.stringMatching(/fail|review/)));
-});
-
-// It is tried here, by itself, because a busy browser reads both halves of a cut frame at once.
-test("a page that garbles a character cut across reads does not pass framing", LONG, async () => {
-  expect(await verdictsWith("splits-characters", "framing")).toEqual([expect.stringMatching(/fail|review/)]);
 });
