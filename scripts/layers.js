@@ -17,7 +17,7 @@ const LAYERS = [
   ["core/scenarios"],
   ["core/recordings", "core/fixtures", "core/stubs"],
   ["core/loading"],
-  ["core/runtime"],
+  ["core/copilotkit"],
   ["core/engine"],
   ["node"],
   ["features/audit/page", "features/audit/report"],

@@ -1,6 +1,6 @@
+import type { EndRun } from "../copilotkit/thread-run.js";
 import type { RunServices, Services } from "../responders/responder.js";
 import { maskedQuery } from "../routes/http.js";
-import type { EndRun } from "../runtime/thread-run.js";
 import type { Clock } from "../stream/clock.js";
 import type { Delivery, Sink } from "../stream/delivery.js";
 import type { EventStream } from "../stream/timing.js";

@@ -1,8 +1,8 @@
+import { asksForSuggestions, type RequestExtras, type RunOrder, Runtime } from "../copilotkit/runtime.js";
+import type { EndRun } from "../copilotkit/thread-run.js";
 import { applyFaults } from "../faults/apply.js";
 import { HttpError, type MockRequest, parseBody } from "../routes/http.js";
 import { noSuchRoute } from "../routes/index.js";
-import { asksForSuggestions, type RequestExtras, type RunOrder, Runtime } from "../runtime/runtime.js";
-import type { EndRun } from "../runtime/thread-run.js";
 import { sampleEvents } from "../scenarios/scenario.js";
 import { namedAgents, type ScenarioIndex } from "../scenarios/scenario-index.js";
 import type { Sink } from "../stream/delivery.js";

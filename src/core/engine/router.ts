@@ -1,12 +1,12 @@
+import type { RuntimeCall } from "../copilotkit/calls.js";
+import { CallFinder } from "../copilotkit/finder.js";
+import type { RunOrder } from "../copilotkit/runtime.js";
 import { isRecord, parseOrText } from "../data/json.js";
 import type { Services } from "../responders/responder.js";
 import { agentRoute } from "../routes/agent.js";
 import { HttpError, type MockRequest, parseBody, visibleHeaders } from "../routes/http.js";
 import { paramsOf, routeAt } from "../routes/index.js";
 import { compilePath, type PathMatcher } from "../routes/path-pattern.js";
-import type { RuntimeCall } from "../runtime/calls.js";
-import { CallFinder } from "../runtime/finder.js";
-import type { RunOrder } from "../runtime/runtime.js";
 import { answerStubs, matchingStubs, type StubAnswer, type StubMatch } from "../stubs/reply.js";
 import type { Stub } from "../stubs/stub.js";
 import { show } from "../text/messages.js";

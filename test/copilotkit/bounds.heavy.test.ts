@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
+import { THREAD_LIMITS } from "../../src/core/copilotkit/threads.js";
 import { createEngine } from "../../src/core/engine/engine.js";
-import { THREAD_LIMITS } from "../../src/core/runtime/threads.js";
 import { createScenario } from "../../src/core/scenarios/scenario.js";
 import { createIndex } from "../../src/core/scenarios/scenario-index.js";
 import { eventsOf, mockFor, runInput } from "../support/mock.js";
