@@ -24,7 +24,7 @@ const LAYERS = [
   ["features/audit/driver"],
   ["features/audit/comparing"],
   ["features/audit/checks"],
-  ["features/audit", "features/record", "features/contract", "features/llm", "features/mcp", "features/mcp/client"],
+  ["features/audit", "features/record", "features/check", "features/llm", "features/mcp", "features/mcp/client"],
   ["server"],
   ["library", "browser", "cli/command-line", "console/client"],
   ["cli/settings", "console/widgets"],

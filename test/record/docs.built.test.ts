@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { COMMANDS, SERVE } from "../../src/cli/commands/index.js";
-import { backendOf, findingsIn, run, say } from "../contract/streams.js";
+import { backendOf, findingsIn, run, say } from "../check/streams.js";
 import { serving } from "../support/cli.js";
 import { folderOf, ROOT } from "../support/files.js";
 import { ask, mockFor, textOf } from "../support/mock.js";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { listFaults } from "../../src/core/faults/index.js";
-import { withoutIds } from "../contract/streams.js";
+import { withoutIds } from "../check/streams.js";
 import { clientFor, converse, runClient } from "../support/client.js";
 import { ANSWER, ask, eventsOf, FOLLOW_UP, mockFor, post, runInput, textOf } from "../support/mock.js";
 import { raw } from "../support/raw.js";

@@ -1,8 +1,8 @@
 import { brotliCompressSync, createGzip, deflateSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { inspectLive } from "../../src/features/contract/live.js";
-import { backendOf, call, custom, FINISH, run, START, say, sse } from "../contract/streams.js";
+import { inspectLive } from "../../src/features/check/live.js";
+import { backendOf, call, custom, FINISH, run, START, say, sse } from "../check/streams.js";
 import { listening } from "../support/listening.js";
 import { ask, mockFor, post, runInput, textOf } from "../support/mock.js";
 import { SEED } from "../support/seed.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { backendOf, call, custom, FINISH, interrupted, jsonl, run, START, say } from "../contract/streams.js";
+import { backendOf, call, custom, FINISH, interrupted, jsonl, run, START, say } from "../check/streams.js";
 import { clientFor, converse, runClient } from "../support/client.js";
 import { ask, eventsOf, mockFor, post, runInput, textOf } from "../support/mock.js";
 import { recorderFor } from "./setup.js";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { backendOf, custom, FINISH, interrupted, run, START, say } from "../contract/streams.js";
+import { backendOf, custom, FINISH, interrupted, run, START, say } from "../check/streams.js";
 import { ask, eventsOf, mockFor, post, runInput, textOf } from "../support/mock.js";
 import { SEED } from "../support/seed.js";
 import { download, linesOf, recorderFor } from "./setup.js";

@@ -2,7 +2,7 @@ import { validateHeaderName, validateHeaderValue } from "node:http";
 import { isRecord } from "../../core/data/json.js";
 import { frameOf } from "../../core/protocol/events.js";
 import { Duration, milliseconds } from "../../core/text/duration.js";
-import type { Backend } from "../../features/contract/live.js";
+import type { Backend } from "../../features/check/live.js";
 import type { Headers } from "../../node/http-client.js";
 import { type CliArgs, UsageError } from "../command-line/command.js";
 import { setting } from "../settings/index.js";

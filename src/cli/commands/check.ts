@@ -1,10 +1,10 @@
 import { isError, type Problem } from "../../core/data/problem.js";
 import { isRule, RULE_PAGES } from "../../core/protocol/rules.js";
 import { show } from "../../core/text/messages.js";
-import { type Backend, inspectLive } from "../../features/contract/live.js";
-import { checkPath } from "../../features/contract/paths.js";
-import type { Verdict } from "../../features/contract/problem-list.js";
-import { inspectRecording } from "../../features/contract/recorded.js";
+import { type Backend, inspectLive } from "../../features/check/live.js";
+import { checkPath } from "../../features/check/paths.js";
+import type { Verdict } from "../../features/check/problem-list.js";
+import { inspectRecording } from "../../features/check/recorded.js";
 import { showUrl } from "../../node/http-client.js";
 import type { TestCase } from "../../node/junit.js";
 import { oneLine } from "../../node/log.js";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readScenario } from "../../src/core/loading/read-file.js";
-import { inspectRecording } from "../../src/features/contract/recorded.js";
+import { inspectRecording } from "../../src/features/check/recorded.js";
 import { readSse } from "../../src/node/read-sse.js";
 import { folderOf } from "../support/files.js";
 import { ask, mockFor, textOf } from "../support/mock.js";

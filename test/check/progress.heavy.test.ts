@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { inspectLive } from "../../src/features/contract/live.js";
-import { ProgressWatch } from "../../src/features/contract/progress.js";
+import { inspectLive } from "../../src/features/check/live.js";
+import { ProgressWatch } from "../../src/features/check/progress.js";
 import { backendOf, custom, run, START, sse } from "./streams.js";
 
 test.each([

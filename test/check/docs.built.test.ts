@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { COMMANDS, SERVE } from "../../src/cli/commands/index.js";
 import { RULE_PAGES, RULES, severityOf } from "../../src/core/protocol/rules.js";
-import { SEVERITIES } from "../../src/features/contract/changes.js";
+import { SEVERITIES } from "../../src/features/check/changes.js";
 import { cli, serving } from "../support/cli.js";
 import { folderOf, ROOT } from "../support/files.js";
 import { ask, mockFor } from "../support/mock.js";

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { HttpAgent } from "@ag-ui/client";
 import { onTestFinished } from "vitest";
-import { inspectRecording } from "../../src/features/contract/recorded.js";
+import { inspectRecording } from "../../src/features/check/recorded.js";
 import { clientFor } from "../support/client.js";
 
 export const START = { type: "RUN_STARTED", threadId: "thread-a", runId: "run-a" };

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { worstOf } from "../../src/features/contract/changes.js";
-import { compare } from "../../src/features/contract/compare.js";
-import { Outline } from "../../src/features/contract/outline.js";
-import { inspectRecording } from "../../src/features/contract/recorded.js";
+import { worstOf } from "../../src/features/check/changes.js";
+import { compare } from "../../src/features/check/compare.js";
+import { Outline } from "../../src/features/check/outline.js";
+import { inspectRecording } from "../../src/features/check/recorded.js";
 import { call, custom, FINISH, interrupted, jsonl, run, START, say, step } from "./streams.js";
 
 async function sideOf(events) {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { listFaults } from "../../src/core/faults/index.js";
-import { inspectLive } from "../../src/features/contract/live.js";
+import { inspectLive } from "../../src/features/check/live.js";
 import { ANSWER, mockFor } from "../support/mock.js";
 import {
   backendOf,

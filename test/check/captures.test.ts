@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { isKnownEvent } from "../../src/core/protocol/events.js";
 import { readHar } from "../../src/core/recordings/har.js";
 import { createReader } from "../../src/core/recordings/reader.js";
-import { inspectRecording } from "../../src/features/contract/recorded.js";
+import { inspectRecording } from "../../src/features/check/recorded.js";
 import { ask, mockFor } from "../support/mock.js";
 import { entry, har, input, user } from "./har.js";
 import { custom, FINISH, findingsIn, jsonl, rulesOf, run, START, say, sse } from "./streams.js";
