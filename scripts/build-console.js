@@ -7,7 +7,7 @@ const read = (name) => readFileSync(`src/console/${name}`, "utf8").replaceAll("\
 
 /** Writes the console as one page, with the host of MCP Apps apart because it is large. Returns the bundles. */
 export async function buildConsole() {
-  const bundles = await Promise.all([bundle("src/console/main.tsx"), bundle("src/console/gallery/app-host.ts")]);
+  const bundles = await Promise.all([bundle("src/console/main.tsx"), bundle("src/console/fixtures/app-host.ts")]);
   const [main, appHost] = bundles.map(({ output }) => output[0].code);
   const style = readdirSync("src/console/styles")
     .sort()

@@ -28,7 +28,7 @@ const LAYERS = [
   ["server"],
   ["library", "browser", "cli/command-line", "console/client"],
   ["cli/settings", "console/widgets"],
-  ["cli/commands", "console/stream", "console/gallery"],
+  ["cli/commands", "console/stream", "console/fixtures"],
   ["console/try"],
   ["console/runs", "console/catalogue"],
   ["cli", "console", "."],

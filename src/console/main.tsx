@@ -5,7 +5,7 @@ import type { Catalogue, Overview } from "../server/console-data.js";
 import { CatalogueView } from "./catalogue/view.js";
 import { useAddress, VIEWS } from "./client/address.js";
 import { FAST_POLL, SLOW_POLL, usePolled } from "./client/api.js";
-import { GalleryView } from "./gallery/view.js";
+import { FixturesView } from "./fixtures/view.js";
 import { Notices } from "./notices.js";
 import { RunsView } from "./runs/view.js";
 import { Thread } from "./try/thread.js";
@@ -66,7 +66,7 @@ function Console(): JSX.Element {
             {view === "catalogue" && <CatalogueView catalogue={catalogue} next={overview.next} />}
             {view === "try" && <TryView thread={thread} params={params} catalogue={catalogue} runs={overview.runs} />}
             {view === "runs" && <RunsView overview={overview} catalogue={catalogue} id={params.get("id")} />}
-            {view === "fixtures" && <GalleryView fixtures={catalogue.fixtures} name={params.get("name")} />}
+            {view === "fixtures" && <FixturesView fixtures={catalogue.fixtures} name={params.get("name")} />}
           </>
         )}
         {/* A note goes when the view or the connection changes, because it is then out of date. */}

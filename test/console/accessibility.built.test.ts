@@ -52,7 +52,7 @@ test.each([
     await pick(page, "Raw frames");
     await check("a paused run", "Resume");
     await go("Fixtures");
-    await check("gallery", "tool-result");
+    await check("fixtures", "tool-result");
     await go("Live runs");
     writeFileSync(join(folder, "broken.yaml"), "steps: 3");
     await check("runs and a broken file", "broken.yaml:1");

@@ -3,7 +3,7 @@ import { folderOf } from "../support/files.js";
 import { mockFor } from "../support/mock.js";
 import { open, pick, press, region, rows, textIn } from "./browser.js";
 
-async function gallery(name) {
+async function openFixture(name) {
   const { url } = await mockFor();
   // Playwright's own colour scheme would override the frame's.
   const page = await open(`${url}/#fixtures?name=${name}`, { colorScheme: null });
@@ -13,14 +13,14 @@ async function gallery(name) {
 const backgroundOf = (frame) => frame.locator("body").evaluate((body) => getComputedStyle(body).backgroundColor);
 
 test("an MCP App shakes hands with AppBridge, and its messages are logged", async () => {
-  const { frame, log } = await gallery("generate_tests");
+  const { frame, log } = await openFixture("generate_tests");
   await textIn(log).toMatch(/ui\/initialize.*initialized.*tool-input.*tool-result/s);
   await press(frame, "Confirm");
   await textIn(log).toMatch(/frame → host ui\/update-model-context.*approved_ids.*host → frame result/s);
 });
 
 test.each(["generate_tests", "showSimpleHtml"])("%s follows the theme switch", async (name) => {
-  const { page, frame } = await gallery(name);
+  const { page, frame } = await openFixture(name);
   await pick(page, "dark");
   await expect.poll(() => backgroundOf(frame)).toBe("rgb(22, 24, 29)");
   await pick(page, "light");
@@ -28,7 +28,7 @@ test.each(["generate_tests", "showSimpleHtml"])("%s follows the theme switch", a
 });
 
 test("the display mode changes by the switch, at the app's request and by Escape", async () => {
-  const { page, frame } = await gallery("generate_tests");
+  const { page, frame } = await openFixture("generate_tests");
   const width = () => page.locator("iframe").evaluate((element) => element.clientWidth);
   await pick(page, "fullscreen");
   await expect.poll(width).toBe(1280);
@@ -41,7 +41,7 @@ test("the display mode changes by the switch, at the app's request and by Escape
 });
 
 test("MCP-UI resources get their render data, their size and a tool's answer", async () => {
-  const { url, page, frame, log } = await gallery("showWithRenderData");
+  const { url, page, frame, log } = await openFixture("showWithRenderData");
   await textIn(frame.locator("dl")).toContain("Demo workspace");
   await page.goto(`${url}/#fixtures?name=showWithPreferredSize`);
   await expect.poll(() => page.locator("iframe").boundingBox()).toMatchObject({ width: 400, height: 300 });
@@ -86,7 +86,7 @@ test("a page without the shared style sheet is not cut short, and one of 100vh s
 });
 
 test("every fixture opens: in a frame, or as its source, address or result", { timeout: 180_000 }, async () => {
-  const { url, page } = await gallery("");
+  const { url, page } = await openFixture("");
   const { tools } = await (await fetch(`${url}/tools`)).json();
   const chosen = region(page, "The chosen fixture");
   await expect.poll(() => rows(page, "Fixtures").count()).toBe(tools.length);
@@ -101,12 +101,12 @@ test("every fixture opens: in a frame, or as its source, address or result", { t
 });
 
 test("an unknown fixture gets the nearest name", async () => {
-  const { page } = await gallery("showSimpleHtm");
+  const { page } = await openFixture("showSimpleHtm");
   await textIn(region(page, "The chosen fixture")).toContain('Did you mean "showSimpleHtml"?');
 });
 
 test("AppBridge loads only when an MCP App is shown", async () => {
-  const { url, page, log } = await gallery("showSimpleHtml");
+  const { url, page, log } = await openFixture("showSimpleHtml");
   const scripts = () =>
     page.evaluate(() => performance.getEntriesByType("resource").filter(({ name }) => name.endsWith(".js")).length);
   await textIn(log).toContain("ui-lifecycle-iframe-ready");
