@@ -61,13 +61,13 @@ function closeAll(sent: RunEvent[], message: string): RunEvent[] {
 }
 
 /** The end of a run that the user has stopped. A 0.0.x client rejects the `cancelled` outcome. */
-export function stoppedEnding(started: RunStarted, sent: RunEvent[], legacy: boolean): RunEvent[] {
+export function stoppedEnding(started: RunStarted, sent: RunEvent[], isAgUi0: boolean): RunEvent[] {
   if (sent.some(isTerminal)) return [];
   const { threadId, runId } = started;
   return [
     ...(sent.length === 0 ? [started] : []),
     ...closeAll(sent, STOPPED),
-    { type: "RUN_FINISHED", threadId, runId, outcome: legacy ? undefined : { type: "cancelled" } },
+    { type: "RUN_FINISHED", threadId, runId, outcome: isAgUi0 ? undefined : { type: "cancelled" } },
   ];
 }
 

@@ -141,7 +141,7 @@ export class Runtime {
     // These ids stand in for missing ones, and a message must get the same one in each request of its thread.
     const newId = seededIds("history");
     const turn = { ...agentRoute.read(parseBody(request.body), params, newId), request };
-    const { body, threadId, runId, legacy, state } = turn;
+    const { body, threadId, runId, isAgUi0, state } = turn;
     const order = { route: agentRoute, params, body };
     // A suggestion and an MCP App's request are no part of the conversation, and may come while it is busy.
     const isAside = name === "suggest" || asksForSuggestions(turn) || appRequestOf(turn) !== undefined;
@@ -163,7 +163,7 @@ export class Runtime {
       host.answer(request, { ...order, adapt: (events) => withInput(events, input) }, to);
     const { agentId = "" } = params;
     return this.threads.start(
-      { agentId, started, legacy, contents: { messages, state }, requestSize: request.body.length, play },
+      { agentId, started, isAgUi0, contents: { messages, state }, requestSize: request.body.length, play },
       sink,
     );
   }

@@ -11,7 +11,7 @@ const STREAM_HEAD: Head = { status: 200, headers: STREAM_HEADERS, cors: true };
 
 export interface ThreadRunOptions {
   started: RunStarted;
-  legacy: boolean;
+  isAgUi0: boolean;
   /** Characters of frames, past which no more are kept. */
   mostKept: number;
   client: Sink;
@@ -89,10 +89,10 @@ export class ThreadRun implements Sink {
     // Half a frame cannot be followed by another, so the stop waits for the rest of it.
     this.#isStopping = this.#half !== "";
     if (this.#isStopping) return;
-    const { started, legacy } = this.#options;
+    const { started, isAgUi0 } = this.#options;
     const sent = eventsIn(this.#frames);
     // Without all the events, nothing says what is open, and only an error may end a run with open items.
-    const ending = framesOf(this.#isCut ? incompleteEnding([]) : stoppedEnding(started, sent, legacy));
+    const ending = framesOf(this.#isCut ? incompleteEnding([]) : stoppedEnding(started, sent, isAgUi0));
     this.#endRun("stopped by the user", ending);
     if (!this.#head) this.start(STREAM_HEAD);
     this.end(ending);

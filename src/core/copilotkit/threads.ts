@@ -34,7 +34,7 @@ export interface Thread {
 export interface NewRun {
   agentId: string;
   started: RunStarted;
-  legacy: boolean;
+  isAgUi0: boolean;
   /** What the request brings. */
   contents: Contents;
   requestSize: number;
@@ -72,14 +72,14 @@ export class Threads {
   }
 
   /** Starts a run on a thread that has none going. Call the result when the client leaves. */
-  start({ agentId, started, legacy, contents, requestSize, play }: NewRun, client: Sink): () => void {
+  start({ agentId, started, isAgUi0, contents, requestSize, play }: NewRun, client: Sink): () => void {
     const { threadId: id } = started;
     const now = this.#clock.date();
     const blank = { name: null, archived: false, createdAt: now, updatedAt: now, contents: EMPTY, size: 0 };
     const thread = this.#threads.get(id) ?? { id, agentId, history: [], ...blank };
     const run: ThreadRun = new ThreadRun({
       started,
-      legacy,
+      isAgUi0,
       client,
       mostKept: THREAD_LIMITS.history,
       changed: () => this.#watch(thread, run),

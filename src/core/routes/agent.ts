@@ -31,9 +31,9 @@ const Body = z.looseObject({
   ).nullish(),
 });
 
-function outcomeOf(ending: Ending, legacy: boolean): RunFinishedOutcome | undefined {
+function outcomeOf(ending: Ending, isAgUi0: boolean): RunFinishedOutcome | undefined {
   if (ending.kind === "interrupt") return { type: "interrupt", interrupts: ending.interrupts };
-  if (legacy) return undefined;
+  if (isAgUi0) return undefined;
   return { type: "success", pendingToolCallIds: ending.kind === "tools" ? ending.toolCallIds : undefined };
 }
 
@@ -63,14 +63,14 @@ export const agentRoute: Route = {
       // The cast is safe, because these messages only go back to the client that sent them.
       messages: body.messages as Message[],
       state: body.state ?? undefined,
-      legacy: body.protocolVersion == null,
+      isAgUi0: body.protocolVersion == null,
       continuation: continuationOf(body, asked),
       warnings,
     };
   },
   open: () => [],
-  close({ threadId, runId, legacy }, ending) {
+  close({ threadId, runId, isAgUi0 }, ending) {
     const result = ending.kind === "done" ? ending.result : undefined;
-    return { type: "RUN_FINISHED", threadId, runId, result, outcome: outcomeOf(ending, legacy) };
+    return { type: "RUN_FINISHED", threadId, runId, result, outcome: outcomeOf(ending, isAgUi0) };
   },
 };

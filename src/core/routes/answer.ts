@@ -24,8 +24,8 @@ const close: Route["close"] = ({ threadId, runId, route }, ending) => {
 };
 
 /** These requests carry no history, and their client is built on AG-UI 0.0.x. */
-function withoutHistory(): Pick<Turn, "messages" | "state" | "legacy" | "warnings"> {
-  return { messages: [], state: undefined, legacy: true, warnings: [] };
+function withoutHistory(): Pick<Turn, "messages" | "state" | "isAgUi0" | "warnings"> {
+  return { messages: [], state: undefined, isAgUi0: true, warnings: [] };
 }
 
 export const answerRoute: Route = {

@@ -61,7 +61,7 @@ export interface Turn {
   messages: Message[];
   state: unknown;
   /** From a 0.0.x client, which rejects some things that 1.0 added. */
-  legacy: boolean;
+  isAgUi0: boolean;
   continuation?: Continuation;
   /** The slots or groups that the scenario's first prompt matched. */
   match?: Record<string, string>;

@@ -8,8 +8,8 @@ import { fingerprint } from "../text/ids.js";
 import { awaited, type StepContext } from "./context.js";
 
 /** It alone repeats the run's id in a header. Its older versions send a message's text as `parts`. */
-export function isTanStack({ request, runId, legacy, messages }: Turn): boolean {
-  return legacy && (request.headers["x-run-id"] === runId || messages.some((message) => "parts" in message));
+export function isTanStack({ request, runId, isAgUi0, messages }: Turn): boolean {
+  return isAgUi0 && (request.headers["x-run-id"] === runId || messages.some((message) => "parts" in message));
 }
 
 function sortedJson(value: unknown): string {

@@ -46,11 +46,11 @@ function* stream(
 /** AG-UI calls such a run cancelled. A 0.0.x client and the answer routes have no such ending, so they get an error. */
 function* endCutShort(
   reason: string,
-  { threadId, runId, legacy, route }: Turn,
+  { threadId, runId, isAgUi0, route }: Turn,
   services: RunServices,
 ): Generator<StepOutput, undefined> {
   const message = `The model's answer was cut short: its finish_reason is "${reason}".`;
-  if (legacy || route.name !== "agent") throw new ModelError("LLM_CUT_SHORT", message);
+  if (isAgUi0 || route.name !== "agent") throw new ModelError("LLM_CUT_SHORT", message);
   services.warn(message);
   yield { type: "RUN_FINISHED", threadId, runId, outcome: { type: "cancelled" } };
 }
