@@ -25,6 +25,8 @@ const LAYERS = [
   ["features/audit/comparing"],
   ["features/audit/checks"],
   ["features/audit", "features/record", "features/check", "features/llm", "features/mcp", "features/mcp/client"],
+  ["server/http"],
+  ["server/console"],
   ["server"],
   ["library", "browser", "cli/command-line", "console/client"],
   ["cli/settings", "console/widgets"],

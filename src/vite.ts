@@ -5,7 +5,7 @@ import { CONTROL_PATH, isControl } from "./core/engine/router.js";
 import { load, NODE_OPTIONS } from "./library/load.js";
 import { type Middleware, type MiddlewareOptions, middlewareFor } from "./library/middleware.js";
 import { controlRoutes } from "./server/control.js";
-import { splitUrl } from "./server/stream.js";
+import { splitUrl } from "./server/http/stream.js";
 
 /** As much of Vite's dev and preview servers as the plugin uses, so that its types need no version of Vite. */
 interface ViteServer {

@@ -1,7 +1,7 @@
 import "./client/no-eval.js";
 import { type JSX, render } from "preact";
 import { useEffect } from "preact/hooks";
-import type { Catalogue, Overview } from "../server/console-data.js";
+import type { Catalogue, Overview } from "../server/console/data.js";
 import { CatalogueView } from "./catalogue/view.js";
 import { useAddress, VIEWS } from "./client/address.js";
 import { FAST_POLL, SLOW_POLL, usePolled } from "./client/api.js";

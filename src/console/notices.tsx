@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { isError } from "../core/data/problem.js";
-import type { Overview } from "../server/console-data.js";
+import type { Overview } from "../server/console/data.js";
 import { faultsOf } from "./catalogue/next.js";
 import type { RequestError } from "./client/api.js";
 import { Tags } from "./widgets/parts.js";

@@ -4,9 +4,9 @@ import type { Controls } from "../core/engine/controls.js";
 import { checkOptions } from "../core/engine/options.js";
 import type { LoadedMock } from "../node/load-mock.js";
 import type { LoadError } from "../node/scenario-store.js";
-import { type Allowed, anyOrigin } from "../server/access.js";
-import { refuse } from "../server/errors.js";
-import { intendedMethod, splitUrl, stream } from "../server/stream.js";
+import { type Allowed, anyOrigin } from "../server/http/access.js";
+import { refuse } from "../server/http/errors.js";
+import { intendedMethod, splitUrl, stream } from "../server/http/stream.js";
 import { load, NODE_OPTIONS, type NodeOptions } from "./load.js";
 
 export interface MiddlewareOptions extends NodeOptions {}

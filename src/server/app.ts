@@ -7,11 +7,11 @@ import { addFixturePages } from "../features/mcp/pages.js";
 import { realClock } from "../node/clock.js";
 import { VERSION } from "../node/files.js";
 import type { LoadedMock } from "../node/load-mock.js";
-import { type Allowed, anyOrigin, trustedOnly } from "./access.js";
 import { controlRoutes, only, showConsole } from "./control.js";
-import { lastHandlers } from "./errors.js";
-import { type Listener, listen } from "./listen.js";
-import { intendedMethod, stream } from "./stream.js";
+import { type Allowed, anyOrigin, trustedOnly } from "./http/access.js";
+import { lastHandlers } from "./http/errors.js";
+import { type Listener, listen } from "./http/listen.js";
+import { intendedMethod, stream } from "./http/stream.js";
 
 export interface ServeSettings {
   port: number;

@@ -6,10 +6,10 @@ import { listScenarios } from "../core/scenarios/scenario-index.js";
 import { addFixturePages } from "../features/mcp/pages.js";
 import { nextRound } from "../node/clock.js";
 import type { LoadedMock } from "../node/load-mock.js";
-import { type Allowed, anyOrigin, trustedOnly } from "./access.js";
-import { lastHandlers } from "./errors.js";
-import { runOf } from "./find-run.js";
-import { readBody, splitUrl } from "./stream.js";
+import { type Allowed, anyOrigin, trustedOnly } from "./http/access.js";
+import { lastHandlers } from "./http/errors.js";
+import { runOf } from "./http/find-run.js";
+import { readBody, splitUrl } from "./http/stream.js";
 
 /** The last handler of a route. */
 export function only(...allowed: string[]): RequestHandler {
@@ -19,13 +19,13 @@ export function only(...allowed: string[]): RequestHandler {
 }
 
 export const showConsole: RequestHandler = async (_, response) =>
-  (await import("./console-page.js")).sendConsole(response);
+  (await import("./console/page.js")).sendConsole(response);
 
 /** The console's code loads when it is first opened. */
 function consoleOnDemand(mock: LoadedMock): RequestHandler {
   let routes: Promise<RequestHandler> | undefined;
   return async (request, response, next) => {
-    routes ??= import("./console-routes.js").then(({ consoleRoutes }) => consoleRoutes(mock));
+    routes ??= import("./console/routes.js").then(({ consoleRoutes }) => consoleRoutes(mock));
     (await routes)(request, response, next);
   };
 }

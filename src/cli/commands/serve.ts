@@ -1,8 +1,8 @@
 import { codeOf, reasonOf, show } from "../../core/text/messages.js";
 import { type LoadedMock, loadMock } from "../../node/load-mock.js";
 import { createLog, reaches } from "../../node/log.js";
-import type { Allowed } from "../../server/access.js";
 import { serveMock } from "../../server/app.js";
+import type { Allowed } from "../../server/http/access.js";
 import { type CliArgs, Failure, UsageError } from "../command-line/command.js";
 import { print } from "../command-line/terminal.js";
 import { logSettings, mockSettings, setting } from "../settings/index.js";

@@ -1,5 +1,5 @@
 import { ROUTE_NAMES, type RouteName } from "../../core/routes/turn.js";
-import type { Catalogue } from "../../server/console-data.js";
+import type { Catalogue } from "../../server/console/data.js";
 import { quoted, type Setup } from "../try/setup.js";
 import type { OverrideItem } from "./next.js";
 

@@ -3,7 +3,7 @@ import { useMemo, useState } from "preact/hooks";
 import type { Override } from "../../core/engine/choose.js";
 import type { RouteName } from "../../core/routes/turn.js";
 import { showPattern } from "../../core/text/patterns.js";
-import type { Catalogue } from "../../server/console-data.js";
+import type { Catalogue } from "../../server/console/data.js";
 import { linkTo } from "../client/address.js";
 import { Copyable, Empty, Endpoints, filterByWords, Prose, Search, Switch } from "../widgets/parts.js";
 import { copy } from "../widgets/toast.js";

@@ -1,7 +1,7 @@
 import type { Tool } from "@ag-ui/core";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { toolsIn } from "../../server/console-tools.js";
+import { toolsIn } from "../../server/console/declared-tools.js";
 import { Chat } from "../stream/chat.js";
 import { Remarks, remarksOn } from "../stream/remarks.js";
 import { Timeline } from "../stream/timeline.js";

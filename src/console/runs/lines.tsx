@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Overview, RequestLine, RunLine } from "../../server/console-data.js";
+import type { Overview, RequestLine, RunLine } from "../../server/console/data.js";
 import { addressOf } from "./request.js";
 
 /** A run or another request, in the one shape that the list shows. */

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
-import type { Catalogue, Overview } from "../../server/console-data.js";
+import type { Catalogue, Overview } from "../../server/console/data.js";
 import { linkTo } from "../client/address.js";
 import { Empty, Endpoints, filterByWords, Search } from "../widgets/parts.js";
 import { List } from "../widgets/scroll.js";

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Catalogue, RunLine } from "../../server/console-data.js";
+import type { Catalogue, RunLine } from "../../server/console/data.js";
 import { linkTo } from "../client/address.js";
 import { Chat, UserMessage } from "../stream/chat.js";
 import { Remarks } from "../stream/remarks.js";

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Catalogue } from "../../server/console-data.js";
+import type { Catalogue } from "../../server/console/data.js";
 
 /** On a closed menu, these keys would each choose an option unseen. */
 const CHOOSES = /^(Arrow\w+|Page\w+|Home|End|\S)$/;

@@ -1,5 +1,5 @@
 import type { JSX, RefObject } from "preact";
-import type { Catalogue } from "../../server/console-data.js";
+import type { Catalogue } from "../../server/console/data.js";
 import { linkTo } from "../client/address.js";
 import { Switch } from "../widgets/parts.js";
 import { copy } from "../widgets/toast.js";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Catalogue, RunLine } from "../../server/console-data.js";
+import type { Catalogue, RunLine } from "../../server/console/data.js";
 import { ConversationPane } from "./conversation.js";
 import { Form } from "./form.js";
 import { Inspector } from "./inspector.js";

@@ -1,6 +1,6 @@
 import { type ComponentChildren, h, type JSX } from "preact";
 import { useId } from "preact/hooks";
-import type { Catalogue } from "../../server/console-data.js";
+import type { Catalogue } from "../../server/console/data.js";
 import { copy, sendControl } from "./toast.js";
 
 /** The most characters that a block shows, because a browser takes seconds to lay out a few megabytes. */

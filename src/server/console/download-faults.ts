@@ -1,6 +1,6 @@
 // What a run's events do not show: how they were sent, and how the reply ended.
-import type { Run } from "../core/engine/run.js";
-import { parseFaults } from "../core/faults/parse.js";
+import type { Run } from "../../core/engine/run.js";
+import { parseFaults } from "../../core/faults/parse.js";
 
 /** The events already show what these did, in their timestamps or as a last frame. */
 const IN_THE_EVENTS = ["slow", "instant", "done"];

@@ -1,6 +1,6 @@
 // Node accepts one connection in each round of its event loop, so a round in which thousands of streams wrote would keep
 // new requests waiting for seconds. So runs wake a few at a time, and one that wakes late sends all that is due at once.
-import { setImmediate } from "../node/clock.js";
+import { setImmediate } from "../../node/clock.js";
 
 const RUNS_A_ROUND = 8;
 /** While requests keep coming, one run wakes in this many rounds. */

@@ -1,8 +1,8 @@
 import type { Request } from "express";
-import type { Engine } from "../core/engine/engine.js";
-import type { Run } from "../core/engine/run.js";
-import { HttpError } from "../core/routes/http.js";
-import { show } from "../core/text/messages.js";
+import type { Engine } from "../../core/engine/engine.js";
+import type { Run } from "../../core/engine/run.js";
+import { HttpError } from "../../core/routes/http.js";
+import { show } from "../../core/text/messages.js";
 
 /** The run that a route's `:id` names. */
 export function runOf({ parts }: Engine, { params }: Request): Run {

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import type { Response } from "express";
-import { packagePath } from "../node/files.js";
+import { packagePath } from "../../node/files.js";
 
 export function consoleFile(name: string): Promise<string> {
   return readFile(packagePath(`dist/console/${name}`), "utf8");

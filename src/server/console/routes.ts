@@ -1,16 +1,16 @@
 import { createHash } from "node:crypto";
 import { type Request, type RequestHandler, Router } from "express";
-import { CONTROL_PATH } from "../core/engine/router.js";
-import { fixtureTools, unknownTool } from "../core/fixtures/tools.js";
-import { HttpError, originOf, parseBody } from "../core/routes/http.js";
-import type { LoadedMock } from "../node/load-mock.js";
-import { catalogueOf, type Overview, previewOf, requestLineOf, runLineOf } from "./console-data.js";
-import { sendRecording } from "./console-download.js";
-import { consoleFile } from "./console-page.js";
-import { watchDeclaredTools } from "./console-tools.js";
-import { lastHandlers } from "./errors.js";
-import { runOf } from "./find-run.js";
-import { readBody } from "./stream.js";
+import { CONTROL_PATH } from "../../core/engine/router.js";
+import { fixtureTools, unknownTool } from "../../core/fixtures/tools.js";
+import { HttpError, originOf, parseBody } from "../../core/routes/http.js";
+import type { LoadedMock } from "../../node/load-mock.js";
+import { lastHandlers } from "../http/errors.js";
+import { runOf } from "../http/find-run.js";
+import { readBody } from "../http/stream.js";
+import { catalogueOf, type Overview, previewOf, requestLineOf, runLineOf } from "./data.js";
+import { watchDeclaredTools } from "./declared-tools.js";
+import { sendRecording } from "./download.js";
+import { consoleFile } from "./page.js";
 
 /**
  * The page polls, because a held connection would use up one of the six that a browser gives to a host.

@@ -1,20 +1,20 @@
 import type { Response } from "express";
-import { isRecord, MAX_BYTES } from "../core/data/json.js";
-import type { Engine } from "../core/engine/engine.js";
-import type { Hiding } from "../core/engine/journal.js";
-import type { Run } from "../core/engine/run.js";
-import { appRequestOf } from "../core/fixtures/app-requests.js";
-import { formatRecording, slugOf } from "../core/recordings/format.js";
-import { awaitedIds } from "../core/recordings/parts.js";
-import { answersAny, isQuestion, repliesTo } from "../core/recordings/replies.js";
-import { HttpError } from "../core/routes/http.js";
-import { ROUTES } from "../core/routes/index.js";
-import type { Turn } from "../core/routes/turn.js";
-import { readTriggers } from "../core/scenarios/triggers.js";
-import { HIDDEN } from "../core/text/hidden.js";
-import { freshIds } from "../core/text/ids.js";
-import { show } from "../core/text/messages.js";
-import { createHidings } from "../features/record/hiding.js";
+import { isRecord, MAX_BYTES } from "../../core/data/json.js";
+import type { Engine } from "../../core/engine/engine.js";
+import type { Hiding } from "../../core/engine/journal.js";
+import type { Run } from "../../core/engine/run.js";
+import { appRequestOf } from "../../core/fixtures/app-requests.js";
+import { formatRecording, slugOf } from "../../core/recordings/format.js";
+import { awaitedIds } from "../../core/recordings/parts.js";
+import { answersAny, isQuestion, repliesTo } from "../../core/recordings/replies.js";
+import { HttpError } from "../../core/routes/http.js";
+import { ROUTES } from "../../core/routes/index.js";
+import type { Turn } from "../../core/routes/turn.js";
+import { readTriggers } from "../../core/scenarios/triggers.js";
+import { HIDDEN } from "../../core/text/hidden.js";
+import { freshIds } from "../../core/text/ids.js";
+import { show } from "../../core/text/messages.js";
+import { createHidings } from "../../features/record/hiding.js";
 import { faultsToReplay, leftOutOf } from "./download-faults.js";
 
 /** A run of the journal, with its place in its turn. */

@@ -1,9 +1,9 @@
 import type { ServerResponse } from "node:http";
 import type { ErrorRequestHandler, RequestHandler } from "express";
-import { HttpError } from "../core/routes/http.js";
-import { noSuchRoute } from "../core/routes/index.js";
-import { reasonOf, stackOf } from "../core/text/messages.js";
-import type { Log } from "../node/log.js";
+import { HttpError } from "../../core/routes/http.js";
+import { noSuchRoute } from "../../core/routes/index.js";
+import { reasonOf, stackOf } from "../../core/text/messages.js";
+import type { Log } from "../../node/log.js";
 
 function asHttpError(error: unknown): HttpError {
   if (error instanceof HttpError) return error;

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
-import { isRecord, parseOrText } from "../core/data/json.js";
-import { HttpError, type MockRequest } from "../core/routes/http.js";
+import { isRecord, parseOrText } from "../../core/data/json.js";
+import { HttpError, type MockRequest } from "../../core/routes/http.js";
 
 const FIX = "Send Content-Type: application/json, or mount the mock before express.urlencoded().";
 

@@ -1,6 +1,6 @@
 import { createServer, type Server } from "node:http";
 import type { Express } from "express";
-import { codeOf } from "../core/text/messages.js";
+import { codeOf } from "../../core/text/messages.js";
 
 export interface Listener {
   url: string;

@@ -1,20 +1,20 @@
 // What the console reads. Its page imports these types, so nothing here comes from Node.
 import type { Tool } from "@ag-ui/core";
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import type { Problem } from "../core/data/problem.js";
-import type { Override } from "../core/engine/choose.js";
-import type { EngineSettings } from "../core/engine/engine.js";
-import type { LoggedRequest } from "../core/engine/request-log.js";
-import type { RunSummary } from "../core/engine/run.js";
-import { type FaultListing, listFaultGroups } from "../core/faults/index.js";
-import { callFixture } from "../core/fixtures/call.js";
-import type { Resource } from "../core/fixtures/manifest.js";
-import type { Fixture, Fixtures } from "../core/fixtures/read.js";
-import { NO_FOLLOW_UP_KEYWORD } from "../core/routes/answer.js";
-import { ROUTES } from "../core/routes/index.js";
-import { showsFixture } from "../core/scenarios/scenario.js";
-import { type Listing, listScenarios } from "../core/scenarios/scenario-index.js";
-import type { Stub } from "../core/stubs/stub.js";
+import type { Problem } from "../../core/data/problem.js";
+import type { Override } from "../../core/engine/choose.js";
+import type { EngineSettings } from "../../core/engine/engine.js";
+import type { LoggedRequest } from "../../core/engine/request-log.js";
+import type { RunSummary } from "../../core/engine/run.js";
+import { type FaultListing, listFaultGroups } from "../../core/faults/index.js";
+import { callFixture } from "../../core/fixtures/call.js";
+import type { Resource } from "../../core/fixtures/manifest.js";
+import type { Fixture, Fixtures } from "../../core/fixtures/read.js";
+import { NO_FOLLOW_UP_KEYWORD } from "../../core/routes/answer.js";
+import { ROUTES } from "../../core/routes/index.js";
+import { showsFixture } from "../../core/scenarios/scenario.js";
+import { type Listing, listScenarios } from "../../core/scenarios/scenario-index.js";
+import type { Stub } from "../../core/stubs/stub.js";
 
 /** A run as the list shows it. Its prompt and its warnings are cut short. */
 export type RunLine = Pick<

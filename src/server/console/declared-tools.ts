@@ -1,6 +1,6 @@
 import type { Tool } from "@ag-ui/core";
-import { isRecord } from "../core/data/json.js";
-import type { Journal } from "../core/engine/journal.js";
+import { isRecord } from "../../core/data/json.js";
+import type { Journal } from "../../core/engine/journal.js";
 
 const MOST_TOOLS = 200;
 

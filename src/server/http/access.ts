@@ -2,8 +2,8 @@ import type { IncomingMessage } from "node:http";
 import { isIP } from "node:net";
 import cors from "cors";
 import type { RequestHandler } from "express";
-import { HttpError, isHost } from "../core/routes/http.js";
-import { show } from "../core/text/messages.js";
+import { HttpError, isHost } from "../../core/routes/http.js";
+import { show } from "../../core/text/messages.js";
 
 export interface Allowed {
   origins: string[];
