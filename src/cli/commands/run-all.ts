@@ -2,7 +2,7 @@ import type { Engine } from "../../core/engine/engine.js";
 import { runInProcess, type Show } from "../../core/engine/run-in-process.js";
 import { createStreamCheck } from "../../core/protocol/check.js";
 import type { McpCall } from "../../core/responders/responder.js";
-import { Conversation, playTurn, type Question } from "../../core/routes/conversation.js";
+import { ChatClient, playTurn, type Question } from "../../core/routes/chat-client.js";
 import { SCENARIO_FAILED } from "../../core/scenarios/scenario.js";
 import { type Listing, listScenarios } from "../../core/scenarios/scenario-index.js";
 import type { NewId } from "../../core/text/ids.js";
@@ -20,7 +20,7 @@ async function playExample(
   calls: McpCall[],
 ): Promise<string[]> {
   const entry = engine.settings.scenarios().entries.get(fold(name));
-  const conversation = new Conversation(routes.includes("agent") ? "agent" : (routes[0] ?? "agent"), newId);
+  const conversation = new ChatClient(routes.includes("agent") ? "agent" : (routes[0] ?? "agent"), newId);
   for (let turn = 1; turn < (entry?.when?.turn ?? 1); turn++) conversation.ask("An earlier question");
   // These are asked for by name: a scenario with no example or with a condition, and a recording, whose prompt may pick a later one.
   const isRecording = !entry?.scenario.script && !entry?.scenario.scriptFor;

@@ -2,7 +2,7 @@ import { createInterface } from "node:readline";
 import { parseOrText } from "../../core/data/json.js";
 import type { Engine } from "../../core/engine/engine.js";
 import { runInProcess, type Show } from "../../core/engine/run-in-process.js";
-import { Conversation, playTurn } from "../../core/routes/conversation.js";
+import { ChatClient, playTurn } from "../../core/routes/chat-client.js";
 import { HttpError } from "../../core/routes/http.js";
 import { ROUTE_NAMES } from "../../core/routes/turn.js";
 import { SCENARIO_FAILED } from "../../core/scenarios/scenario.js";
@@ -43,7 +43,7 @@ async function menu(engine: Engine, write: (text: string) => void): Promise<stri
 
 async function playPrompt(
   engine: Engine,
-  conversation: Conversation,
+  conversation: ChatClient,
   prompt: string,
   show: Show,
   report: (line: string) => void,
@@ -106,7 +106,7 @@ export async function run(cli: CliArgs): Promise<number> {
     if (!prompt) return 0;
     return await playPrompt(
       mock.engine,
-      new Conversation(route ?? "agent", newId),
+      new ChatClient(route ?? "agent", newId),
       prompt,
       json ? printJson : createRenderer(),
       report,

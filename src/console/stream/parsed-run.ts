@@ -2,7 +2,7 @@ import type { Message, ToolCall } from "@ag-ui/core";
 import { isRecord } from "../../core/data/json.js";
 import { createWireCheck } from "../../core/protocol/check.js";
 import { type EventOf, isTerminal, NOT_JSON, ownerOf, type RunEvent } from "../../core/protocol/events.js";
-import { Conversation } from "../../core/routes/conversation.js";
+import { ChatClient } from "../../core/routes/chat-client.js";
 import { freshIds } from "../../core/text/ids.js";
 import { show } from "../../core/text/messages.js";
 
@@ -44,7 +44,7 @@ export class ParsedRun {
   readonly rows: Row[] = [];
   readonly parts: Part[] = [];
   /** This holds the run's own messages and the state, without the request's history. */
-  readonly conversation = new Conversation("agent", freshIds);
+  readonly conversation = new ChatClient("agent", freshIds);
   /** The names of the tools that earlier runs called, by the id of the call. */
   readonly earlierCalls = new Map<string, string>();
   terminal: EventOf<"RUN_FINISHED" | "RUN_ERROR"> | undefined;

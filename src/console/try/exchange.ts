@@ -1,6 +1,6 @@
 import { createParser, type EventSourceParser } from "eventsource-parser";
 import { parseOrText } from "../../core/data/json.js";
-import type { Question } from "../../core/routes/conversation.js";
+import type { Question } from "../../core/routes/chat-client.js";
 import type { RouteName } from "../../core/routes/turn.js";
 import { freshIds } from "../../core/text/ids.js";
 import { failureOf, pollNow } from "../client/api.js";

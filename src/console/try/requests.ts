@@ -1,6 +1,6 @@
 // Each request is worked out from the exchanges so far, so it can be copied before it is sent, or sent again.
 import { type Message, PROTOCOL_VERSION, type ResumeEntry, type Tool } from "@ag-ui/core";
-import type { Question } from "../../core/routes/conversation.js";
+import type { Question } from "../../core/routes/chat-client.js";
 import { freshIds } from "../../core/text/ids.js";
 import type { Pending } from "../stream/parsed-run.js";
 import type { UserAction } from "../stream/surface.js";

@@ -1,4 +1,4 @@
-import type { Question } from "../../core/routes/conversation.js";
+import type { Question } from "../../core/routes/chat-client.js";
 import { ROUTE_NAMES, type RouteName } from "../../core/routes/turn.js";
 
 /** The fields of the form. A link can hold them. */

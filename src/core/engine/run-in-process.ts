@@ -1,6 +1,6 @@
 import { createWireCheck } from "../protocol/check.js";
 import type { RunEvent } from "../protocol/events.js";
-import type { Conversation, Question } from "../routes/conversation.js";
+import type { ChatClient, Question } from "../routes/chat-client.js";
 import { unframe } from "../stream/frames.js";
 import type { Engine } from "./engine.js";
 import type { RunSummary } from "./run.js";
@@ -10,7 +10,7 @@ export type Show = (data: unknown, event: RunEvent | undefined) => void;
 /** Plays one run with no socket. `show` gets every frame's data, and the event that a client makes of it, if any. */
 export function runInProcess(
   engine: Engine,
-  conversation: Conversation,
+  conversation: ChatClient,
   { path, body }: Question,
   show: Show,
 ): Promise<RunSummary> {

@@ -4,7 +4,7 @@ import type { Engine } from "../../core/engine/engine.js";
 import { runInProcess } from "../../core/engine/run-in-process.js";
 import { frameOf } from "../../core/protocol/events.js";
 import type { McpCall } from "../../core/responders/responder.js";
-import { Conversation, playTurn, type Question } from "../../core/routes/conversation.js";
+import { ChatClient, playTurn, type Question } from "../../core/routes/chat-client.js";
 import { siblingUrl } from "../../core/routes/index.js";
 import type { RouteName } from "../../core/routes/turn.js";
 import type { Entry } from "../../core/scenarios/scenario-index.js";
@@ -35,7 +35,7 @@ async function played(
   const calls: McpCall[] = [];
   const outline = new Outline();
   const inspection = new Inspection(outline.see);
-  const conversation = new Conversation(route, freshIds);
+  const conversation = new ChatClient(route, freshIds);
   engine.parts.next.set({ scenario: name });
   const send = async (question: Question): Promise<boolean> => {
     const run = await runInProcess(engine, conversation, question, (data) => {

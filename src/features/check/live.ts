@@ -1,6 +1,6 @@
 import type { RunEvent } from "../../core/protocol/events.js";
 import type { Report } from "../../core/protocol/rules.js";
-import { Conversation, playTurn, type Question } from "../../core/routes/conversation.js";
+import { ChatClient, playTurn, type Question } from "../../core/routes/chat-client.js";
 import { routeAt, siblingUrl } from "../../core/routes/index.js";
 import type { RouteName } from "../../core/routes/turn.js";
 import { freshIds } from "../../core/text/ids.js";
@@ -91,8 +91,8 @@ async function exchange(
 }
 
 /** A follow-up needs the conversation and the token that an answer gives, so an answer is asked for first. */
-async function openConversation(backend: Backend, prompt: string): Promise<Conversation> {
-  const answered = new Conversation("answer", freshIds);
+async function openConversation(backend: Backend, prompt: string): Promise<ChatClient> {
+  const answered = new ChatClient("answer", freshIds);
   const url = siblingUrl(backend.url, "answer");
   await inspectLive({ ...backend, url }, prompt, (_, event) => event && answered.see(event));
   return answered.followUp();
@@ -102,7 +102,7 @@ async function openConversation(backend: Backend, prompt: string): Promise<Conve
 export async function inspectLive(backend: Backend, prompt: string, observe?: Observer): Promise<ProblemList> {
   const route = routeOf(backend.url);
   const needsOpening = route === "follow-up" && !backend.body.conversationId;
-  const conversation = needsOpening ? await openConversation(backend, prompt) : new Conversation(route, freshIds);
+  const conversation = needsOpening ? await openConversation(backend, prompt) : new ChatClient(route, freshIds);
   const inspection = new Inspection(observe);
   const send = async (question: Question): Promise<boolean> => {
     if (await exchange(backend, question, inspection, (event) => conversation.see(event))) inspection.end();

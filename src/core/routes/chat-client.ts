@@ -35,7 +35,7 @@ function firstAction({ a2ui_operations: operations }: Record<string, unknown>): 
 }
 
 /** A client's side of a thread: it makes each request, and follows the events that answer it. */
-export class Conversation {
+export class ChatClient {
   readonly route: RouteName;
   readonly #newId: NewId;
   #threadId: string;
@@ -89,8 +89,8 @@ export class Conversation {
   }
 
   /** The same thread, on the follow-up route. */
-  followUp(): Conversation {
-    const next = new Conversation("follow-up", this.#newId);
+  followUp(): ChatClient {
+    const next = new ChatClient("follow-up", this.#newId);
     next.#threadId = this.#threadId;
     next.#token = this.#token;
     return next;
@@ -156,7 +156,7 @@ export interface TurnPlayer {
 
 /** Asks a question, and answers what each run waits for, as a frontend would. */
 export async function playTurn(
-  conversation: Conversation,
+  conversation: ChatClient,
   prompt: string,
   { send, reply, goOn, mostRuns = 100 }: TurnPlayer,
 ): Promise<void> {
