@@ -8,7 +8,7 @@ import { folderOf, ROOT } from "../support/files.js";
 import { textOf } from "../support/mock.js";
 import { clientReading, START, sse } from "./streams.js";
 
-const SAMPLE = readFileSync(join(ROOT, "test/contract/samples/version-1.jsonl"), "utf8");
+const SAMPLE = readFileSync(join(ROOT, "test/check/samples/version-1.jsonl"), "utf8");
 
 test("a newer format version is refused, with the way out", async () => {
   const cwd = folderOf({ "responses/new.jsonl": SAMPLE.replace(":1,", ":2,") });

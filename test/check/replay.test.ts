@@ -19,7 +19,7 @@ import {
   withoutIds,
 } from "./streams.js";
 
-const SAMPLE = readFileSync(join(ROOT, "test/contract/samples/version-1.jsonl"), "utf8");
+const SAMPLE = readFileSync(join(ROOT, "test/check/samples/version-1.jsonl"), "utf8");
 const replaying = (events, options = {}) => mockFor({ scenarios: { "tape.jsonl": jsonl(events) }, ...options });
 const ours = (prompt, text, more = {}) =>
   formatRecording({ route: "agent", prompt, events: run(say("m", text)), ...more });
