@@ -9,7 +9,7 @@ import express from "express";
 import { audit } from "../dist/esm/playwright.js";
 import { findChromium } from "./chromium.js";
 
-const server = express().use(express.static("test/audit/app")).listen(0, "127.0.0.1");
+const server = express().use(express.static("e2e/audit/app")).listen(0, "127.0.0.1");
 await once(server, "listening");
 const out = mkdtempSync(join(tmpdir(), "agui-mock-audit-"));
 // Grey text edges make a smaller file than coloured ones, and scale better.
