@@ -1,13 +1,19 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { ask, mockFor, post, runInput, textOf } from "../support/mock.js";
-import { readPins } from "./pins.js";
+
+const readCases = (name) =>
+  readFileSync(new URL(`${name}.jsonl`, import.meta.url), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 
 const text = expect.any(String);
 const get = async (url) => (await fetch(url)).json();
 
 test("a wrong request gets the released status and code", async () => {
   const { url } = await mockFor();
-  for (const { method, path, headers, body, status, code } of readPins("refusals")) {
+  for (const { method, path, headers, body, status, code } of readCases("refusals")) {
     const response = await fetch(url + path, { method, headers, body });
     const actual = { status: response.status, ...(await response.json()) };
     expect.soft(actual, `${method} ${path} ${body}`).toMatchObject({ status, error: { code, message: text } });
@@ -17,7 +23,7 @@ test("a wrong request gets the released status and code", async () => {
 test("the lists keep every released name, with its fields", async () => {
   const { url } = await mockFor();
   const lists = {};
-  for (const { path, name, fields } of readPins("lists")) {
+  for (const { path, name, fields } of readCases("lists")) {
     lists[path] ??= await get(url + path);
     const entry = (lists[path].tools ?? lists[path]).find((one) => one.name === name);
     expect.soft(Object.keys(entry ?? {}), `${path} ${name}`).toEqual(expect.arrayContaining(fields));
