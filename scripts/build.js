@@ -10,7 +10,7 @@ const forNode = (format) => ({
     index: "src/index.ts",
     playwright: "src/playwright.ts",
     vite: "src/vite.ts",
-    ...(format === "esm" && { cli: "src/cli/main.ts", "read-worker": "src/node/read-worker.ts" }),
+    ...(format === "esm" && { cli: "src/cli/main.ts" }),
   },
   platform: "node",
   // Installed and not bundled, so that their security fixes reach an app without a release of ours.

@@ -11,24 +11,17 @@ import { createScenario, type Scenario } from "../core/scenarios/scenario.js";
 import type { Stub } from "../core/stubs/stub.js";
 import { fold } from "../core/text/keywords.js";
 import { reasonOf } from "../core/text/messages.js";
-import { realClock } from "./clock.js";
 import { readCodeFile } from "./code-file.js";
 import { type Listing, listFiles, packagePath, readText, stampOf } from "./files.js";
 import { FixtureFolder } from "./fixture-folder.js";
-import { isLarge, readLargeFile } from "./large-file.js";
-
-/** A reading that takes time: a code file's, or a large file's. */
-export interface Loading {
-  began: number;
-  done: Promise<void>;
-}
 
 interface FileState extends FileReading {
   stamp: string;
   /** Set when the build's reading was used. */
   precompiled?: true;
-  loading?: Loading & { stop: AbortController };
-  /** Set when a loading has ended, until a scan reports it. */
+  /** Set while a code file loads. */
+  loading?: Promise<void>;
+  /** Set when the file has been read, until a scan reports it. */
   arrived?: boolean;
 }
 
@@ -37,9 +30,6 @@ interface FolderOptions {
   /** Which paths in it are this folder's. Default: all. */
   owns?(path: string): boolean;
 }
-
-/** While the mock serves, one scan reads files for this many milliseconds, and leaves the rest to the next. */
-const LONGEST_RELOAD = 200;
 
 /** The scenarios, stubs and fixtures in one responses folder. A file that goes bad keeps its last good version. */
 export class Folder {
@@ -50,8 +40,8 @@ export class Folder {
   problems: Problem[] = [];
   /** Itself and the folders inside it. */
   folders: string[] = [];
-  /** Whether the last scan left changed files to the next. */
-  isBehind = false;
+  /** The code files that were loading at the last scan. A scan after one of these is done takes in its file. */
+  loadings: Promise<void>[] = [];
   readonly #options: FolderOptions;
   #files = new Map<string, FileState>();
   /** The files that went most recently. Some editors move a file away before they write it again. */
@@ -64,11 +54,6 @@ export class Folder {
     this.#options = options;
   }
 
-  /** A scan after one of these is done takes in its file. */
-  get loadings(): Loading[] {
-    return [...this.#files.values()].flatMap(({ loading }) => loading ?? []);
-  }
-
   /** Makes the next scan read a file again, even if it looks the same. */
   distrust(file: string): void {
     const state = this.#files.get(file);
@@ -76,21 +61,14 @@ export class Folder {
     this.ui.distrust(file);
   }
 
-  close(): void {
-    for (const { loading } of this.#files.values()) loading?.stop.abort();
-  }
-
   /** A scan that waits for the code files. */
   async load(earlier: Folder[]): Promise<void> {
     this.scan(earlier);
-    if ((await Promise.all(this.loadings.map(({ done }) => done))).length > 0) this.scan(earlier);
+    if ((await Promise.all(this.loadings)).length > 0) this.scan(earlier);
   }
 
-  /**
-   * Reads what has changed, and returns those files. `earlier` are the folders that this one overrides. If the mock
-   * `isServing`, slow work is put off.
-   */
-  scan(earlier: Folder[], isServing = false): string[] {
+  /** Reads what has changed, and returns those files. `earlier` are the folders that this one overrides. */
+  scan(earlier: Folder[]): string[] {
     const listing = listFiles(this.path, this.#options.owns);
     const { files } = listing;
     const before = this.#files;
@@ -104,9 +82,7 @@ export class Folder {
       fixtures: new Set([...earlier, this].flatMap((folder) => folder.ui.names)),
     };
     const fixtureNames = [...(known.fixtures ?? [])].join();
-    const deadline = isServing ? realClock.now() + LONGEST_RELOAD : Number.POSITIVE_INFINITY;
     this.folders = listing.folders;
-    this.isBehind = false;
     this.#files = new Map();
 
     // Files that are already serving come first, so that they keep their names.
@@ -116,19 +92,16 @@ export class Folder {
       let state = before.get(file);
       // Whether a `ui` step is right depends on the fixtures too.
       const stamp = stampOf(stats) + fixtureNames;
-      if (state?.stamp !== stamp && realClock.now() > deadline) this.isBehind = true;
-      else if (state?.stamp !== stamp) {
-        state?.loading?.stop.abort();
+      if (state?.stamp !== stamp) {
         const { scenarios = [], stubs = [] } = state ?? this.#gone.get(file) ?? {};
         state = { stamp, scenarios, stubs, problems: [] };
-        this.#update(state, file, stats, known, isServing);
+        this.#update(state, file, stats, known);
       }
-      if (!state) continue;
       if (state.arrived) changed.push(file);
       state.arrived = false;
       this.#files.set(file, state);
     }
-    for (const { loading } of gone.values()) loading?.stop.abort();
+    this.loadings = [...this.#files.values()].flatMap(({ loading }) => loading ?? []);
     if (gone.size > 0) this.#gone = gone;
     this.#gather(listing);
     return [...new Set(changed)];
@@ -140,27 +113,21 @@ export class Folder {
   }
 
   /** `state` holds the last good version, and keeps it unless the new one is good. */
-  #update(state: FileState, file: string, stats: Stats, known: Known, isServing: boolean): void {
+  #update(state: FileState, file: string, stats: Stats, known: Known): void {
     const take = (reading: FileReading): void => {
       const kept = reading.problems.some(isError) ? { problems: reading.problems } : reading;
       Object.assign(state, kept, { arrived: true, loading: undefined });
-    };
-    const takeLater = (read: (signal: AbortSignal) => Promise<FileReading>): void => {
-      const stop = new AbortController();
-      state.loading = { began: realClock.now(), done: read(stop.signal).then(take), stop };
     };
     try {
       const text = readText(file, stats.size);
       const precompiled = this.#options.precompiled?.[keyOf(relative(this.path, file).replaceAll(sep, "/"), text)];
       const fixture = file.endsWith(MANIFEST) ? this.ui.fixtureOf(file) : undefined;
-      const task = { file, text, known };
       if (precompiled) {
         const scenarios = precompiled.map(({ name, definition }) => createScenario(name, file, definition));
         take({ scenarios, stubs: [], problems: [] });
         state.precompiled = true;
       } else if (fixture) take({ scenarios: [], stubs: [], ...readFixtureScenarios(fixture, file, text) });
-      else if (isCodeFile(file)) takeLater(() => readCodeFile(file, known));
-      else if (isServing && isLarge(task)) takeLater((signal) => readLargeFile(task, signal));
+      else if (isCodeFile(file)) state.loading = readCodeFile(file, known).then(take);
       else take(readFile(file, text, known));
     } catch (error) {
       take(onlyProblems([fileError(file, reasonOf(error))]));

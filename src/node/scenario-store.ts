@@ -9,7 +9,7 @@ import { clearTimeout, realClock, setTimeout } from "./clock.js";
 import { exampleWarnings } from "./example-warnings.js";
 import { packagePath } from "./files.js";
 import type { Log } from "./log.js";
-import { additionsTo, bundledFolder, Folder, type Loading } from "./responses-folder.js";
+import { additionsTo, bundledFolder, Folder } from "./responses-folder.js";
 
 /** Scenario files with errors. Its message has a line for each. */
 export class LoadError extends Error {
@@ -24,18 +24,9 @@ export class LoadError extends Error {
 const DEFAULT_FOLDER = "responses";
 /** An editor's save is several changes in quick succession. */
 const SETTLE = 50;
-/** How long requests wait for a saved file to load, before its last version answers them. */
-const PATIENCE = 700;
 
 function realPath(path: string): string {
   return existsSync(path) ? realpathSync.native(path) : resolve(path);
-}
-
-function doneOrOverdue({ began, done }: Loading): Promise<void> {
-  return new Promise((resolve) => {
-    const cancel = realClock.after(Math.max(0, began + PATIENCE - realClock.now()), resolve);
-    void done.then(cancel).then(resolve);
-  });
 }
 
 /** The bundled scenarios with the user's folders over them, kept up to date. */
@@ -49,7 +40,6 @@ export class ScenarioStore {
   readonly #inlineFixtures: Fixtures;
   readonly #log: Log;
   readonly #watchers = new Map<string, FSWatcher>();
-  readonly #followed = new WeakSet<Loading>();
   /** Set until the code files have loaded for the first time. */
   #starting: Promise<void> | undefined;
   #scenarios: ScenarioIndex;
@@ -92,11 +82,11 @@ export class ScenarioStore {
     else for (const problem of this.problems) this.#report(problem);
   }
 
-  /** Resolves when a request may be answered: the code files have loaded, and so has a fresh save unless it is slow. */
+  /** Resolves when a request may be answered: the code files have loaded, also one that was just saved. */
   async ready(): Promise<void> {
     await this.#starting;
     this.#refresh();
-    await Promise.all(this.#loadings.map(doneOrOverdue));
+    for (const loading of this.#loadings) await loading;
   }
 
   /** For start-up: waits for the code files, and rejects with a LoadError if one is bad. */
@@ -135,17 +125,16 @@ export class ScenarioStore {
   close(): void {
     this.#watching = false;
     clearTimeout(this.#timer);
-    for (const folder of this.#all) folder.close();
     this.#followFolders();
   }
 
-  get #loadings(): Loading[] {
+  get #loadings(): Promise<void>[] {
     return this.#all.flatMap((folder) => folder.loadings);
   }
 
   async #awaitCodeFiles(): Promise<void> {
     while (this.#loadings.length > 0) {
-      await Promise.all(this.#loadings.map(({ done }) => done));
+      await Promise.all(this.#loadings);
       this.#scan(this.#all);
     }
     this.#scenarios = this.#build();
@@ -161,9 +150,9 @@ export class ScenarioStore {
     return index;
   }
 
-  #scan(folders: Folder[], isServing = false): string[] {
+  #scan(folders: Folder[]): string[] {
     const began = realClock.now();
-    const changed = folders.flatMap((folder) => folder.scan(this.#all.slice(0, this.#all.indexOf(folder)), isServing));
+    const changed = folders.flatMap((folder) => folder.scan(this.#all.slice(0, this.#all.indexOf(folder))));
     // Some file systems send no change events, as with many container mounts. So a request also looks for itself,
     // as often as keeps that within 2% of the time.
     const now = realClock.now();
@@ -174,7 +163,7 @@ export class ScenarioStore {
   #refresh(): void {
     if (!this.#watching || this.#starting || realClock.now() < this.#freshUntil) return;
     const reported = new Set(this.problems.map(formatProblem));
-    const changed = new Set(this.#scan(this.#watched, true));
+    const changed = new Set(this.#scan(this.#watched));
     if (changed.size > 0) this.#scenarios = this.#build();
     for (const problem of this.problems) {
       if (changed.has(problem.file ?? "") || !reported.has(formatProblem(problem))) this.#report(problem);
@@ -183,20 +172,12 @@ export class ScenarioStore {
     if (changed.size > 0)
       this.#log("info", `Reloaded ${changed.size > 3 ? `${changed.size} files` : [...changed].join(", ")}`);
     this.#followFolders();
-    for (const loading of this.#loadings) {
-      if (!this.#followed.has(loading)) void loading.done.then(() => this.#expire());
-      this.#followed.add(loading);
-    }
-    if (this.#watched.some(({ isBehind }) => isBehind)) this.#refreshSoon();
+    for (const loading of this.#loadings) void loading.then(() => this.#expire());
   }
 
   /** Makes the next request scan, and scans soon if none comes. */
   #expire(): void {
     this.#freshUntil = 0;
-    this.#refreshSoon();
-  }
-
-  #refreshSoon(): void {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
       this.#freshUntil = 0;

@@ -2,7 +2,6 @@ import { EventType } from "@ag-ui/core";
 import { type Located, readJson, readYaml } from "../data/documents.js";
 import { isRecord } from "../data/json.js";
 import { fileError, isError, type Problem, warning } from "../data/problem.js";
-import { allAtOnce, type Stepwise } from "../data/stepwise.js";
 import { validate } from "../data/validation.js";
 import { faultKind } from "../faults/index.js";
 import { readHar } from "../recordings/har.js";
@@ -31,7 +30,7 @@ function ofOne({ scenario, problems }: ScenarioReading): FileReading {
 }
 
 type IsTrigger = (name: string) => boolean;
-type Format = (name: string, file: string, text: string, known: Known) => FileReading | Stepwise<FileReading>;
+type Format = (name: string, file: string, text: string, known: Known) => FileReading;
 
 const fromData =
   (read: (file: string, text: string, isTrigger: IsTrigger) => Located): Format =>
@@ -65,15 +64,13 @@ export function readStubFile(file: string, value: Record<string, unknown>): File
   return errors.some(isError) ? onlyProblems(errors) : { scenarios: [], stubs, problems: errors };
 }
 
-const fromRecording: Format = function* (name, file, text) {
-  return ofOne(yield* readRecording(name, file, text));
-};
+const fromRecording: Format = (name, file, text) => ofOne(readRecording(name, file, text));
 
-const fromHar: Format = function* (name, file, text) {
+const fromHar: Format = (name, file, text) => {
   const { turns, problems } = readHar(text);
-  const readings: ScenarioReading[] = [];
-  for (const [index, { recording }] of turns.entries())
-    readings.push(yield* readRecording(turns.length === 1 ? name : `${name}-${index + 1}`, file, recording));
+  const readings = turns.map(({ recording }, index) =>
+    readRecording(turns.length === 1 ? name : `${name}-${index + 1}`, file, recording),
+  );
   // The lines of a turn's recording are not the file's.
   const ofTurns = readings.flatMap((reading, index) =>
     reading.problems.map(({ message }) => fileError(file, `turn ${index + 1}: ${message}`)),
@@ -89,7 +86,7 @@ const fromHar: Format = function* (name, file, text) {
 export const RECORDING_FILE = /\.(jsonl|sse)$/i;
 export const HAR_FILE = /\.har$/i;
 /** A `.json` file that begins like this is a recording, or else a list of other data. */
-export const EVENT_LIST = /^\s*\[\s*\{[^[]*?"(type|aguiMockRecording)"/;
+const EVENT_LIST = /^\s*\[\s*\{[^[]*?"(type|aguiMockRecording)"/;
 /** A miswritten type counts too, because an illegal recording is still a recording. */
 const SOME_EVENT = new RegExp(
   `"aguiMockRecording"|"type"\\s*:\\s*"(${Object.values(EventType).join("|").replaceAll("_", "_?")})"`,
@@ -160,18 +157,13 @@ function withNameWarnings(file: string, reading: FileReading): FileReading {
 }
 
 export function readFile(file: string, text: string, known: Known = {}): FileReading {
-  return allAtOnce(readFileStepwise(file, text, known));
-}
-
-export function* readFileStepwise(file: string, text: string, known: Known): Stepwise<FileReading> {
   const { name, format } = split(file);
   const refuse = (message: string): FileReading => onlyProblems([fileError(file, message)]);
   if (!format) return refuse(`this is not a scenario file. Its name must end in one of ${EXTENSIONS}.`);
   const clean = cleanText(text);
   if (clean.trim() === "") return refuse("the file is empty. Write the answer in it, or delete it.");
   if (clean.includes("\0")) return refuse("the file is not text. Save it as UTF-8.");
-  const reading = format(name, file, clean, known);
-  return withNameWarnings(file, "problems" in reading ? reading : yield* reading);
+  return withNameWarnings(file, format(name, file, clean, known));
 }
 
 /** As `readFile`, for a file with one scenario. */

@@ -1,5 +1,4 @@
 import { fileError, type Problem } from "../data/problem.js";
-import type { Stepwise } from "../data/stepwise.js";
 import { FaultError } from "../faults/parse.js";
 import { createWireCheck } from "../protocol/check.js";
 import type { Frame } from "../protocol/events.js";
@@ -11,10 +10,8 @@ import { createReader } from "./reader.js";
 import { createRecording, type Recording } from "./recording.js";
 import { replaying } from "./replay.js";
 
-const PIECE = 65_536;
-
 /** A recording as a scenario. An illegal one loads too, with a warning about its first error. */
-export function* readRecording(name: string, file: string, text: string): Stepwise<ScenarioReading> {
+export function readRecording(name: string, file: string, text: string): ScenarioReading {
   const frames: Frame[] = [];
   const problems: Problem[] = [];
   let header: Header | string | undefined;
@@ -35,7 +32,7 @@ export function* readRecording(name: string, file: string, text: string): Stepwi
     frames.push(frame);
     check.frame(frame);
   }, warnOnce);
-  for (let at = 0; at < text.length; at += PIECE) yield reader.feed(text.slice(at, at + PIECE));
+  reader.feed(text);
   reader.end();
   check.end();
   if (typeof header === "string") return { problems: [fileError(file, header)] };
