@@ -41,7 +41,7 @@ function engineFor(text = "Hello there.") {
     timers,
     run,
     abandon: async (threadId) => (await run(threadId, "Hi #pause"))(),
-    ids: () => engine.parts.runtime.threads.list().map(({ id }) => id),
+    ids: () => engine.parts.copilotKit.threads.list().map(({ id }) => id),
     statuses: () => engine.parts.journal.summaries().map(({ status }) => status),
     pass(milliseconds) {
       time += milliseconds;
@@ -69,14 +69,14 @@ test("past the total size, the oldest threads go", async () => {
 test("a long thread loses its oldest runs", async () => {
   const { engine, run } = engineFor("x".repeat(THREAD_LIMITS.history * 0.4));
   for (const prompt of ["one", "two", "three"]) await run("t", prompt);
-  const { history } = engine.parts.runtime.threads.find("t");
+  const { history } = engine.parts.copilotKit.threads.find("t");
   expect(history.map((frames) => /"content":"(\w+)"/.exec(frames)[1])).toEqual(["two", "three"]);
 });
 
 test("the history says so when a run was too large to keep", async () => {
   const { engine, run } = engineFor("x".repeat(THREAD_LIMITS.history));
   await run("t");
-  expect(engine.parts.runtime.threads.find("t").history.join("")).toContain("too large to keep");
+  expect(engine.parts.copilotKit.threads.find("t").history.join("")).toContain("too large to keep");
 });
 
 test("a thread goes a day after its last run", async () => {

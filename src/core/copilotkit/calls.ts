@@ -4,7 +4,7 @@ import { isRecord, parseOrText } from "../data/json.js";
 import { type MockRequest, readFields } from "../routes/http.js";
 import { percentDecoded } from "../text/encoding.js";
 import { didYouMean, show } from "../text/messages.js";
-import { RuntimeRefusal } from "./replies.js";
+import { CopilotKitRefusal } from "./replies.js";
 
 /** The REST routes, after any prefix. `envelope` is the `method` that stands for one in single-route mode. */
 const OPERATIONS = [
@@ -36,7 +36,7 @@ const PATTERNS = OPERATIONS.map((operation) => ({
 }));
 
 /** A request to the runtime, made the same for both modes. */
-export interface RuntimeCall {
+export interface CopilotKitCall {
   name: OperationName;
   /** `agentId` and `threadId`, where the operation has them. */
   params: Record<string, string>;
@@ -47,7 +47,7 @@ export interface RuntimeCall {
 }
 
 /** A REST route that a path ends with. */
-export interface RestMatch extends Pick<RuntimeCall, "name" | "params"> {
+export interface RestMatch extends Pick<CopilotKitCall, "name" | "params"> {
   method: string;
   /** The part of the path before it: the app's `runtimeUrl`. */
   prefix: string;
@@ -78,14 +78,14 @@ export function isUnmistakable({ method, ...rest }: Record<string, unknown>): bo
 }
 
 /** Why the runtime has no answer for a method and a path. */
-export function noSuchOperation(method: string, path: string): RuntimeRefusal {
+export function noSuchOperation(method: string, path: string): CopilotKitRefusal {
   const allowed = restMatches(path).map((match) => match.method);
   if (allowed.length > 0) {
     const message = `${show(path)} does not take the method ${show(method)}. Use ${allowed.join(" or ")}.`;
-    return new RuntimeRefusal(405, "Method not allowed", message, { Allow: allowed.join(", ") });
+    return new CopilotKitRefusal(405, "Method not allowed", message, { Allow: allowed.join(", ") });
   }
   const routes = OPERATIONS.map((operation) => `${operation.method} ${operation.path}`).join(", ");
-  return new RuntimeRefusal(404, "Not found", `The runtime has no route ${show(path)}. Its routes are ${routes}.`);
+  return new CopilotKitRefusal(404, "Not found", `The runtime has no route ${show(path)}. Its routes are ${routes}.`);
 }
 
 const Filled = z.string("a non-empty string").regex(/\S/, "a non-empty string");
@@ -99,7 +99,7 @@ function paramsIn(envelope: Record<string, unknown>, names: string[]): Record<st
 }
 
 /** Throws an HttpError for an envelope that asks for nothing that the runtime has. */
-export function readEnvelope(envelope: Record<string, unknown>, { query }: MockRequest): RuntimeCall {
+export function readEnvelope(envelope: Record<string, unknown>, { query }: MockRequest): CopilotKitCall {
   const { method, body: given } = envelope;
   const body = typeof given === "string" ? given : given == null ? "" : JSON.stringify(given);
   if (method === RESOURCE) {
@@ -113,7 +113,7 @@ export function readEnvelope(envelope: Record<string, unknown>, { query }: MockR
   const operation = OPERATIONS.find((one) => "envelope" in one && one.envelope === method);
   if (!operation) {
     const choices = `${didYouMean(String(method), ENVELOPE_METHODS)} The methods are ${ENVELOPE_METHODS.join(", ")}.`;
-    throw new RuntimeRefusal(400, "invalid_request", `Unsupported method ${show(method)}.${choices}`);
+    throw new CopilotKitRefusal(400, "invalid_request", `Unsupported method ${show(method)}.${choices}`);
   }
   const params = paramsIn(envelope, operation.path.match(/(?<=:)\w+/g) ?? []);
   return { name: operation.name, params, query, body, singleRoute: true };

@@ -2,15 +2,15 @@ import type { MockRequest } from "../routes/http.js";
 import { routeAt } from "../routes/index.js";
 import { compilePath, type PathMatcher } from "../routes/path-pattern.js";
 import {
+  type CopilotKitCall,
   envelopeOf,
   isUnmistakable,
   noSuchOperation,
   type RestMatch,
-  type RuntimeCall,
   readEnvelope,
   restMatches,
 } from "./calls.js";
-import { RuntimeRefusal } from "./replies.js";
+import { CopilotKitRefusal } from "./replies.js";
 
 type Address = Pick<MockRequest, "method" | "path"> & { body?: string };
 
@@ -29,12 +29,12 @@ export class CallFinder {
   }
 
   /** The call that a request makes, under any prefix. Throws an HttpError for an envelope that makes none. */
-  find(request: MockRequest): RuntimeCall | undefined {
+  find(request: MockRequest): CopilotKitCall | undefined {
     const { method, path, query, body } = request;
     const match = restMatches(path).find((one) => one.method === method);
     // Another backend's path may look like this, and a run sent there is answered as on any other path.
     if (match?.name === "run" && !this.#isCertain(match)) return undefined;
-    const paramsOf = (prefix: string, own: RuntimeCall["params"]): RuntimeCall["params"] => ({
+    const paramsOf = (prefix: string, own: CopilotKitCall["params"]): CopilotKitCall["params"] => ({
       ...this.#prefixes.map((one) => one(prefix)).find(Boolean),
       ...own,
     });
@@ -42,7 +42,7 @@ export class CallFinder {
       return { name: match.name, params: paramsOf(match.prefix, match.params), query, body, singleRoute: false };
     const envelope = method === "POST" ? envelopeOf(body) : undefined;
     if (!envelope || (routeAt(path) && !isUnmistakable(envelope))) return undefined;
-    const call = RuntimeRefusal.around(() => readEnvelope(envelope, request));
+    const call = CopilotKitRefusal.around(() => readEnvelope(envelope, request));
     return { ...call, params: paramsOf(path, call.params) };
   }
 
@@ -55,7 +55,7 @@ export class CallFinder {
   }
 
   /** The runtime's refusal of a request that nothing answers, if it was meant for the runtime. */
-  refusalFor({ method, path }: Address): RuntimeRefusal | undefined {
+  refusalFor({ method, path }: Address): CopilotKitRefusal | undefined {
     const isMeant = /copilotkit\/./i.test(path) || restMatches(path).some((match) => this.#isCertain(match));
     return isMeant ? noSuchOperation(method, path) : undefined;
   }

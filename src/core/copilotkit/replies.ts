@@ -27,10 +27,10 @@ export function sendReply({ status, headers, body }: HttpReply, sink: Sink): voi
 }
 
 /** A refusal in the runtime's shape, `{error, message}`, which CopilotKit's client shows to the developer. */
-export class RuntimeRefusal extends HttpError {
+export class CopilotKitRefusal extends HttpError {
   /** Gives another of the mock's refusals that shape. */
-  static from({ status, code, message, headers }: HttpError): RuntimeRefusal {
-    return new RuntimeRefusal(status, code, message, headers);
+  static from({ status, code, message, headers }: HttpError): CopilotKitRefusal {
+    return new CopilotKitRefusal(status, code, message, headers);
   }
 
   /** Does `work`, and gives that shape to any refusal that it throws. */
@@ -38,7 +38,7 @@ export class RuntimeRefusal extends HttpError {
     try {
       return work();
     } catch (error) {
-      throw error instanceof HttpError ? RuntimeRefusal.from(error) : error;
+      throw error instanceof HttpError ? CopilotKitRefusal.from(error) : error;
     }
   }
 

@@ -3,9 +3,9 @@ import type { Message } from "@ag-ui/core";
 import * as z from "zod";
 import { type HttpError, type HttpReply, parseBody, readFields } from "../routes/http.js";
 import { show } from "../text/messages.js";
-import type { RuntimeCall } from "./calls.js";
+import type { CopilotKitCall } from "./calls.js";
 import { eventsIn } from "./history.js";
-import { jsonReply, RuntimeRefusal } from "./replies.js";
+import { CopilotKitRefusal, jsonReply } from "./replies.js";
 import { contentsOf, type Thread, type Threads } from "./threads.js";
 
 const MOST_NAMED = 5;
@@ -49,15 +49,15 @@ function page(threads: Threads, query: URLSearchParams): HttpReply {
 }
 
 /** Knowing a thread's id is enough to read it, so only a caller that may list the threads is told of others. */
-function unknownThread(id: string, threads: Threads, mayList: boolean): RuntimeRefusal {
+function unknownThread(id: string, threads: Threads, mayList: boolean): CopilotKitRefusal {
   const latest = mayList ? threads.list().slice(0, MOST_NAMED) : [];
   const choices = latest.length > 0 ? ` The latest are ${latest.map((thread) => show(thread.id)).join(", ")}.` : "";
   const message = `There is no thread ${show(id)}. A thread begins with its first run, and GET /threads lists them.`;
-  return new RuntimeRefusal(404, "Thread not found", message + choices);
+  return new CopilotKitRefusal(404, "Thread not found", message + choices);
 }
 
 /** `distrust` is why this caller may not read the journal, if it may not. */
-export function threadReply(call: RuntimeCall, threads: Threads, distrust: HttpError | undefined): HttpReply {
+export function threadReply(call: CopilotKitCall, threads: Threads, distrust: HttpError | undefined): HttpReply {
   const { threadId } = call.params;
   if (threadId === undefined) {
     if (distrust) throw distrust;

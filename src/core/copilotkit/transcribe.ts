@@ -5,7 +5,7 @@ import { type HttpReply, type MockRequest, parseBody, readFields } from "../rout
 import { runScenario } from "../scenarios/scenario.js";
 import type { ScenarioIndex } from "../scenarios/scenario-index.js";
 import { freshIds } from "../text/ids.js";
-import { jsonReply, RuntimeRefusal } from "./replies.js";
+import { CopilotKitRefusal, jsonReply } from "./replies.js";
 
 /** The scenario whose text every recording is heard as. */
 const TRANSCRIPTION = "transcription";
@@ -21,7 +21,11 @@ async function uploadedAudio(bytes: Uint8Array, contentType: string): Promise<Au
   const form = new Response(new Uint8Array(bytes), { headers: { "Content-Type": contentType } }).formData();
   const audio = (await form.catch(() => undefined))?.get("audio");
   if (audio && typeof audio !== "string") return audio;
-  throw new RuntimeRefusal(400, "invalid_request", 'The form has no file "audio". Send the recording in that field.');
+  throw new CopilotKitRefusal(
+    400,
+    "invalid_request",
+    'The form has no file "audio". Send the recording in that field.',
+  );
 }
 
 function encodedAudio(body: string): Audio {
@@ -30,7 +34,7 @@ function encodedAudio(body: string): Audio {
     // The audio may come as a data URL.
     return { size: atob(audio.slice(audio.indexOf(",") + 1)).length, type: mimeType };
   } catch {
-    throw new RuntimeRefusal(400, "invalid_request", '"audio" is not base64. Encode the recording\'s bytes.');
+    throw new CopilotKitRefusal(400, "invalid_request", '"audio" is not base64. Encode the recording\'s bytes.');
   }
 }
 

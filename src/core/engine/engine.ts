@@ -1,4 +1,4 @@
-import { asksForSuggestions, type RequestExtras, type RunOrder, Runtime } from "../copilotkit/runtime.js";
+import { asksForSuggestions, CopilotKit, type RequestExtras, type RunOrder } from "../copilotkit/copilotkit.js";
 import type { EndRun } from "../copilotkit/thread-run.js";
 import { applyFaults } from "../faults/apply.js";
 import { HttpError, type MockRequest, parseBody } from "../routes/http.js";
@@ -36,7 +36,7 @@ export interface EngineParts {
   overlay: Overlay;
   next: NextRun;
   attempts: Attempts;
-  runtime: Runtime;
+  copilotKit: CopilotKit;
 }
 
 /** The bundled scenario with one step of each kind, from which a fault takes the events that a run lacks. */
@@ -57,8 +57,8 @@ export class Engine {
     try {
       const destination = this.parts.router.find(request);
       if (destination.kind === "run") return this.answer(request, destination, sink);
-      if (destination.kind === "runtime")
-        return this.parts.runtime.handle(destination.call, request, extras, sink, this);
+      if (destination.kind === "copilotkit")
+        return this.parts.copilotKit.handle(destination.call, request, extras, sink, this);
       if (destination.kind === "stub")
         return sendStub(destination.answer, request, sink, { ...this.parts, clock: this.settings.clock });
       throw (destination.kind === "unknown" && destination.refusal) || noSuchRoute(request);
@@ -75,9 +75,9 @@ export class Engine {
 
   /** Forgets what has happened: the threads, the runs, the other requests and `#flaky`'s counts. */
   forget({ keepsGoing = true } = {}): void {
-    const { journal, requests, attempts, runtime } = this.parts;
+    const { journal, requests, attempts, copilotKit } = this.parts;
     // The threads go first, because that ends the runs whose clients have left.
-    runtime.threads.clear(keepsGoing);
+    copilotKit.threads.clear(keepsGoing);
     journal.clear(keepsGoing);
     requests.clear();
     attempts.clear();
@@ -130,6 +130,6 @@ export function createEngine(given: EngineSettings): Engine {
     overlay,
     next: new NextRun(settings.scenarios),
     attempts: new Attempts(),
-    runtime: new Runtime({ ...settings, agents }),
+    copilotKit: new CopilotKit({ ...settings, agents }),
   });
 }

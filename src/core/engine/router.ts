@@ -1,6 +1,6 @@
-import type { RuntimeCall } from "../copilotkit/calls.js";
+import type { CopilotKitCall } from "../copilotkit/calls.js";
+import type { RunOrder } from "../copilotkit/copilotkit.js";
 import { CallFinder } from "../copilotkit/finder.js";
-import type { RunOrder } from "../copilotkit/runtime.js";
 import { isRecord, parseOrText } from "../data/json.js";
 import type { Services } from "../responders/responder.js";
 import { agentRoute } from "../routes/agent.js";
@@ -19,7 +19,7 @@ export type Address = Pick<MockRequest, "method" | "path"> & { body?: string };
 
 export type Destination =
   | ({ kind: "run" } & RunOrder)
-  | { kind: "runtime"; call: RuntimeCall }
+  | { kind: "copilotkit"; call: CopilotKitCall }
   | { kind: "stub"; answer: StubAnswer }
   | { kind: "control" }
   | { kind: "unknown"; refusal?: HttpError };
@@ -40,11 +40,11 @@ export const isControl = (path: string): boolean => path === CONTROL_PATH || pat
 export class Router {
   readonly #settings: RouterSettings;
   readonly #agentPaths: PathMatcher[];
-  readonly #runtime: CallFinder;
+  readonly #copilotKit: CallFinder;
 
   /** `agents` gives the ids of the agents that CopilotKit's runtime has. */
   constructor(settings: RouterSettings, agents: () => string[]) {
-    this.#runtime = new CallFinder(settings.paths ?? [], agents);
+    this.#copilotKit = new CallFinder(settings.paths ?? [], agents);
     this.#settings = settings;
     this.#agentPaths = (settings.paths ?? []).map(compilePath);
   }
@@ -57,11 +57,11 @@ export class Router {
     const answer =
       stubs.length > 0 && answerStubs(stubs, request, visibleHeaders(request, showHeaders), services.timeLimit);
     if (answer) return { kind: "stub", answer };
-    const call = this.#runtime.find(request);
-    if (call) return { kind: "runtime", call };
+    const call = this.#copilotKit.find(request);
+    if (call) return { kind: "copilotkit", call };
     const run = this.#runFor(request);
     if (run) return { kind: "run", ...run };
-    if (!stubs[0]) return { kind: "unknown", refusal: this.#runtime.refusalFor(request) };
+    if (!stubs[0]) return { kind: "unknown", refusal: this.#copilotKit.refusalFor(request) };
     const { name, source } = stubs[0].stub;
     throw new HttpError(
       404,
@@ -80,7 +80,7 @@ export class Router {
       ["threadId", "runId", "thread_id", "run_id"].some((id) => id in input);
     return (
       this.stubsFor({ method, path }).length > 0 ||
-      this.#runtime.claims({ method, path, body }) ||
+      this.#copilotKit.claims({ method, path, body }) ||
       !!this.#runFor({ method, path, body: isRunInput ? body : undefined })
     );
   }

@@ -11,9 +11,9 @@ import type { Sink } from "../stream/delivery.js";
 import type { EventStream } from "../stream/timing.js";
 import { seededIds } from "../text/ids.js";
 import { didYouMean, reasonOf, show } from "../text/messages.js";
-import type { RuntimeCall } from "./calls.js";
+import type { CopilotKitCall } from "./calls.js";
 import { type RunStarted, STOP_REPLY } from "./history.js";
-import { framesOf, jsonReply, RuntimeRefusal, sendReply, streamReply } from "./replies.js";
+import { CopilotKitRefusal, framesOf, jsonReply, sendReply, streamReply } from "./replies.js";
 import { threadReply } from "./thread-replies.js";
 import type { EndRun } from "./thread-run.js";
 import { contentsOf, Threads } from "./threads.js";
@@ -56,35 +56,47 @@ export interface RunOrder {
 }
 
 /** What the runtime needs of the engine. */
-export interface RuntimeHost {
+export interface CopilotKitHost {
   /** Throws an HttpError if the run is refused. */
   answer(request: MockRequest, run: RunOrder, sink: Sink): EndRun;
   /** Notes a refusal that could not be thrown. */
   refused(request: MockRequest, error: HttpError): unknown;
 }
 
-export interface RuntimeSettings {
+export interface CopilotKitSettings {
   agents(): string[];
   scenarios(): ScenarioIndex;
   clock: Clock;
 }
 
 /** Stands in for CopilotKit's runtime: the server that a CopilotKit app has between itself and its agents. */
-export class Runtime {
+export class CopilotKit {
   readonly threads: Threads;
-  readonly #settings: RuntimeSettings;
+  readonly #settings: CopilotKitSettings;
 
-  constructor(settings: RuntimeSettings) {
+  constructor(settings: CopilotKitSettings) {
     this.#settings = settings;
     this.threads = new Threads(settings.clock);
   }
 
   /** Starts the reply, or throws an HttpError. Call the result when the client leaves. */
-  handle(call: RuntimeCall, request: MockRequest, extras: RequestExtras, sink: Sink, host: RuntimeHost): () => void {
-    return RuntimeRefusal.around(() => this.#handle(call, { ...request, body: call.body }, extras, sink, host));
+  handle(
+    call: CopilotKitCall,
+    request: MockRequest,
+    extras: RequestExtras,
+    sink: Sink,
+    host: CopilotKitHost,
+  ): () => void {
+    return CopilotKitRefusal.around(() => this.#handle(call, { ...request, body: call.body }, extras, sink, host));
   }
 
-  #handle(call: RuntimeCall, request: MockRequest, extras: RequestExtras, sink: Sink, host: RuntimeHost): () => void {
+  #handle(
+    call: CopilotKitCall,
+    request: MockRequest,
+    extras: RequestExtras,
+    sink: Sink,
+    host: CopilotKitHost,
+  ): () => void {
     const reply = (whole: HttpReply): (() => void) => {
       sendReply(whole, sink);
       return () => {};
@@ -116,10 +128,10 @@ export class Runtime {
     if (agents.includes(id)) return;
     const choices = `${didYouMean(id, agents)} The agents are ${agents.map(show).join(", ")}.`;
     const fix = 'Add one with --agent or the option "agents".';
-    throw new RuntimeRefusal(404, "Agent not found", `Agent ${show(id)} does not exist.${choices} ${fix}`);
+    throw new CopilotKitRefusal(404, "Agent not found", `Agent ${show(id)} does not exist.${choices} ${fix}`);
   }
 
-  #info({ singleRoute }: RuntimeCall): HttpReply {
+  #info({ singleRoute }: CopilotKitCall): HttpReply {
     const agents = this.#settings.agents().map((name) => [name, { name, description: "", className: "HttpAgent" }]);
     return jsonReply({
       version: VERSION,
@@ -137,7 +149,12 @@ export class Runtime {
   }
 
   /** Gives undefined if the thread is busy. */
-  #run({ name, params }: RuntimeCall, request: MockRequest, sink: Sink, host: RuntimeHost): (() => void) | undefined {
+  #run(
+    { name, params }: CopilotKitCall,
+    request: MockRequest,
+    sink: Sink,
+    host: CopilotKitHost,
+  ): (() => void) | undefined {
     // These ids stand in for missing ones, and a message must get the same one in each request of its thread.
     const newId = seededIds("history");
     const turn = { ...agentRoute.read(parseBody(request.body), params, newId), request };
@@ -168,7 +185,7 @@ export class Runtime {
     );
   }
 
-  #stop({ params: { threadId = "" }, body }: RuntimeCall): HttpReply {
+  #stop({ params: { threadId = "" }, body }: CopilotKitCall): HttpReply {
     const { runId } = readFields(StopBody, parseBody(body.trim() || "{}"), '{"runId": "r1"}');
     const run = this.threads.find(threadId)?.going?.run;
     if (run && (runId === undefined || runId === run.runId)) {
@@ -189,14 +206,14 @@ async function* withInput(events: EventStream, input: RunAgentInput): EventStrea
   }
 }
 
-function threadIsBusy(request: MockRequest, host: RuntimeHost): HttpReply {
+function threadIsBusy(request: MockRequest, host: CopilotKitHost): HttpReply {
   const code = "THREAD_ALREADY_RUNNING";
   const advice = "The thread has a run going, which goes on when its client leaves. Wait for it, or stop it.";
   host.refused(request, new HttpError(200, code, advice));
   return streamReply(framesOf([{ type: "RUN_ERROR", message: "Thread already running", code }]));
 }
 
-function replyLater(later: Promise<HttpReply>, request: MockRequest, sink: Sink, host: RuntimeHost): () => void {
+function replyLater(later: Promise<HttpReply>, request: MockRequest, sink: Sink, host: CopilotKitHost): () => void {
   let hasLeft = false;
   later
     .catch((error: unknown) => {
@@ -205,7 +222,7 @@ function replyLater(later: Promise<HttpReply>, request: MockRequest, sink: Sink,
           ? error
           : new HttpError(500, "internal_error", `The mock failed: ${reasonOf(error)}`);
       host.refused(request, refusal);
-      return RuntimeRefusal.from(refusal).reply;
+      return CopilotKitRefusal.from(refusal).reply;
     })
     .then((reply) => hasLeft || sendReply(reply, sink));
   return () => {
