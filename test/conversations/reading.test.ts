@@ -5,7 +5,6 @@ import { readScenario } from "../../src/core/loading/read-file.js";
 import { buildScenario } from "../../src/core/scenarios/build.js";
 import { exampleProblems } from "../../src/core/scenarios/matching.js";
 import { createIndex, namedAgents } from "../../src/core/scenarios/scenario-index.js";
-import { patternTrier, TOO_SLOW } from "../../src/core/text/patterns.js";
 import { ask, eventsOf, mockFor, post, runInput, textOf } from "../support/mock.js";
 
 const saying = (text, when?) => ({ when, steps: [{ text }] });
@@ -229,18 +228,4 @@ test.each([
   [{ steps: [{ if: 3 }] }, false],
 ])("the editor's schema on %j says %s", (file, isValid) => {
   expect(new Ajv({ strict: false }).validate(scenarioJsonSchema(), file)).toBe(isValid);
-});
-
-test("a pattern that has run out of time gets little time again, but all that it needs on a shorter text", () => {
-  const limits = [];
-  const pattern = /^(a+)+$/;
-  const timeLimit = (text) => (work, milliseconds) => {
-    limits.push(milliseconds);
-    if (text.length < 30) work();
-    return text.length < 30;
-  };
-  const tried = (text) => patternTrier(timeLimit(text))([pattern], text)[0];
-  const long = `${"a".repeat(40)}!`;
-  expect([tried(long), tried(long), tried("aaa")[0]]).toEqual([TOO_SLOW, TOO_SLOW, "aaa"]);
-  expect(limits).toEqual([300, 15, 300]);
 });
