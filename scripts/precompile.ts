@@ -1,8 +1,7 @@
-import { readFileSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { formatProblem, isError } from "../src/core/data/problem.js";
 import { keyOf, type PrecompiledFiles } from "../src/core/loading/precompiled.js";
-import { decodeText } from "../src/core/text/encoding.js";
+import { readText } from "../src/node/files.js";
 import { bundledFolder } from "../src/node/responses-folder.js";
 
 export { scenarioJsonSchema } from "../src/core/loading/json-schema.js";
@@ -24,7 +23,7 @@ export function precompileResponses(): {
     const { name, source, script } = scenario;
     const hasProblem = folder.problems.some(({ file }) => file === source);
     if (!script || hasProblem || (isUiBroken && folder.ui.holds(source))) continue;
-    const key = keyOf(relative("responses", source).replaceAll(sep, "/"), decodeText(readFileSync(source)));
+    const key = keyOf(relative("responses", source).replaceAll(sep, "/"), readText(source));
     files[key] = [...(files[key] ?? []), { name, definition: script.definition }];
   }
   return { files, fixtures: folder.ui.names, fixtureFiles: Object.fromEntries(folder.ui.read().files) };

@@ -2,7 +2,6 @@ import { MAX_BYTES } from "../core/data/json.js";
 import type { Engine } from "../core/engine/engine.js";
 import { HttpError, type MockRequest, tooLarge } from "../core/routes/http.js";
 import { type Sink, TIME_TO_READ } from "../core/stream/delivery.js";
-import { decodeLoosely } from "../core/text/encoding.js";
 
 const QUEUE_BYTES = 64 * 1024;
 
@@ -18,7 +17,7 @@ export function fetchFrom(engine: Engine): (input: string | URL | Request, init?
     try {
       const head = { method: request.method, path, query, headers: Object.fromEntries(request.headers) };
       if (bytes.length > MAX_BYTES) throw engine.refused({ ...head, body: "" }, tooLarge());
-      return await respond(engine, { ...head, body: decodeLoosely(bytes) }, bytes, signal);
+      return await respond(engine, { ...head, body: new TextDecoder().decode(bytes) }, bytes, signal);
     } catch (error) {
       if (error instanceof HttpError) return new Response(error.reply.body, error.reply);
       throw error;

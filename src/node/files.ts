@@ -5,8 +5,9 @@ import dotenv from "dotenv";
 import { MAX_BYTES } from "../core/data/json.js";
 import { fileError, formatProblem, warning } from "../core/data/problem.js";
 import { isIgnored, RECORDING_FILE } from "../core/loading/read-file.js";
-import { cleanText, decodeText } from "../core/text/encoding.js";
+import { cleanText } from "../core/text/encoding.js";
 import { codeOf, reasonOf } from "../core/text/messages.js";
+import { fileDecoder } from "./decode.js";
 import { createLog } from "./log.js";
 
 export interface Listing {
@@ -59,7 +60,8 @@ export function readText(path: string, size: number = statSync(path).size): stri
   }
   const bytes = readFileSync(path);
   try {
-    return decodeText(bytes, RECORDING_FILE.test(path));
+    // A recording may be cut off in the middle of a character.
+    return fileDecoder(bytes).decode(bytes, { stream: RECORDING_FILE.test(path) });
   } catch {
     throw new Error(NOT_TEXT);
   }

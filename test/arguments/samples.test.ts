@@ -117,7 +117,7 @@ test.each([
   expect(JSON.stringify(args).length).toBeLessThan(2_000_000);
 });
 
-test("any JSON in any keyword gives an object", () => {
+test("a schema with any JSON in any keyword is still read, and the fields beside it get their values", () => {
   const keywords =
     "type properties required items prefixItems enum const anyOf oneOf allOf not $ref pattern minItems default";
   const { schema } = fc.letrec((tie) => ({
@@ -134,7 +134,9 @@ test("any JSON in any keyword gives an object", () => {
   }));
   fc.assert(
     fc.property(schema, (value) => {
-      expect(Object.getPrototypeOf(sample(holding(value)).args)).toBe(Object.prototype);
+      const { args, warnings } = sample({ properties: { value, city: { const: "Lisbon" } }, required: ["value"] });
+      expect(warnings.join("\n")).not.toContain("cannot be read");
+      expect(args).toEqual({ value: expect.toSatisfy((made) => made !== undefined), city: "Lisbon" });
     }),
     { seed: SEED },
   );

@@ -18,8 +18,7 @@ const time = fc.oneof(fc.constant(0), fc.maxSafeInteger(), fc.double({ noNaN: tr
 function withTime(event, now) {
   const { timestamp, ...rest } = event;
   if (timestamp !== undefined) return event;
-  const { delta, ...others } = rest;
-  return typeof delta === "string" ? { ...others, delta, timestamp: now } : { ...rest, timestamp: now };
+  return { ...rest, timestamp: now };
 }
 
 test("a stamped event is byte for byte what JSON.stringify gives", () => {
@@ -35,6 +34,6 @@ test("a stamped event is byte for byte what JSON.stringify gives", () => {
 
 test("a frame keeps its closing brace when the clock is at zero", () => {
   expect(stamped({ type: "TEXT_MESSAGE_CONTENT", delta: "Hi", messageId: "m" }, 0)).toBe(
-    '{"type":"TEXT_MESSAGE_CONTENT","messageId":"m","delta":"Hi","timestamp":0}',
+    '{"type":"TEXT_MESSAGE_CONTENT","delta":"Hi","messageId":"m","timestamp":0}',
   );
 });

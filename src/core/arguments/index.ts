@@ -1,3 +1,5 @@
+// A schema faker picks each value by itself and does not check it, so cities lose their countries, and a text that has
+// both a pattern and a length is often refused. Here likely values are tried until the schema allows one.
 import { isRecord } from "../data/json.js";
 import { reasonOf, show } from "../text/messages.js";
 import { fits } from "./fits.js";

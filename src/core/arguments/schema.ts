@@ -34,7 +34,7 @@ export function typesOf({ type, nullable }: Schema, job: Job): unknown[] | undef
 }
 
 export function targetOf(ref: unknown, job: Job): unknown {
-  const text = String(ref).slice(0, 1000);
+  const text = (typeof ref === "string" ? ref : JSON.stringify(ref)).slice(0, 1000);
   spend(job, text.length / 10);
   const [start, ...keys] = percentDecoded(text).split("/");
   const root = start === "#" ? job.root : undefined;

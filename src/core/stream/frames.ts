@@ -20,13 +20,7 @@ export const STREAM_HEADERS = {
 /** An event's JSON, with `timestamp` unless it has its own. */
 export function stamped(event: RunEvent, timestamp: number): string {
   if (event.timestamp !== undefined) return JSON.stringify(event);
-  // Users keep seeded bytes in snapshots, so the order of fields is fixed: a text delta, then the time, come last.
-  let ordered: object = event;
-  if ("delta" in event && typeof event.delta === "string" && Object.keys(event).at(-1) !== "delta") {
-    const { delta, ...rest } = event;
-    ordered = { ...rest, delta };
-  }
-  return `${JSON.stringify(ordered).slice(0, -1)},"timestamp":${timestamp}}`;
+  return `${JSON.stringify(event).slice(0, -1)},"timestamp":${timestamp}}`;
 }
 
 /** The same for an event, legal or not, that `parseExact` has read. */

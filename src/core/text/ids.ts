@@ -6,7 +6,7 @@ export type NewId = (prefix: string) => string;
 const ALPHABET = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 const ID_LENGTH = 12;
 
-/** Two 32-bit hashes with different multipliers. They are part of released ids, so they must not change. */
+/** Two 32-bit hashes with different multipliers. Stored recordings hold fingerprints, so these must not change. */
 function hashPair(text: string): [number, number] {
   let a = 0x811c9dc5;
   let b = 0x9e3779b9;

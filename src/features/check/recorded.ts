@@ -4,8 +4,8 @@ import { isRule } from "../../core/protocol/rules.js";
 import { readHeader } from "../../core/recordings/format.js";
 import { HAR_START, readHar } from "../../core/recordings/har.js";
 import { createReader } from "../../core/recordings/reader.js";
-import { encodingOf } from "../../core/text/encoding.js";
 import { codeOf, reasonOf, show } from "../../core/text/messages.js";
+import { fileDecoder } from "../../node/decode.js";
 import { NOT_TEXT } from "../../node/files.js";
 import { Inspection, type Observer } from "./inspection.js";
 import { type Place, ProblemList } from "./problem-list.js";
@@ -20,15 +20,15 @@ const START_LENGTH = 1000;
 
 /** The text of a file or a pipe, a piece at a time, with LF line ends. Half a character at the end is left out. */
 async function* decodedPieces(bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): AsyncGenerator<string> {
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let decoder: ReturnType<typeof fileDecoder> | undefined;
   let start: Uint8Array = new Uint8Array();
   let afterReturn = false;
   for await (const piece of bytes) {
-    // The encoding shows in the first two bytes, and a pipe may give one.
+    // The byte order mark of UTF-16 has two bytes, and a pipe may give one.
     if (!decoder) start = Buffer.concat([start, piece]);
     if (start.length < 2) continue;
     const whole = decoder ? piece : start;
-    decoder ??= new TextDecoder(encodingOf(start), { fatal: true });
+    decoder ??= fileDecoder(start);
     const text = decoder.decode(whole, { stream: true });
     if (text === "") continue;
     yield (afterReturn && text.startsWith("\n") ? text.slice(1) : text).replace(/\r\n?/g, "\n");

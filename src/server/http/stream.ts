@@ -4,9 +4,9 @@ import { MAX_BYTES } from "../../core/data/json.js";
 import type { Engine } from "../../core/engine/engine.js";
 import { HttpError, type MockRequest, tooLarge } from "../../core/routes/http.js";
 import { type Sink, TIME_TO_READ } from "../../core/stream/delivery.js";
-import { decodeLoosely } from "../../core/text/encoding.js";
 import { reasonOf } from "../../core/text/messages.js";
 import { nextRound, realClock } from "../../node/clock.js";
+import { decodeBody } from "../../node/decode.js";
 import { type Allowed, refusalFor } from "./access.js";
 import { jsonReadAsForm } from "./form-body.js";
 import { noteRequest, wakeInOrder } from "./wake-order.js";
@@ -23,7 +23,7 @@ export async function readBody(
   if (error) throw unreadable(error);
   const { body = "" } = request;
   // Under jsdom a Buffer is no instance of the global Uint8Array.
-  if (Buffer.isBuffer(body)) return decodeLoosely(body);
+  if (Buffer.isBuffer(body)) return decodeBody(body);
   return typeof body === "string" ? body : JSON.stringify(body);
 }
 
