@@ -7,7 +7,8 @@ export default defineConfig({
   test: {
     projects: [
       // `npm test` runs these, which need only Node and the build.
-      project({ name: "main", include: ["test/**/*.test.ts"] }),
+      // Files share their workers, because loading the source again for each would take a third of the time.
+      project({ name: "main", include: ["test/**/*.test.ts"], isolate: false }),
       // `npm run test:e2e` runs these, which need a browser, the packed package, or a package that e2e/ installs.
       project({ name: "e2e", include: ["e2e/**/*.test.ts"], exclude: ["e2e/release/**", "**/node_modules/**"] }),
       // `.ci/release` runs these, which take minutes each or need a program such as nginx.
