@@ -66,7 +66,7 @@ export async function streams() {
 export async function startUp() {
   const config = JSON.stringify({ agui: { fixtures: [{ match: { message: "bench" }, text: "Hello" }] } });
   const peer = [
-    "node_modules/@copilotkit/aimock/dist/aimock-cli.js",
+    "bench/node_modules/@copilotkit/aimock/dist/aimock-cli.js",
     "--config",
     join(folderOf({ "c.json": config }), "c.json"),
   ];

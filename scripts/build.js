@@ -1,9 +1,26 @@
-// Makes dist/. It is bundled because a few files load far quicker than the hundreds in zod and yaml.
-import { rmSync, writeFileSync } from "node:fs";
+// Makes dist/. SECURITY.md says which packages are bundled into it, and why.
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { build } from "rolldown";
 import { buildConsole } from "./build-console.js";
 import { writeNotices } from "./notices.js";
 import { writeTypes } from "./types.js";
+
+const { dependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+/** Jest cannot require these, so the CommonJS build holds a copy of each. */
+const ESM_ONLY = ["nanoid", "@exodus/bytes"];
+
+/** Declared packages are imported and not bundled, so that their fixes reach an app without a release of ours. */
+const importedPackages = (format) =>
+  Object.keys({ ...dependencies, ...peerDependencies })
+    .filter((name) => format === "esm" || !ESM_ONLY.includes(name))
+    .map((name) => new RegExp(`^${name}(/|$)`));
+
+const parsersOnFirstUse = {
+  name: "parsers-on-first-use",
+  resolveId: (id, importer) =>
+    id.endsWith("/parsers.js") && importer.startsWith(resolve("src/core")) ? resolve("src/node/parsers.ts") : null,
+};
 
 const forNode = (format) => ({
   input: {
@@ -13,10 +30,8 @@ const forNode = (format) => ({
     ...(format === "esm" && { cli: "src/cli/main.ts" }),
   },
   platform: "node",
-  // Installed and not bundled, so that their security fixes reach an app without a release of ours.
-  external: ["express", "cors", "@playwright/test"],
-  // The CommonJS build of jsonc-parser cannot be bundled.
-  resolve: { mainFields: ["module", "main"] },
+  external: importedPackages(format),
+  plugins: [parsersOnFirstUse],
   output: { dir: `dist/${format}`, format, dynamicImportInCjs: false },
 });
 

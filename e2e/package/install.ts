@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { promisify } from "node:util";
 import { expect } from "vitest";
 import { cli, serving } from "../../test/support/cli.js";
@@ -10,9 +10,11 @@ import { ask, textOf } from "../../test/support/mock.js";
 export const sh = async (cwd, command, ...args) => (await promisify(execFile)(command, args, { cwd })).stdout;
 
 /** A test that builds or edits works on a copy, because other tests are using this checkout. */
-export async function copyCheckout(to) {
-  const files = (await sh(ROOT, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")).split("\0");
-  for (const file of files) if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(to, file));
+export function copyCheckout(to) {
+  // A download of the repository has no .git, so the names come from .gitignore and not from git.
+  const ignored = readFileSync(join(ROOT, ".gitignore"), "utf8").match(/[^\s/]+/g);
+  const isCopied = (path) => ![".git", ...ignored].some((name) => name === basename(path).replace(/.*(?=\.tgz$)/, "*"));
+  cpSync(ROOT, to, { recursive: true, filter: isCopied });
 }
 
 export async function install(project, source) {

@@ -9,7 +9,7 @@ import { expectJestToPass, expectVitestToPass, userTests } from "./runners.js";
 
 const scratch = mkdtempSync(join(tmpdir(), "agui-mock-package-"));
 const [copy, tarball, packed] = ["copy", "agui-mock.tgz", "project"].map((name) => join(scratch, name));
-const tool = (name) => join(ROOT, "node_modules/.bin", name);
+const tool = (name) => join(ROOT, name === "tsc" ? "" : "e2e", "node_modules/.bin", name);
 
 beforeAll(async () => {
   await copyCheckout(copy);

@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import dotenv from "dotenv";
 import { MAX_BYTES } from "../core/data/json.js";
 import { fileError, formatProblem, warning } from "../core/data/problem.js";
 import { isIgnored, RECORDING_FILE } from "../core/loading/read-file.js";
@@ -9,6 +8,7 @@ import { cleanText } from "../core/text/encoding.js";
 import { codeOf, reasonOf } from "../core/text/messages.js";
 import { fileDecoder } from "./decode.js";
 import { createLog } from "./log.js";
+import { dotenv } from "./parsers.js";
 
 export interface Listing {
   /** Every folder that was entered, the root first. */
@@ -71,7 +71,7 @@ export function readText(path: string, size: number = statSync(path).size): stri
 export function readEnvFile(path: string): NodeJS.Dict<string> {
   const text = cleanText(readText(path));
   // Node's own parseEnv loses or joins variables, and differently in each version.
-  const variables = dotenv.parse(text);
+  const variables = dotenv().parse(text);
   const longValues = Object.values(variables).filter((value) => value.includes("\n"));
   for (const [index, line] of text.split("\n").entries()) {
     const message = envLineSlip(line.trim());

@@ -1,15 +1,9 @@
-import {
-  findNodeAtLocation,
-  type Node as JsonNode,
-  type ParseError,
-  parse,
-  parseTree,
-  printParseErrorCode,
-} from "jsonc-parser";
-import * as YAML from "yaml";
+import type { Node as JsonNode, ParseError } from "jsonc-parser";
+import type * as YAML from "yaml";
 import { reasonOf } from "../text/messages.js";
 import { MAX_DEPTH, nestsTooDeep } from "./json.js";
 import { FALSE_SPACE, falseSpaceMessage, findJsonMisreadings, findYamlMisreadings, type Note } from "./misreadings.js";
+import { jsonc, yaml } from "./parsers.js";
 import { isError, type Path, type Problem } from "./problem.js";
 
 /** A YAML or JSON text that was read, and can say where each of its values is. */
@@ -44,7 +38,7 @@ class Findings {
 
   placeOf(offset: number): Pick<Problem, "file" | "line" | "column"> {
     if (!this.#lines) {
-      this.#lines = new YAML.LineCounter();
+      this.#lines = new (yaml().LineCounter)();
       for (const { index } of this.#text.matchAll(/(?<![^\n])/g)) this.#lines.addNewLine(index);
     }
     const { line, col } = this.#lines.linePos(Math.max(0, offset));
@@ -66,7 +60,7 @@ export function readYaml(file: string, text: string, isTrigger?: (name: string) 
   // The library's own search for repeated keys takes quadratic time.
   const options = { prettyErrors: false, merge: true, uniqueKeys: false, logLevel: "error" } as const;
   // A closing "---" would begin a second, empty document.
-  const document = YAML.parseDocument(text.replace(/\n---\s*$/, "\n"), options);
+  const document = yaml().parseDocument(text.replace(/\n---\s*$/, "\n"), options);
   const findings = new Findings(file, text);
   const { problems, refuse, warn } = findings;
   if (document.errors.length > 0 && FENCE.test(text)) refuse(text.indexOf("`"), UNFENCE);
@@ -100,8 +94,8 @@ export function readYaml(file: string, text: string, isTrigger?: (name: string) 
 /** The keyword 3.10 is not 3.1. */
 function keepKeywordsAsWritten(document: YAML.Document): void {
   const keywords = document.getIn(["when", "keywords"], true);
-  for (const word of YAML.isSeq(keywords) ? keywords.items : [keywords])
-    if (YAML.isScalar(word) && typeof word.value === "number") word.value = word.source;
+  for (const word of yaml().isSeq(keywords) ? keywords.items : [keywords])
+    if (yaml().isScalar(word) && typeof word.value === "number") word.value = word.source;
 }
 
 function describeYamlError({ code, message, pos: [offset] }: YAML.YAMLError, text: string): string {
@@ -122,11 +116,11 @@ function* tagComments(text: string): Generator<{ offset: number; name: string }>
   if (!/(^|\s)#[^\s#]/.test(text)) return;
   let offset = 0;
   let inScalar = false;
-  for (const token of new YAML.Lexer().lex(text)) {
+  for (const token of new (yaml().Lexer)().lex(text)) {
     const name = inScalar ? undefined : /^#([\p{L}\p{N}_-]+)/u.exec(token)?.[1];
     if (name) yield { offset, name };
-    inScalar = token === YAML.CST.SCALAR;
-    if (!inScalar && token !== YAML.CST.DOCUMENT && token !== YAML.CST.FLOW_END) offset += token.length;
+    inScalar = token === yaml().CST.SCALAR;
+    if (!inScalar && token !== yaml().CST.DOCUMENT && token !== yaml().CST.FLOW_END) offset += token.length;
   }
 }
 
@@ -136,7 +130,7 @@ export function readJson(file: string, text: string, asEditorsDo = false): Locat
   const { problems, refuse, warn } = findings;
   let tree: JsonNode | undefined;
   const locate = ({ path = [], ...rest }: Problem): Problem => {
-    tree ??= parseTree(text);
+    tree ??= jsonc().parseTree(text);
     return { ...findings.placeOf(tree ? jsonOffsetOf(tree, path) : 0), ...rest };
   };
   if (nestsTooDeep(text)) {
@@ -144,7 +138,10 @@ export function readJson(file: string, text: string, asEditorsDo = false): Locat
     return { value: undefined, problems, locate };
   }
   const errors: ParseError[] = [];
-  const lenient: unknown = parse(text, errors, { disallowComments: !asEditorsDo, allowTrailingComma: asEditorsDo });
+  const lenient: unknown = jsonc().parse(text, errors, {
+    disallowComments: !asEditorsDo,
+    allowTrailingComma: asEditorsDo,
+  });
   if (errors[0]) {
     refuse(errors[0].offset, `not valid JSON. ${describeJsonError(errors[0], text)}`);
     return { value: undefined, problems, locate };
@@ -155,7 +152,7 @@ export function readJson(file: string, text: string, asEditorsDo = false): Locat
 }
 
 function describeJsonError({ error, offset, length }: ParseError, text: string): string {
-  const code = printParseErrorCode(error);
+  const code = jsonc().printParseErrorCode(error);
   const token = text.slice(offset, offset + length);
   if (FENCE.test(text)) return UNFENCE;
   if (code === "InvalidCommentToken" || token.startsWith("#"))
@@ -177,7 +174,7 @@ function describeJsonError({ error, offset, length }: ParseError, text: string):
 function jsonOffsetOf(tree: JsonNode, path: Path): number {
   let node = tree;
   for (const key of path) {
-    const inner = typeof key === "symbol" ? undefined : findNodeAtLocation(node, [key]);
+    const inner = typeof key === "symbol" ? undefined : jsonc().findNodeAtLocation(node, [key]);
     if (!inner) break;
     node = inner;
   }
@@ -201,12 +198,12 @@ function offsetOf(document: YAML.Document, path: Path): number {
   let node: unknown = document.contents;
   let offset = document.contents?.range?.[0] ?? 0;
   for (const key of path) {
-    if (YAML.isAlias(node)) node = node.resolve(document);
-    const pair = YAML.isMap(node)
-      ? node.items.find((item) => YAML.isScalar(item.key) && String(item.key.value) === key)
+    if (yaml().isAlias(node)) node = node.resolve(document);
+    const pair = yaml().isMap(node)
+      ? node.items.find((item) => yaml().isScalar(item.key) && String(item.key.value) === key)
       : undefined;
-    const marker = YAML.isSeq(node) && typeof key === "number" ? node.items[key] : pair?.key;
-    if (!YAML.isNode(marker)) break;
+    const marker = yaml().isSeq(node) && typeof key === "number" ? node.items[key] : pair?.key;
+    if (!yaml().isNode(marker)) break;
     offset = marker.range?.[0] ?? offset;
     node = pair ? pair.value : marker;
   }

@@ -1,7 +1,7 @@
 // YAML and JSON accept some texts and give another value than their writer meant. These functions find such places.
-import { visit as visitJson } from "jsonc-parser";
-import * as YAML from "yaml";
+import type * as YAML from "yaml";
 import { show } from "../text/messages.js";
+import { jsonc, yaml } from "./parsers.js";
 
 /** Takes an offset in the text, and a message with the fix. */
 export type Note = (offset: number, message: string) => void;
@@ -40,7 +40,7 @@ function changedEscape(written: string): string | undefined {
 export function findJsonMisreadings(text: string, note: Note, checksNumbers: boolean): void {
   const objects: Set<string>[] = [];
   let field = "";
-  visitJson(text, {
+  jsonc().visit(text, {
     onObjectBegin: () => void objects.push(new Set()),
     onObjectEnd: () => void objects.pop(),
     onObjectProperty(key, offset) {
@@ -64,19 +64,19 @@ function repeatedKey(key: string): string {
 /** `refuse` takes what YAML itself forbids. */
 export function findYamlMisreadings(document: YAML.Document, text: string, note: Note, refuse: Note): void {
   const unusedAnchors = new Map<string, number>();
-  YAML.visit(document, (role, node, ancestors) => {
-    if (YAML.isAlias(node)) return void unusedAnchors.delete(node.source);
-    if (!YAML.isNode(node)) return;
+  yaml().visit(document, (role, node, ancestors) => {
+    if (yaml().isAlias(node)) return void unusedAnchors.delete(node.source);
+    if (!yaml().isNode(node)) return;
     const start = node.range?.[0] ?? 0;
     if (node.tag && !STANDARD_TAG.test(node.tag))
       note(text.lastIndexOf("!", start - 1), `YAML reads a word that begins with ! as a tag, and drops it. ${QUOTE}.`);
-    if (YAML.isMap(node)) checkKeys(node, note, refuse);
-    if (YAML.isSeq(node) && node.flow) checkCommas(node, text, note);
+    if (yaml().isMap(node)) checkKeys(node, note, refuse);
+    if (yaml().isSeq(node) && node.flow) checkCommas(node, text, note);
     const parent = ancestors.at(-1);
-    const key = YAML.isPair(parent) && role === "value" && YAML.isScalar(parent.key) ? parent.key : undefined;
+    const key = yaml().isPair(parent) && role === "value" && yaml().isScalar(parent.key) ? parent.key : undefined;
     if (isBracketedText(node, key))
       note(start, `YAML reads this as a list of deltas, without its brackets, commas and spaces. ${QUOTE}.`);
-    if (!YAML.isScalar(node)) return;
+    if (!yaml().isScalar(node)) return;
     if (node.anchor) unusedAnchors.set(node.anchor, text.lastIndexOf(`&${node.anchor}`, start));
     checkScalar(node, key, text, note);
   });
@@ -86,16 +86,16 @@ export function findYamlMisreadings(document: YAML.Document, text: string, note:
 
 /** Deltas that are meant as a list have a space in quotes somewhere, or are pieces of one word. */
 function isBracketedText(node: YAML.Node, key: YAML.Scalar | undefined): boolean {
-  if (!YAML.isSeq(node) || !node.flow || !/^(text|reasoning)$/.test(String(key?.value))) return false;
-  const plain = node.items.flatMap((item) => (YAML.isScalar(item) && item.type === "PLAIN" ? `${item.value}` : []));
+  if (!yaml().isSeq(node) || !node.flow || !/^(text|reasoning)$/.test(String(key?.value))) return false;
+  const plain = node.items.flatMap((item) => (yaml().isScalar(item) && item.type === "PLAIN" ? `${item.value}` : []));
   return plain.length === node.items.length && (plain.length === 1 || plain.some((one) => one.includes(" ")));
 }
 
 function checkKeys(map: YAML.YAMLMap, note: Note, refuse: Note): void {
   const seen = new Map<string, unknown>();
   for (const { key, value } of map.items) {
-    if (YAML.isMap(key)) refuse(key.range?.[0] ?? 0, "YAML reads {{…}} as an object. Put it in quotes.");
-    if (!YAML.isScalar(key) || typeof key.value === "symbol") continue;
+    if (yaml().isMap(key)) refuse(key.range?.[0] ?? 0, "YAML reads {{…}} as an object. Put it in quotes.");
+    if (!yaml().isScalar(key) || typeof key.value === "symbol") continue;
     const [offset = 0] = key.range ?? [];
     const name = String(key.value);
     if (seen.get(name) === key.value)
@@ -110,7 +110,7 @@ function checkKeys(map: YAML.YAMLMap, note: Note, refuse: Note): void {
 
 /** In `[1,299, 2,499]` the commas with no space are inside numbers. In `[1,299,2]` nothing tells. */
 function checkCommas({ items }: YAML.YAMLSeq, text: string, note: Note): void {
-  const ends = items.slice(0, -1).flatMap((item) => (YAML.isScalar(item) && item.range ? [item.range[1]] : []));
+  const ends = items.slice(0, -1).flatMap((item) => (yaml().isScalar(item) && item.range ? [item.range[1]] : []));
   const inNumber = ends.find((end) => /^\d,\d{3}\b/.test(text.slice(end - 1, end + 5)));
   if (inNumber !== undefined && ends.some((end) => /^,\s/.test(text.slice(end, end + 2))))
     note(inNumber, "Inside [ ], this comma splits the number in two. Remove it, or put the number in quotes.");
