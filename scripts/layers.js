@@ -9,6 +9,7 @@ const LAYERS = [
   ["core/data"],
   ["core/arguments"],
   ["core/protocol"],
+  ["core/credentials"],
   ["core/routes"],
   ["core/stream"],
   ["core/faults"],

@@ -3,7 +3,6 @@ import { createParser } from "eventsource-parser";
 import { MAX_BYTES } from "../core/data/json.js";
 import { type Frame, frameOf } from "../core/protocol/events.js";
 import { bodyBytes } from "./http-client.js";
-import type { Hide } from "./secrets.js";
 
 export interface LiveFrame extends Frame {
   /** When its bytes arrived, by `performance.now()`. */
@@ -20,7 +19,7 @@ export interface LiveFrame extends Frame {
  */
 export async function* readSse(
   body: AsyncIterable<Uint8Array>,
-  hide: Hide,
+  hide: (text: string) => string,
   onNoEvents: (text: string) => void,
   onOtherLine?: (line: string, after: number) => void,
 ): AsyncGenerator<LiveFrame[]> {

@@ -26,7 +26,13 @@ test("the journal is bounded in bytes, and says what it cut", async () => {
   const mock = await mockFor({ scenarios: { three: echo(3), five: echo(5) } });
   const send = (prompt, size) => raw(`${mock.url}/agent`, { body: runInput(prompt, { blob: "x".repeat(size) }) });
   expect(parseEvents((await send("five", 1.1e6)).text)).toHaveLength(7);
-  expect(mock.runs()).toMatchObject([{ request: null, events: { length: 4 }, truncated: { length: 2 } }]);
+  expect(mock.runs()).toMatchObject([
+    {
+      request: { threadId: "t1", blob: "[1100000 characters, too large to keep]" },
+      events: { length: 4 },
+      truncated: { length: 2 },
+    },
+  ]);
   for (let count = 0; count < 12; count++) await send("three", 9e5);
   expect(JSON.stringify(mock.runs()).length).toBeLessThan(JOURNAL_LIMITS.total);
   expect(mock.runs()[0].truncated[0]).toMatch(/earlier runs were dropped/);

@@ -96,7 +96,7 @@ test("a token in a header of any name, an echoed input and the backend's own key
   const [, started, raw] = linesOf(recorder.files()["hi.jsonl"]);
   expect(started.input.forwardedProps).toEqual({ ...forwardedProps, apiKey: "[hidden]", password: "[hidden]" });
   expect(raw.value).toEqual({ who: "[hidden]", llm: { openai_api_key: "[hidden]" }, token: "information" });
-  for (const name of ["header x-who", "field apiKey", "field password", "field openai_api_key"])
+  for (const name of ["JSON Web Token", "field apiKey", "field password", "field openai_api_key"])
     expect(recorder.logged.filter((line) => line.includes(name))).toHaveLength(1);
   expect((await download(recorder)).notes).toContain("Credentials are left out: each is [hidden].");
 });

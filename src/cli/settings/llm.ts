@@ -1,7 +1,7 @@
 import { milliseconds } from "../../core/text/duration.js";
 import { show } from "../../core/text/messages.js";
 import type { LlmSettings } from "../../features/llm/chat.js";
-import { addressOf, fitsHeader } from "../../node/secrets.js";
+import { addressOf, fitsHeader } from "../../node/address.js";
 import { type CliArgs, UsageError } from "../command-line/command.js";
 
 type Part = "url" | "key" | "model";

@@ -1,4 +1,5 @@
 import { basename, dirname, resolve } from "node:path";
+import { HIDDEN } from "../../core/credentials/hidden.js";
 import { readJson } from "../../core/data/documents.js";
 import { isRecord } from "../../core/data/json.js";
 import { fieldError, formatProblem, isError, type Path, type Problem } from "../../core/data/problem.js";
@@ -9,7 +10,6 @@ import { reasonOf, show } from "../../core/text/messages.js";
 import type { ServerSettings } from "../../features/mcp/client/transport.js";
 import { readText } from "../../node/files.js";
 import { createLog } from "../../node/log.js";
-import { HIDDEN } from "../../node/secrets.js";
 import { UsageError } from "../command-line/command.js";
 import { type EntryContext, EXAMPLE, entrySchema, readPlace } from "./mcp-entry.js";
 

@@ -1,11 +1,14 @@
 import { homedir } from "node:os";
 import { resolve, sep } from "node:path";
 import * as z from "zod";
+import type { Setting } from "../../core/credentials/find.js";
+import { hideInText } from "../../core/credentials/hiding.js";
+import { looksRandom } from "../../core/credentials/rules.js";
 import { Duration, milliseconds } from "../../core/text/duration.js";
 import { reasonOf } from "../../core/text/messages.js";
 import type { ServerSettings } from "../../features/mcp/client/transport.js";
+import { addressOf, fitsHeader } from "../../node/address.js";
 import { readEnvFile } from "../../node/files.js";
-import { addressOf, fitsHeader, type Named, SECRET_VALUE } from "../../node/secrets.js";
 
 export const EXAMPLE = '{"mcpServers": {"shop": {"url": "http://localhost:8000/mcp"}}}';
 
@@ -46,15 +49,15 @@ export interface EntryContext {
 }
 
 /** Pairs each argument with the flag that it belongs to, so that the one after `--token` counts as a secret. */
-export function namedArguments(args: string[]): Named[] {
-  return args.flatMap((arg, index): Named[] => {
+export function namedArguments(args: string[]): Setting[] {
+  return args.flatMap((arg, index): Setting[] => {
     const [, name, value] = /^([\w-]+)[=:] *(.*)$/s.exec(arg) ?? [];
     if (arg.includes("://") && !name?.startsWith("-") && URL.canParse(arg)) return [["url", arg]];
     if (name && value) return [[name, value]];
     const flag = args[index - 1];
     if (arg.startsWith("-")) return [];
     if (flag?.startsWith("--")) return [[flag, arg]];
-    return SECRET_VALUE.test(arg) ? [["secret", arg]] : [];
+    return looksRandom(arg) || hideInText(arg) !== arg ? [["secret", arg]] : [];
   });
 }
 
@@ -66,7 +69,7 @@ export function readPlace(
   const { url, headers = {}, command, args = [], env = {}, envFile, cwd = "." } = { ...entry, ...entry.connection };
   const { root } = context;
   const builtIn = new Map(Object.entries({ workspaceFolder: root, userHome: homedir(), pathSeparator: sep, "/": sep }));
-  const used: Named[] = [];
+  const used: Setting[] = [];
   const fill = (field: string, text: string): string =>
     text.replace(/\$\{(?:env:)?([^{}]+?)(?::-([^{}]*))?\}/g, (_, name: string, otherwise?: string) => {
       if (name.includes(":"))
@@ -77,8 +80,8 @@ export function readPlace(
       if (!builtIn.has(name)) used.push([name, value]);
       return value;
     });
-  const fillAll = (field: string, values: Record<string, string | null>): Named[] =>
-    Object.entries(values).flatMap(([name, text]): Named[] => (text === null ? [] : [[name, fill(field, text)]]));
+  const fillAll = (field: string, values: Record<string, string | null>): Setting[] =>
+    Object.entries(values).flatMap(([name, text]): Setting[] => (text === null ? [] : [[name, fill(field, text)]]));
 
   if (url && command) context.refuse(undefined, 'has both "url" and "command". Keep one.');
   if (url) {
@@ -101,7 +104,7 @@ export function readPlace(
     context.refuse("envFile", `cannot be read: ${reasonOf(error)}`);
   }
   const variables = [
-    ...Object.entries(saved).map(([name, value = ""]): Named => [name, value]),
+    ...Object.entries(saved).map(([name, value = ""]): Setting => [name, value]),
     ...fillAll("env", env),
   ];
   const place = {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { parseOrText } from "../../core/data/json.js";
 import type { ServerSettings } from "../../features/mcp/client/transport.js";
-import { addressOf } from "../../node/secrets.js";
+import { addressOf } from "../../node/address.js";
 import { type CliArgs, UsageError } from "../command-line/command.js";
 import { readMcpConfig } from "./mcp-config.js";
 import { namedArguments } from "./mcp-entry.js";

@@ -1,6 +1,6 @@
 import type { EndRun } from "../copilotkit/thread-run.js";
+import { hideInQuery, hideInText } from "../credentials/hiding.js";
 import type { RunServices, Services } from "../responders/responder.js";
-import { maskedQuery } from "../routes/http.js";
 import type { Clock } from "../stream/clock.js";
 import type { Delivery, Sink } from "../stream/delivery.js";
 import type { EventStream } from "../stream/timing.js";
@@ -13,7 +13,7 @@ import type { RunSummary } from "./run.js";
 
 type Outcome = Pick<RunSummary, "status" | "ending">;
 
-export interface RunSettings extends Pick<JournalSettings, "hidingFor"> {
+export interface RunSettings extends JournalSettings {
   seed: number | undefined;
   services: Services;
   clock: Clock;
@@ -45,16 +45,15 @@ export class ActiveRuns {
     const { request } = plan.turn;
     const { clock, seed, onError } = this.#settings;
     const hiding = this.#settings.hidingFor?.(request);
-    const run = summaryOf(
-      hiding ? { ...plan, turn: { ...plan.turn, prompt: hiding.value(plan.turn.prompt) } } : plan,
-      clock,
-    );
-    if (hiding && run.query) run.query = hiding.value(run.query);
+    // The summary goes to the log, so it is hidden now. The journal hides the rest when it is read.
+    const hide = (text: string): string => hideInText(hiding?.text(text) ?? text);
+    const run = summaryOf(plan, hide, this.#settings);
     const began = clock.now();
     const aborter = new AbortController();
     const update = (change: Partial<RunSummary>): void => {
       Object.assign(run, change);
-      if (hiding) Object.assign(run, hiding.value({ ending: run.ending, warnings: run.warnings }));
+      run.ending &&= hide(run.ending);
+      run.warnings = run.warnings.map(hide);
       for (const listener of this.listeners) listener(run);
     };
     const end = (outcome: Outcome): void => {
@@ -118,14 +117,18 @@ export class ActiveRuns {
   }
 }
 
-function summaryOf({ turn, responder, why, warning, faults }: Plan, clock: Clock): RunSummary {
+/** A prompt is cut before it is searched, but later than it is shortened, so that no half of a credential stays. */
+const LONGEST_SEARCHED = 12_000;
+
+function summaryOf(plan: Plan, hide: (text: string) => string, { clock, showHeaders }: RunSettings): RunSummary {
+  const { turn, responder, why, warning, faults } = plan;
   return {
     id: freshIds("req"),
     threadId: shorten(turn.threadId),
     runId: shorten(turn.runId),
     route: turn.route.name,
-    ...(turn.request.query.size > 0 && { query: shorten(maskedQuery(turn.request)) }),
-    prompt: shorten(turn.prompt),
+    ...(turn.request.query.size > 0 && { query: shorten(hideInQuery(turn.request.query, showHeaders)) }),
+    prompt: shorten(hide(turn.prompt.slice(0, LONGEST_SEARCHED))),
     scenario: responder.name,
     why,
     faults: faults.map(({ text }) => text),

@@ -1,3 +1,5 @@
+import { Hiding, hidingFor } from "../credentials/hiding.js";
+import { fitJson } from "../data/fit-json.js";
 import { eventIn } from "../recordings/format.js";
 import { type MockRequest, maskedHeaders } from "../routes/http.js";
 import { dataIn } from "../stream/frames.js";
@@ -6,17 +8,9 @@ import type { Run, RunSummary } from "./run.js";
 /** In characters. */
 export const JOURNAL_LIMITS = { runs: 500, total: 32_000_000, request: 1_000_000, events: 4_000_000 };
 
-/** Hides the credentials of one request in what is kept of it. The client gets everything as it is. */
-export interface Hiding {
-  /** Gives a copy of a text or of any JSON value. */
-  value<T>(value: T): T;
-  /** Also finds a credential that is spread over several deltas. */
-  events(events: readonly unknown[]): unknown[];
-}
-
 export interface JournalSettings {
-  showHeaders?: readonly string[];
-  /** Set where requests carry real credentials. */
+  showHeaders?: string[];
+  /** Set in front of a real backend, which has more credentials than a request shows. */
   hidingFor?(request: MockRequest): Hiding;
 }
 
@@ -29,8 +23,10 @@ interface Entry {
   frames: string[];
   eventSize: number;
   eventsCut: boolean;
+  /** Set when large values in the body have become notes of their size. */
+  isBodyShortened: boolean;
   /** It is applied on reading, because a credential may not be whole until a later frame. */
-  hiding: Hiding | undefined;
+  hiding(): Hiding;
 }
 
 /** The recent runs. When it is full, the oldest finished run is dropped. A run that is still going is never dropped. */
@@ -48,8 +44,10 @@ export class Journal {
 
   /** The caller keeps `summary` up to date, and calls `close` when the run is over. */
   open(summary: RunSummary, request: MockRequest): void {
-    const { path, body } = request;
-    const kept = body.length <= JOURNAL_LIMITS.request && this.#reserve(body.length) ? body : undefined;
+    const { path, query, headers } = request;
+    const [body] = fitJson([request.body], JOURNAL_LIMITS.request);
+    const kept = body !== undefined && this.#reserve(body.length) ? body : undefined;
+    const given = this.#settings.hidingFor?.(request);
     this.#entries.set(summary.id, {
       summary,
       path,
@@ -58,7 +56,8 @@ export class Journal {
       frames: [],
       eventSize: 0,
       eventsCut: false,
-      hiding: this.#settings.hidingFor?.(request),
+      isBodyShortened: body !== request.body,
+      hiding: () => given ?? hidingFor({ query, headers, body: kept ?? "" }),
     });
   }
 
@@ -86,7 +85,7 @@ export class Journal {
     const entries = [...this.#entries.values()].filter(
       ({ summary }) => threadId === undefined || summary.threadId === threadId,
     );
-    return entries.map((entry, index) => read(entry, index === 0 ? this.dropped : 0));
+    return entries.map((entry, index) => this.#read(entry, index === 0 ? this.dropped : 0));
   }
 
   summaries(): RunSummary[] {
@@ -95,19 +94,48 @@ export class Journal {
 
   find(id: string): Run | undefined {
     const entry = this.#entries.get(id);
-    return entry && read(entry, 0);
+    return entry && this.#read(entry, 0);
   }
 
   /** A run's events for a recording, in which integers keep every digit. */
   exactEvents(id: string): unknown[] {
     const entry = this.#entries.get(id);
-    return entry ? eventsOf(entry, true) : [];
+    return entry ? eventsOf(entry, entry.hiding(), true) : [];
+  }
+
+  /** Whether reading a run's events changes them. The word for a hidden value may also be in them by chance. */
+  hidesInEvents(id: string): boolean {
+    const entry = this.#entries.get(id);
+    const asText = (hiding: Hiding): string => JSON.stringify(entry && eventsOf(entry, hiding, false));
+    return entry !== undefined && asText(entry.hiding()) !== asText(new Hiding());
   }
 
   /** Forgets every run, or only those that are over. */
   clear(keepsGoing = true): void {
     for (const entry of keepsGoing ? this.#over : this.#entries.values()) this.#remove(entry);
     this.dropped = 0;
+  }
+
+  #read(entry: Entry, droppedBefore: number): Run {
+    const { summary, path, headers, body, eventsCut, isBodyShortened } = entry;
+    const truncated = [
+      droppedBefore > 0 && `${droppedBefore} earlier runs were dropped to make room.`,
+      body === undefined && "The request was too large to keep.",
+      body !== undefined && isBodyShortened && "The request's largest values are replaced by notes of their size.",
+      eventsCut && "Later events were sent, but were too large to keep.",
+    ].filter((note) => note !== false);
+    const hiding = entry.hiding();
+    // The events come first, because they may show a credential that the request has too.
+    const events = eventsOf(entry, hiding, false);
+    return {
+      ...structuredClone(summary),
+      prompt: hiding.text(summary.prompt),
+      path,
+      headers: { ...headers },
+      request: hiding.value(JSON.parse(body ?? "null"), this.#settings.showHeaders),
+      events: events as Run["events"],
+      ...(truncated.length > 0 && { truncated }),
+    };
   }
 
   #reserve(size: number): boolean {
@@ -130,26 +158,6 @@ export class Journal {
   }
 }
 
-function eventsOf({ frames, hiding }: Entry, isExact: boolean): unknown[] {
-  const events = dataIn(frames.join("")).map((data) => eventIn(data, isExact));
-  return hiding?.events(events) ?? events;
-}
-
-function read(entry: Entry, droppedBefore: number): Run {
-  const { summary, path, headers, body, eventsCut, hiding } = entry;
-  const truncated = [
-    droppedBefore > 0 && `${droppedBefore} earlier runs were dropped to make room.`,
-    body === undefined && "The request was too large to keep.",
-    eventsCut && "Later events were sent, but were too large to keep.",
-  ].filter((note) => note !== false);
-  const events = eventsOf(entry, false);
-  const request = JSON.parse(body ?? "null");
-  return {
-    ...structuredClone(summary),
-    path,
-    headers: { ...headers },
-    request: hiding ? hiding.value(request) : request,
-    events: events as Run["events"],
-    ...(truncated.length > 0 && { truncated }),
-  };
+function eventsOf({ frames }: Entry, hiding: Hiding, isExact: boolean): unknown[] {
+  return hiding.events(dataIn(frames.join("")).map((data) => eventIn(data, isExact)));
 }

@@ -1,5 +1,6 @@
+import { hidingFor } from "../credentials/hiding.js";
 import { parseOrText } from "../data/json.js";
-import { type HttpError, type MockRequest, maskedHeaders, maskedQuery } from "../routes/http.js";
+import { type HttpError, type MockRequest, maskedHeaders } from "../routes/http.js";
 import type { Clock } from "../stream/clock.js";
 import { freshIds } from "../text/ids.js";
 import type { JournalSettings } from "./journal.js";
@@ -31,18 +32,20 @@ export class RequestLog {
     const { method, path } = request;
     // A browser asks for this by itself whenever the console is opened.
     if (error && path === "/favicon.ico") return;
-    const hide = (text: string): string => this.#settings.hidingFor?.(request).value(text) ?? text;
-    const body = request.body.length <= REQUEST_LIMITS.body ? hide(request.body) : "";
+    const { showHeaders } = this.#settings;
+    const kept = request.body.length <= REQUEST_LIMITS.body ? request.body : "";
+    const hiding = (this.#settings.hidingFor ?? hidingFor)({ ...request, body: kept });
+    const body = hiding.body(kept, showHeaders);
     this.#size += body.length;
     this.#entries.push({
       id: freshIds("req"),
       method,
       path,
-      query: hide(maskedQuery(request)),
+      query: hiding.query(request.query, showHeaders),
       status,
       body,
-      headers: maskedHeaders(request, this.#settings.showHeaders),
-      ...(error && { error: { code: error.code, message: hide(error.message) } }),
+      headers: maskedHeaders(request, showHeaders),
+      ...(error && { error: { code: error.code, message: hiding.text(error.message) } }),
       startedAt: new Date(this.#settings.clock.date()).toISOString(),
     });
     while (this.#entries.length > REQUEST_LIMITS.requests || this.#size > REQUEST_LIMITS.total) {

@@ -37,6 +37,11 @@ function deltasByItem(events: readonly unknown[]): Iterable<{ index: number; del
   return items.values();
 }
 
+/** The whole text of each message and tool call. */
+export function wholeDeltas(events: readonly unknown[]): string[] {
+  return [...deltasByItem(events)].map((pieces) => pieces.map(({ delta }) => delta).join(""));
+}
+
 /** Edits the whole text of each message and tool call, because what is sought may be spread over several deltas. */
 export function editDeltas(events: readonly unknown[], editsIn: (text: string) => Edit[]): unknown[] {
   const result = [...events];

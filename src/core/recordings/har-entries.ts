@@ -1,5 +1,6 @@
 // The parts of a HAR file that hold a request and its reply, as Chrome, Firefox and Safari write them.
 import * as z from "zod";
+import { fromBase64 } from "../credentials/escapes.js";
 import { isRecord, parseOrText } from "../data/json.js";
 import { agentRoute } from "../routes/agent.js";
 import type { RouteName } from "../routes/turn.js";
@@ -27,13 +28,7 @@ export type HarEntry = z.output<typeof HarEntry>;
 
 /** Empty if the browser kept no body, or one that cannot be decoded. */
 export function textOf({ text, encoding }: z.output<typeof Body>): string {
-  if (encoding !== "base64") return text;
-  try {
-    const binary = atob(text);
-    return new TextDecoder().decode(new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index)));
-  } catch {
-    return "";
-  }
+  return encoding === "base64" ? fromBase64(text) : text;
 }
 
 /** The address without the parts that may hold a credential. */

@@ -1,15 +1,17 @@
-import { mapLeaves } from "../data/exact-json.js";
+import { type Credential, credentialsInEvents } from "../credentials/find.js";
+import { HIDDEN } from "../credentials/hidden.js";
+import { Hiding, idsIn } from "../credentials/hiding.js";
+import { parseExact } from "../data/exact-json.js";
 import { isRecord, MAX_BYTES, parseOrText } from "../data/json.js";
 import type { Problem } from "../data/problem.js";
 import { type Frame, frameOf, hasType, isKnownEvent, NOT_JSON } from "../protocol/events.js";
 import type { Report } from "../protocol/rules.js";
 import { cleanText } from "../text/encoding.js";
 import { formatRecording } from "./format.js";
-import { createHider, credentialsIn } from "./har-credentials.js";
+import { credentialsIn } from "./har-credentials.js";
 import { type Asked, askedIn, HarEntry, textOf } from "./har-entries.js";
 import { splitParts } from "./parts.js";
 import { createReader } from "./reader.js";
-import type { Replies } from "./replies.js";
 
 /** A HAR file begins like this, whatever its name. */
 export const HAR_START = /^\s*\{\s*"log"\s*:\s*\{\s*"(version|creator|browser|pages|entries|comment)"/;
@@ -108,27 +110,15 @@ function turnsOf(exchanges: Exchange[]): Exchange[][] {
   });
 }
 
-function eventsOf({ entry }: Exchange, hide: (text: string) => string): unknown[] {
+function eventsOf({ entry }: Exchange): unknown[] {
   const frames = framesIn(textOf(entry.response.content), entry);
   const times = entry._eventSourceMessages.length === frames.length ? entry._eventSourceMessages : [];
   const isTimed = frames.some(({ value }) => isRecord(value) && "timestamp" in value);
-  const hidden = (_: string, value: unknown): unknown => {
-    if (typeof value === "string") return hide(value);
-    return isRecord(value) ? Object.fromEntries(Object.entries(value).map(([key, own]) => [hide(key), own])) : value;
-  };
   return frames.map(({ text, value }, index) => {
-    if (!hasType(value)) return { type: NOT_JSON, data: hide(text) };
+    if (!hasType(value)) return { type: NOT_JSON, data: text };
     const seconds = isTimed ? undefined : times[index]?.time;
-    return { ...JSON.parse(text, hidden), ...(seconds && { timestamp: Math.round(seconds * 1000) }) };
+    return Object.assign({}, parseExact(text), seconds && { timestamp: Math.round(seconds * 1000) });
   });
-}
-
-function repliesOf({ asked, previous }: Exchange, hide: (text: string) => string): Replies | undefined {
-  const replies = previous && asked.repliesTo?.([...previous.awaits].map(String));
-  return replies?.map((one) => ({
-    ...one,
-    payload: mapLeaves(one.payload, (leaf) => (typeof leaf === "string" ? hide(leaf) : leaf)),
-  }));
 }
 
 /** Finds the turns in a browser's network log, and makes a recording of each. */
@@ -146,7 +136,7 @@ export function readHar(text: string): HarReading {
     return refuse('the HAR file is cut off, or is not JSON with a list at "log.entries". Export it again.');
 
   const exchanges: Exchange[] = [];
-  const credentials = new Set<string>();
+  const credentials: Credential[][] = [];
   for (const [index, item] of listed.entries()) {
     const entry = HarEntry.safeParse(item).data;
     const report: Report = (rule, what) => {
@@ -157,13 +147,17 @@ export function readHar(text: string): HarReading {
       continue;
     }
     const asked = askedIn(entry);
-    for (const credential of credentialsIn(entry, asked.body)) credentials.add(credential);
+    credentials.push(credentialsIn(entry, asked.body));
     const frames = replyIn(entry, asked, report);
+    credentials.push(credentialsInEvents(frames.map(({ value }) => value)));
     if (frames.length > 0) exchanges.push({ entry, asked, awaits: splitParts(frames).at(-1)?.awaits ?? [] });
   }
-  // A UI may send its thread's id as a session header, and the events need that id.
-  for (const { asked } of exchanges) for (const id of ["threadId", "runId"]) credentials.delete(String(asked.body[id]));
-  const hide = createHider(credentials);
+  const ids = exchanges.flatMap(({ asked }) => idsIn(asked.body));
+  const hiding = new Hiding(credentials.flat(), ids);
+  let hasHidden = false;
+  hiding.onHidden = () => {
+    hasHidden = true;
+  };
   if (exchanges.length === 0)
     return refuse("the HAR file holds no AG-UI stream. Open the network panel, ask again, and export with content.");
 
@@ -172,11 +166,11 @@ export function readHar(text: string): HarReading {
   const turns = turnsOf(exchanges).map((turn) => {
     const { route = "agent", prompt: question = "", turn: number, answers } = turn[0]?.asked ?? {};
     // A turn whose start is missing must not be played as the answer to its question.
-    const prompt = answers ? "" : hide(question);
+    const prompt = answers ? "" : hiding.text(question);
     const waits = turn.map(({ entry }) => Math.max(0, Math.round(entry.timings.wait)));
-    const runs = turn.map((exchange) => eventsOf(exchange, hide));
-    const requests = turn.map((exchange, index) => ({
-      replies: repliesOf(exchange, hide),
+    const runs = turn.map((exchange) => hiding.events(eventsOf(exchange)));
+    const requests = turn.map(({ asked, previous }, index) => ({
+      replies: hiding.value(previous && asked.repliesTo?.([...previous.awaits].map(String))),
       events: runs[index]?.length,
     }));
     return {
@@ -184,8 +178,8 @@ export function readHar(text: string): HarReading {
       recording: formatRecording({ route, prompt, turn: number, waits, requests, events: runs.flat() }),
     };
   });
-  if (turns.some(({ recording }) => recording.includes("[hidden]"))) {
-    const message = "A credential from the requests is quoted in a stream or a prompt, and is replayed as [hidden].";
+  if (hasHidden) {
+    const message = `A credential is quoted in a stream or a prompt, and is replayed as ${HIDDEN}.`;
     problems.push({ severity: "warning", message, ...place });
   }
   if (exchanges.some(isGarbled)) {

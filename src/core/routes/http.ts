@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { HIDDEN } from "../credentials/hidden.js";
 import { isRecord, MAX_DEPTH, nestsTooDeep } from "../data/json.js";
 import { describeIssue } from "../data/validation.js";
 import { reasonOf, show } from "../text/messages.js";
@@ -121,17 +122,8 @@ export function visibleHeaders({ headers }: MockRequest, shown: readonly string[
   );
 }
 
-const CREDENTIAL_NAME = /auth|code|credential|jwt|key|pass|secret|session|sig|token/i;
-
-/** The query string, without the values whose names suggest a credential. */
-export function maskedQuery({ query }: MockRequest): string {
-  const masked = new URLSearchParams();
-  for (const [name, value] of query) masked.append(name, CREDENTIAL_NAME.test(name) ? "[hidden]" : value);
-  return String(masked).replaceAll("=%5Bhidden%5D", "=[hidden]");
-}
-
 /** Every header's name, with its value only if it is visible. */
 export function maskedHeaders(request: MockRequest, shown?: readonly string[]): Record<string, string> {
-  const hidden = Object.fromEntries(Object.keys(request.headers).map((name) => [name, "[hidden]"]));
+  const hidden = Object.fromEntries(Object.keys(request.headers).map((name) => [name, HIDDEN]));
   return { ...hidden, ...visibleHeaders(request, shown) };
 }

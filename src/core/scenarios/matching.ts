@@ -1,10 +1,10 @@
 import { distance } from "fastest-levenshtein";
+import { fitsKept } from "../credentials/hidden.js";
 import { fileError, type Problem } from "../data/problem.js";
 import type { Responder } from "../responders/responder.js";
 import { HttpError } from "../routes/http.js";
 import { ROUTES } from "../routes/index.js";
 import type { Continuation, Turn } from "../routes/turn.js";
-import { fitsKept } from "../text/hidden.js";
 import { fold } from "../text/keywords.js";
 import { didYouMean, show } from "../text/messages.js";
 import { LONGEST_MATCHED, type TimeLimit } from "../text/patterns.js";

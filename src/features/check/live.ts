@@ -1,3 +1,5 @@
+import { credentialsInHeaders, credentialsInUrl } from "../../core/credentials/find.js";
+import { Hiding } from "../../core/credentials/hiding.js";
 import type { RunEvent } from "../../core/protocol/events.js";
 import type { Report } from "../../core/protocol/rules.js";
 import { ChatClient, playTurn, type Question } from "../../core/routes/chat-client.js";
@@ -7,7 +9,6 @@ import { freshIds } from "../../core/text/ids.js";
 import { causeOf, show } from "../../core/text/messages.js";
 import { bodyText, type Headers, isSuccess, type Outgoing, redirectOf, send } from "../../node/http-client.js";
 import { readSse } from "../../node/read-sse.js";
-import { hideCredentials } from "../../node/secrets.js";
 import { Inspection, type Observer } from "./inspection.js";
 import type { ProblemList } from "./problem-list.js";
 import { ProgressWatch } from "./progress.js";
@@ -40,7 +41,9 @@ async function exchange(
 ): Promise<boolean> {
   const headers = { "content-type": "application/json", accept: "text/event-stream", ...own };
   const request: Outgoing = { method: "POST", headers, body: JSON.stringify({ ...question.body, ...body }), timeout };
-  const hide = hideCredentials(url, headers);
+  // A backend may quote a credential in an error or in a raw event.
+  const hiding = new Hiding([...credentialsInUrl(url), ...credentialsInHeaders(headers)]);
+  const hide = (text: string): string => hiding.text(text);
   const report: Report = (rule, message) => inspection.problems.add(rule, hide(message));
   const arrivals: Arrivals = { count: 0, first: 0, last: 0 };
   const progress = new ProgressWatch(timeout);

@@ -1,7 +1,7 @@
 import { createParser } from "eventsource-parser";
+import { hideSettings } from "../../core/credentials/hiding.js";
 import { isRecord, parseOrText } from "../../core/data/json.js";
 import { causeOf, show } from "../../core/text/messages.js";
-import { hideSettings } from "../../node/secrets.js";
 import { Chunk, type Delta } from "./delta.js";
 
 export interface LlmSettings {

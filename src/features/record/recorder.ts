@@ -1,3 +1,5 @@
+import { credentialsInHeaders } from "../../core/credentials/find.js";
+import type { Hiding } from "../../core/credentials/hiding.js";
 import { isRecord, MAX_BYTES } from "../../core/data/json.js";
 import type { InstalledResponder } from "../../core/engine/choose.js";
 import type { JournalSettings } from "../../core/engine/journal.js";
@@ -12,9 +14,10 @@ import type { ScenarioIndex } from "../../core/scenarios/scenario-index.js";
 import type { EventStream } from "../../core/stream/timing.js";
 import { fingerprint } from "../../core/text/ids.js";
 import { reasonOf, show } from "../../core/text/messages.js";
+import type { Headers } from "../../node/http-client.js";
 import type { Log } from "../../node/log.js";
 import { forwardedBody, forwardedHeaders, forwardedUrl } from "./forward.js";
-import { createHidings, type RequestHiding } from "./hiding.js";
+import { createHidings } from "./hiding.js";
 import { RecordedRun } from "./recorded-run.js";
 import { relay } from "./relay.js";
 import { type Saved, save } from "./save.js";
@@ -62,7 +65,7 @@ export function createRecorder({
   let open: OpenTurn[] = [];
 
   /** Returns why it was not saved, if it was not. */
-  function keep(turn: Turn, recorded: RecordedRun, hiding: RequestHiding): string | undefined {
+  function keep(turn: Turn, recorded: RecordedRun, hiding: Hiding): string | undefined {
     // `turn.threadId` would not do, because a body without one gets a new id in every request.
     const threadId = turn.body.threadId ?? turn.body.thread_id;
     const earlier = open.find((one) => one.threadId === threadId && answersAny(turn, one.awaits));
@@ -106,7 +109,9 @@ export function createRecorder({
     };
     const outgoing = { method: "POST", headers, body: forwardedBody(request, scenarios()), signal } as const;
     const addFrame = recorded.addFrame.bind(recorded);
-    return relay({ url, request: outgoing, answered: hiding.addHeaders, addFrame, done }, context);
+    // The reply's headers may bring a new cookie, which its events then quote.
+    const answered = (replied: Headers): void => void hiding.add(credentialsInHeaders(replied));
+    return relay({ url, request: outgoing, answered, addFrame, done }, context);
   }
 
   function isTheirs({ by }: Choice, turn: Turn): boolean {

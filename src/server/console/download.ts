@@ -1,7 +1,7 @@
 import type { Response } from "express";
-import { isRecord, MAX_BYTES } from "../../core/data/json.js";
+import { HIDDEN } from "../../core/credentials/hidden.js";
+import { MAX_BYTES } from "../../core/data/json.js";
 import type { Engine } from "../../core/engine/engine.js";
-import type { Hiding } from "../../core/engine/journal.js";
 import type { Run } from "../../core/engine/run.js";
 import { appRequestOf } from "../../core/fixtures/app-requests.js";
 import { formatRecording, slugOf } from "../../core/recordings/format.js";
@@ -11,10 +11,8 @@ import { HttpError } from "../../core/routes/http.js";
 import { ROUTES } from "../../core/routes/index.js";
 import type { Turn } from "../../core/routes/turn.js";
 import { readTriggers } from "../../core/scenarios/triggers.js";
-import { HIDDEN } from "../../core/text/hidden.js";
 import { freshIds } from "../../core/text/ids.js";
 import { show } from "../../core/text/messages.js";
-import { createHidings } from "../../features/record/hiding.js";
 import { faultsToReplay, leftOutOf } from "./download-faults.js";
 
 /** A run of the journal, with its place in its turn. */
@@ -61,19 +59,6 @@ function turnAround(thread: Linked[], chosen: Linked | undefined): Linked[] {
   }
 }
 
-/** Hides the credentials that a run's body brought. */
-function hidingOf({ path, request }: Run): Hiding {
-  const hidingFor = createHidings(new URL("http://localhost"), () => {});
-  return hidingFor({ method: "POST", path, query: new URLSearchParams(), headers: {}, body: JSON.stringify(request) });
-}
-
-/** On CopilotKit's routes, RUN_STARTED repeats the request. The rest is a scenario's own text. */
-function withInputHidden(events: unknown[], run: Run): unknown[] {
-  return events.map((event) =>
-    isRecord(event) && event.input ? { ...event, input: hidingOf(run).value(event.input) } : event,
-  );
-}
-
 /** What the turn had around it that the file does not hold. */
 function contextNotes(thread: Linked[], chain: Linked[], isAsked: boolean): string[] {
   const hasOtherReplies = thread.some((link) => link.answers && chain.includes(link.answers) && !chain.includes(link));
@@ -114,20 +99,23 @@ export function sendRecording(engine: Engine, chosen: Run, response: Response): 
     prompt,
     turn: first.number,
     requests: chain.map(({ run, turn, answers }) => ({
-      replies: answers && hidingOf(run).value(repliesTo(turn, answers.awaits)),
+      replies: answers && repliesTo(turn, answers.awaits),
       faults: faultsToReplay(run),
       events: run.events.length,
     })),
-    events: chain.flatMap(({ run }) => withInputHidden(journal.exactEvents(run.id), run)),
+    events: chain.flatMap(({ run }) => journal.exactEvents(run.id)),
   });
   // The suffix keeps the file from replacing a scenario that has the prompt's name.
   const name = `${slugOf(prompt || chosen.scenario)}-run`;
   const byPrompt = prompt && `, or ${show(prompt)} with no triggers on the ${chosen.route} route`;
+  const hasHiddenReply = chain.some(({ turn }) => JSON.stringify(turn.continuation ?? "").includes(HIDDEN));
   const notes = [
     `To play it, save ${name}.jsonl in a responses folder, and send #${name}${byPrompt}.`,
     ...new Set(chain.flatMap(({ run }) => leftOutOf(run))),
     ...contextNotes(thread, chain, isAsked),
-    ...(text.includes(HIDDEN) ? [`Credentials are left out: each is ${HIDDEN}.`] : []),
+    ...(chain.some(({ run }) => journal.hidesInEvents(run.id)) || prompt.includes(HIDDEN) || hasHiddenReply
+      ? [`Credentials are left out: each is ${HIDDEN}.`]
+      : []),
     ...(Buffer.byteLength(text) > MAX_BYTES ? ["The file is over 25 MB, so it can be checked but not played."] : []),
   ];
   response

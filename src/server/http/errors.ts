@@ -1,5 +1,6 @@
 import type { ServerResponse } from "node:http";
 import type { ErrorRequestHandler, RequestHandler } from "express";
+import { hideInText } from "../../core/credentials/hiding.js";
 import { HttpError } from "../../core/routes/http.js";
 import { noSuchRoute } from "../../core/routes/index.js";
 import { reasonOf, stackOf } from "../../core/text/messages.js";
@@ -19,7 +20,7 @@ export function refuse(error: unknown, response: ServerResponse, log: Log): void
   const { status, headers, body } = refusal.reply;
   // Browsers and crawlers probe for files all the time.
   const level = status >= 500 ? "error" : response.req.method === "GET" && status === 404 ? "debug" : "warn";
-  log(level, `Refused with ${status}: ${refusal.message}`, {
+  log(level, `Refused with ${status}: ${hideInText(refusal.message)}`, {
     status,
     stack: status >= 500 ? stackOf(error) : undefined,
   });

@@ -8,10 +8,10 @@ import {
   SdkHttpError,
   type Transport,
 } from "@modelcontextprotocol/client";
+import { hideSettings } from "../../../core/credentials/hiding.js";
 import { causeOf, codeOf, show } from "../../../core/text/messages.js";
 import { VERSION } from "../../../node/files.js";
 import type { Log } from "../../../node/log.js";
-import { hideSettings } from "../../../node/secrets.js";
 import { closeTransport, createTransport, type ServerSettings } from "./transport.js";
 
 const DEFAULTS = { timeout: 30_000, retries: 1 };

@@ -3,8 +3,9 @@ import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import type { Setting } from "../../../core/credentials/find.js";
 import { show } from "../../../core/text/messages.js";
-import type { Address, Named } from "../../../node/secrets.js";
+import type { Address } from "../../../node/address.js";
 
 export interface Program {
   command: string;
@@ -22,7 +23,7 @@ export interface ServerSettings {
   /** Further attempts to connect. */
   retries?: number;
   /** What must not be quoted. */
-  private: Named[];
+  private: Setting[];
 }
 
 /** `said` gets each line of a program's standard error. */

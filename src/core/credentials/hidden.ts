@@ -1,12 +1,6 @@
 /** What stands in place of a credential in a file, the log or the journal. */
 export const HIDDEN = "[hidden]";
 
-/** A field with one of these names holds a credential wherever it stands. */
-export const CREDENTIAL =
-  /((api|secret|access|private)[_-]?key|(access|refresh|auth|id|api|bearer|session)[_-]?token|secret|passw(or)?d|authorization|credentials?)$/i;
-/** A label, a sentence or an address is no credential, whatever its field is called. */
-export const WORDS = /^\p{L}{0,15}$|^\S+ \S+ |^\S+@\S+\.\p{L}+$/u;
-
 function fitsWord(kept: string, word: string): boolean {
   const pieces = kept.split(HIDDEN);
   if (pieces.length === 1) return kept === word;

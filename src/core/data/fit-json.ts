@@ -1,0 +1,28 @@
+/** Values are shortened in two rounds, so that one large file does not cost a long answer its text. */
+const LARGE_VALUES = [200_000, 10_000];
+
+export function lengthOf(texts: readonly string[]): number {
+  return texts.reduce((sum, text) => sum + text.length, 0);
+}
+
+function withNotes(json: string, longest: number): string {
+  if (json.length <= longest) return json;
+  return JSON.stringify(JSON.parse(json), (_, value) =>
+    typeof value === "string" && value.length > longest ? `[${value.length} characters, too large to keep]` : value,
+  );
+}
+
+/**
+ * Makes a list of JSON texts fit a number of characters. First each large string in them, such as an attached file,
+ * becomes a note of its size. If that is not enough, texts are dropped from the start of the list.
+ */
+export function fitJson(texts: string[], limit: number): string[] {
+  let kept = texts;
+  for (const longest of LARGE_VALUES) {
+    if (lengthOf(kept) <= limit) return kept;
+    kept = kept.map((json) => withNotes(json, longest));
+  }
+  let first = 0;
+  for (let excess = lengthOf(kept) - limit; excess > 0; first++) excess -= kept[first]?.length ?? excess;
+  return kept.slice(first);
+}
