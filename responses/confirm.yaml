@@ -12,8 +12,12 @@ steps:
       description: They leave the sidebar, and you can restore them at any time.
       confirmLabel: Archive
       cancelLabel: Keep them
-  - if: { reply.approved: true }
+  - if: { tool.error: { $exists: true } }
     then:
-      - text: Done. I archived 14 conversations, and you can restore them from **Archive**.
+      - text: "Your UI's tool failed, so nothing was archived: {{tool.error}}"
     else:
-      - text: You declined, so nothing was archived.
+      - if: { reply.approved: true }
+        then:
+          - text: Done. I archived 14 conversations, and you can restore them from **Archive**.
+        else:
+          - text: You declined, so nothing was archived.

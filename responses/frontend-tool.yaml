@@ -8,7 +8,11 @@ steps:
   - if: { match.tool: { $exists: true } }
     then:
       - { tool: "{{match.tool}}", args: auto }
-      - text: "Your UI ran `{{match.tool}}`, and it returned: {{reply | nothing}}"
+      - if: { tool.error: { $exists: true } }
+        then:
+          - text: "Your UI's `{{match.tool}}` failed: {{tool.error}}"
+        else:
+          - text: "Your UI ran `{{match.tool}}`, and it returned: {{reply | nothing}}"
     else:
       - if: { tools: [] }
         then:

@@ -12,4 +12,8 @@ steps:
     then:
       - text: The invoice was sent, with the reference **{{reply.reference}}**.
     else:
-      - text: You declined, so the invoice was not sent.
+      - if: { tool.error: { $exists: true } }
+        then:
+          - text: "Your UI's tool failed, so the invoice was not sent: {{tool.error}}"
+        else:
+          - text: You declined, so the invoice was not sent.

@@ -22,7 +22,8 @@ export const test = base.extend<MockFixtures>({
       try {
         await redirectToMock(context, mock.url, router);
         await use(mock);
-        if (testInfo.status !== testInfo.expectedStatus || testInfo.status === "failed") {
+        const problems = mockOptions.strictRequests ? mock.problems() : [];
+        if (problems.length > 0 || testInfo.status !== testInfo.expectedStatus || testInfo.status === "failed") {
           await testInfo.attach("agui-mock journal", {
             body: JSON.stringify(mock.runs(), null, 2),
             contentType: "application/json",
@@ -33,6 +34,10 @@ export const test = base.extend<MockFixtures>({
               body: JSON.stringify(requests, null, 2),
               contentType: "application/json",
             });
+        }
+        if (problems.length > 0) {
+          const lines = problems.map(({ rule, message }) => `  ${rule}: ${message}`);
+          throw new Error(["agui-mock: the page sent what a real backend refuses.", ...lines].join("\n"));
         }
       } finally {
         await mock.close();

@@ -1,6 +1,5 @@
-import { MAX_BYTES } from "../core/data/json.js";
 import type { Engine } from "../core/engine/engine.js";
-import { HttpError, type MockRequest, tooLarge } from "../core/routes/http.js";
+import { HttpError, type HttpReply, MAX_BODY_BYTES, type MockRequest, tooLarge } from "../core/routes/http.js";
 import { type Sink, TIME_TO_READ } from "../core/stream/delivery.js";
 
 const QUEUE_BYTES = 64 * 1024;
@@ -16,22 +15,26 @@ export function fetchFrom(engine: Engine): (input: string | URL | Request, init?
     signal?.throwIfAborted();
     try {
       const head = { method: request.method, path, query, headers: Object.fromEntries(request.headers) };
-      if (bytes.length > MAX_BYTES) throw engine.refused({ ...head, body: "" }, tooLarge());
-      return await respond(engine, { ...head, body: new TextDecoder().decode(bytes) }, bytes, signal);
+      if (bytes.length > MAX_BODY_BYTES) throw engine.refused({ ...head, body: "" }, tooLarge());
+      const prepared = await engine.prepare({ ...head, body: new TextDecoder().decode(bytes) }, bytes);
+      signal?.throwIfAborted();
+      return await respond(engine, prepared, signal);
     } catch (error) {
-      if (error instanceof HttpError) return new Response(error.reply.body, error.reply);
+      if (error instanceof HttpError) return new Response(error.reply.body, headOf(error.reply));
       throw error;
     }
   };
 }
 
+function headOf({ status, headers }: Omit<HttpReply, "body">): ResponseInit {
+  const pairs = Object.entries(headers).flatMap(([name, values]) =>
+    [values].flat().map((value): [string, string] => [name, value]),
+  );
+  return { status, headers: pairs };
+}
+
 /** Resolves when the status and headers are ready, as `fetch` does. */
-function respond(
-  engine: Engine,
-  request: MockRequest,
-  bytes: Uint8Array,
-  signal: AbortSignal | undefined,
-): Promise<Response> {
+function respond(engine: Engine, request: MockRequest, signal: AbortSignal | undefined): Promise<Response> {
   return new Promise((resolve, reject) => {
     const encoder = new TextEncoder();
     let queue: ReadableStreamDefaultController<Uint8Array>;
@@ -71,7 +74,7 @@ function respond(
     const sink: Sink = {
       start({ status, headers, cors }) {
         // A browser reports a reply without CORS headers as this error.
-        if (cors) resolve(new Response([204, 205, 304].includes(status) ? null : body, { status, headers }));
+        if (cors) resolve(new Response([204, 205, 304].includes(status) ? null : body, headOf({ status, headers })));
         else queueMicrotask(() => fail(new TypeError("Failed to fetch")));
       },
       write(data) {
@@ -89,7 +92,7 @@ function respond(
         setTimeout(() => fail(new TypeError("network error")), TIME_TO_READ);
       },
     };
-    const leave = engine.handle(request, sink, { bytes });
+    const leave = engine.handle(request, sink);
     signal?.addEventListener("abort", abort, { once: true });
   });
 }

@@ -2,7 +2,8 @@ import bundled from "agui-mock:scenarios";
 import { fields } from "../core/data/validation.js";
 import { type Controls, createControls } from "../core/engine/controls.js";
 import { createEngine } from "../core/engine/engine.js";
-import { checkOptions, MOCK_OPTIONS, type MockOptions, settingsOf, stubsOf } from "../core/engine/options.js";
+import { createWarningFilter } from "../core/engine/new-warnings.js";
+import { checkOptions, declaredIn, MOCK_OPTIONS, type MockOptions, settingsOf } from "../core/engine/options.js";
 import { fixtureNameOf } from "../core/fixtures/manifest.js";
 import { readInline } from "../core/loading/inline.js";
 import type { FixtureTools } from "../core/responders/responder.js";
@@ -45,9 +46,10 @@ function bundledScenarios(): Scenario[] {
 /** A mock with no server, for a browser or for any test runner. */
 export function createMock(options: MockOptions = {}): BrowserMock {
   checkOptions(fields(MOCK_OPTIONS), options);
-  const { scenarios, stubs, fixtureFiles } = readInline(options.scenarios ?? {}, bundled.fixtures, warn);
+  const { scenarios, stubs, threads, fixtureFiles } = readInline(options.scenarios ?? {}, bundled.fixtures, warn);
   const index = createIndex(bundledScenarios(), scenarios);
-  const layers = [stubsOf(options.routes), stubs];
+  const declared = declaredIn(options, warn);
+  const layers = [declared.stubs, stubs];
   let tools: FixtureTools | undefined;
   const fixtures = async (): Promise<FixtureTools> => {
     tools ??= (await import("./fixtures.js")).loadFixtures(fixtureFiles, warn);
@@ -57,12 +59,15 @@ export function createMock(options: MockOptions = {}): BrowserMock {
     ...settingsOf(options),
     scenarios: () => index,
     stubs: () => layers,
+    threads: () => [...threads, ...declared.threads],
+    onWarning: warn,
     services: { fixtures },
     clock: pageClock,
     onError: (error) => console.error("agui-mock: a run failed.", error),
   });
-  engine.parts.runs.listeners.add(({ durationMs, warnings }) => {
-    if (durationMs !== undefined) for (const warning of warnings) warn(warning);
+  const newWarnings = createWarningFilter();
+  engine.parts.runs.listeners.add((run) => {
+    if (run.durationMs !== undefined) for (const warning of newWarnings(run)) warn(warning);
   });
   const fixtureNames = (): string[] => [
     ...bundled.fixtures,

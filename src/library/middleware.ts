@@ -19,10 +19,7 @@ export interface MockMiddleware extends Middleware, Controls {
 }
 
 /** Answers the requests that the router claims, and passes the others on unread. @internal */
-export function middlewareFor(
-  { engine, store, log }: LoadedMock,
-  allowed: Allowed = { origins: [], hosts: [] },
-): Middleware {
+export function middlewareFor({ engine, store, log }: LoadedMock, allowed: Allowed): Middleware {
   store.loaded().catch((error: LoadError) => error.lines.map((line) => log("error", line)));
   return (request: IncomingMessage & { originalUrl?: string }, response, next) => {
     // Under a mount point, `url` lacks the prefix and `originalUrl` has it.
@@ -40,5 +37,5 @@ export function middlewareFor(
 export function mockMiddleware(options: MiddlewareOptions = {}): MockMiddleware {
   checkOptions(fields(NODE_OPTIONS), options);
   const mock = load(options);
-  return Object.assign(middlewareFor(mock), mock.controls, { close: mock.close });
+  return Object.assign(middlewareFor(mock, mock.allowed), mock.controls, { close: mock.close });
 }

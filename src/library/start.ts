@@ -2,7 +2,7 @@ import * as z from "zod";
 import { fields } from "../core/data/validation.js";
 import type { Controls } from "../core/engine/controls.js";
 import { checkOptions } from "../core/engine/options.js";
-import type { Router } from "../core/engine/router.js";
+import type { PageRouter } from "../node/redirect.js";
 import { serveMock } from "../server/app.js";
 import { load, NODE_OPTIONS, type NodeOptions } from "./load.js";
 
@@ -32,14 +32,14 @@ export async function startMock(options: StartOptions = {}): Promise<Mock> {
   return (await startServer(options)).mock;
 }
 
-/** The same, with the router that says which requests are the mock's. @internal */
-export async function startServer(options: StartOptions): Promise<{ mock: Mock; router: Router }> {
+/** The same, with what a browser test needs in order to send a page's requests to it. @internal */
+export async function startServer(options: StartOptions): Promise<{ mock: Mock; router: PageRouter }> {
   checkOptions(Options, options);
   const { port = 0, host } = options;
   const loaded = load(options);
   const listener = await loaded.store
     .loaded()
-    .then(() => serveMock(loaded, { port, host, allowed: { origins: [], hosts: [] } }))
+    .then(() => serveMock(loaded, { port, host, allowed: loaded.allowed }))
     .catch(async (error: unknown) => {
       await loaded.close();
       throw error;
@@ -47,6 +47,9 @@ export async function startServer(options: StartOptions): Promise<{ mock: Mock; 
   const close = async (): Promise<void> => void (await Promise.all([listener.close(), loaded.close()]));
   return {
     mock: { url: listener.url, ...loaded.controls, close },
-    router: loaded.engine.parts.router,
+    router: {
+      claims: (address) => loaded.engine.parts.router.claims(address),
+      trust: (origin) => void (loaded.allowed.origins.includes(origin) || loaded.allowed.origins.push(origin)),
+    },
   };
 }

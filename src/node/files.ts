@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { MAX_BYTES } from "../core/data/json.js";
 import { fileError, formatProblem, warning } from "../core/data/problem.js";
@@ -65,6 +65,14 @@ export function readText(path: string, size: number = statSync(path).size): stri
   } catch {
     throw new Error(NOT_TEXT);
   }
+}
+
+/** The text of another file in a file's own folder. A name that leads anywhere else, also by a link, gives nothing. */
+export function readBeside(file: string, name: string): string | undefined {
+  const path = join(dirname(file), name);
+  const stats =
+    name === basename(name) && !/[\\\0]/.test(name) ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
+  return stats?.isFile() && stats.size <= MAX_BYTES ? readFileSync(path, "utf8") : undefined;
 }
 
 /** The variables in a .env file. Throws as `readText` does. A warning never quotes a line, which may be a secret. */

@@ -1,6 +1,8 @@
 import { Console } from "node:console";
 import type { Writable } from "node:stream";
-import type { RunSummary } from "../core/engine/run.js";
+import { createWarningFilter } from "../core/engine/new-warnings.js";
+import type { LoggedRequest } from "../core/engine/request-log.js";
+import { type RunSummary, UPSTREAM } from "../core/engine/run.js";
 import { show } from "../core/text/messages.js";
 import { realClock } from "./clock.js";
 
@@ -43,14 +45,25 @@ export function createLog(least: LogLevel, pretty = true, out: Writable = proces
   };
 }
 
+/** A listener for the requests that are not runs. A refusal is logged where it is sent. */
+export function logRequests(log: Log): (request: LoggedRequest) => void {
+  return ({ method, path, status, answeredBy, faults = [] }) => {
+    const tags = faults.map((fault) => ` #${fault}`).join("");
+    const who = answeredBy === UPSTREAM ? answeredBy : `the stub ${show(answeredBy)}`;
+    if (answeredBy)
+      log("info", `${method} ${show(path)} → ${who}${tags}: ${status}`, { method, path, status, answeredBy });
+  };
+}
+
 /** A listener for the engine: one line for each run, when it ends. */
 export function logRuns(log: Log): (run: RunSummary) => void {
+  const newWarnings = createWarningFilter();
   return (run) => {
     const { id, route, prompt, scenario, why, faults, status, ending, durationMs } = run;
     if (status === "streaming") log("debug", `${route} ${show(prompt)} is streaming`, { id });
     else if (status === "paused") log("info", `Paused. To go on: POST /__mock/runs/${id}/resume, or …/step`, { id });
     else {
-      for (const warning of run.warnings) log("warn", warning, { id });
+      for (const warning of newWarnings(run)) log("warn", warning, { id });
       const tags = faults.map((fault) => ` #${fault}`).join("");
       log(
         "info",

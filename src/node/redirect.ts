@@ -2,6 +2,11 @@ import type { BrowserContext, Page } from "@playwright/test";
 import type { Address, Router } from "../core/engine/router.js";
 import { freshIds } from "../core/text/ids.js";
 
+export interface PageRouter extends Pick<Router, "claims"> {
+  /** A page that a test has opened may use recordings, wherever it comes from. */
+  trust(origin: string): void;
+}
+
 /** As much of XMLHttpRequest as is wrapped, because this code is compiled without the browser's types. */
 interface Xhr {
   open(method: string, url: string | URL, ...rest: unknown[]): void;
@@ -16,7 +21,8 @@ function wrapRequests({ url, binding }: { url: string; binding: string }): void 
   async function redirected(method: string, address: string, body: string): Promise<string | undefined> {
     const { protocol, origin, pathname: path, search } = new URL(address);
     if (!protocol.startsWith("http") || origin === url) return undefined;
-    const isClaimed = await Reflect.get(globalThis, binding)({ method: method.toUpperCase(), path, body });
+    const ask = Reflect.get(globalThis, binding);
+    const isClaimed = await ask({ method: method.toUpperCase(), path, body }, Reflect.get(globalThis, "origin"));
     return isClaimed ? url + path + search : undefined;
   }
 
@@ -74,12 +80,11 @@ function wrapRequests({ url, binding }: { url: string; binding: string }): void 
  * Sends the requests of a page that the router claims to the mock at `url`. Playwright's own routing would hold the
  * stream back or refuse to send an https: request to an http: mock, and an HTTP redirect would lose Authorization.
  */
-export async function redirectToMock(
-  target: BrowserContext | Page,
-  url: string,
-  router: Pick<Router, "claims">,
-): Promise<void> {
+export async function redirectToMock(target: BrowserContext | Page, url: string, router: PageRouter): Promise<void> {
   const binding = freshIds("__aguiMockClaims");
-  await target.exposeFunction(binding, (address: Address) => router.claims(address));
+  await target.exposeFunction(binding, (address: Address, origin: string) => {
+    router.trust(origin);
+    return router.claims(address);
+  });
   await target.addInitScript(wrapRequests, { url, binding });
 }

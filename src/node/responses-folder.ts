@@ -12,7 +12,7 @@ import type { Stub } from "../core/stubs/stub.js";
 import { fold } from "../core/text/keywords.js";
 import { reasonOf } from "../core/text/messages.js";
 import { readCodeFile } from "./code-file.js";
-import { type Listing, listFiles, packagePath, readText, stampOf } from "./files.js";
+import { type Listing, listFiles, packagePath, readBeside, readText, stampOf } from "./files.js";
 import { FixtureFolder } from "./fixture-folder.js";
 
 interface FileState extends FileReading {
@@ -37,6 +37,7 @@ export class Folder {
   readonly ui: FixtureFolder;
   scenarios: Scenario[] = [];
   stubs: Stub[] = [];
+  threads: FileReading["threads"] = [];
   problems: Problem[] = [];
   /** Itself and the folders inside it. */
   folders: string[] = [];
@@ -79,6 +80,7 @@ export class Folder {
       scenarios: new Set(
         [...earlier.flatMap((folder) => folder.scenarios.map(({ name }) => name)), ...names].map(fold),
       ),
+      readBeside,
       fixtures: new Set([...earlier, this].flatMap((folder) => folder.ui.names)),
     };
     const fixtureNames = [...(known.fixtures ?? [])].join();
@@ -93,8 +95,8 @@ export class Folder {
       // Whether a `ui` step is right depends on the fixtures too.
       const stamp = stampOf(stats) + fixtureNames;
       if (state?.stamp !== stamp) {
-        const { scenarios = [], stubs = [] } = state ?? this.#gone.get(file) ?? {};
-        state = { stamp, scenarios, stubs, problems: [] };
+        const { scenarios = [], stubs = [], threads = [] } = state ?? this.#gone.get(file) ?? {};
+        state = { stamp, scenarios, stubs, threads, problems: [] };
         this.#update(state, file, stats, known);
       }
       if (state.arrived) changed.push(file);
@@ -124,9 +126,9 @@ export class Folder {
       const fixture = file.endsWith(MANIFEST) ? this.ui.fixtureOf(file) : undefined;
       if (precompiled) {
         const scenarios = precompiled.map(({ name, definition }) => createScenario(name, file, definition));
-        take({ scenarios, stubs: [], problems: [] });
+        take({ ...onlyProblems([]), scenarios });
         state.precompiled = true;
-      } else if (fixture) take({ scenarios: [], stubs: [], ...readFixtureScenarios(fixture, file, text) });
+      } else if (fixture) take({ ...onlyProblems([]), ...readFixtureScenarios(fixture, file, text) });
       else if (isCodeFile(file)) state.loading = readCodeFile(file, known).then(take);
       else take(readFile(file, text, known));
     } catch (error) {
@@ -136,10 +138,11 @@ export class Folder {
 
   #gather({ files, failures }: Listing): void {
     const manifests = [...this.#files].filter(([file]) => this.ui.holds(file)).map(([, state]) => state);
-    const { scenarios, stubs, problems } = gather([...this.#files].filter(([file]) => !this.ui.holds(file)));
+    const { scenarios, stubs, threads, problems } = gather([...this.#files].filter(([file]) => !this.ui.holds(file)));
     // A scenario file replaces the one that a fixture of its name brings.
     this.scenarios = [...manifests.flatMap((state) => state.scenarios), ...scenarios];
     this.stubs = stubs;
+    this.threads = threads;
     // The build has checked the bundled fixtures, so they need not be read until one is used.
     const isChecked = manifests.length > 0 && manifests.every(({ precompiled }) => precompiled) && !this.ui.edited;
     const misplaced = [...files.keys()].filter(

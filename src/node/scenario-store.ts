@@ -5,11 +5,12 @@ import { type Fixtures, readFixtures } from "../core/fixtures/read.js";
 import { type Inline, readInline } from "../core/loading/inline.js";
 import { createIndex, type ScenarioIndex } from "../core/scenarios/scenario-index.js";
 import type { Stub } from "../core/stubs/stub.js";
+import type { DeclaredThread } from "../core/threads/declared.js";
 import { clearTimeout, realClock, setTimeout } from "./clock.js";
-import { exampleWarnings } from "./example-warnings.js";
 import { packagePath } from "./files.js";
 import type { Log } from "./log.js";
 import { additionsTo, bundledFolder, Folder } from "./responses-folder.js";
+import { unpickedWarnings } from "./unpicked-warnings.js";
 
 /** Scenario files with errors. Its message has a line for each. */
 export class LoadError extends Error {
@@ -43,7 +44,7 @@ export class ScenarioStore {
   /** Set until the code files have loaded for the first time. */
   #starting: Promise<void> | undefined;
   #scenarios: ScenarioIndex;
-  #exampleProblems: Problem[] = [];
+  #unpickedProblems: Problem[] = [];
   #watching = false;
   #freshUntil = 0;
   #timer: NodeJS.Timeout | undefined;
@@ -102,6 +103,11 @@ export class ScenarioStore {
     return [...this.#all, this.#inline].map(({ stubs }) => stubs).reverse();
   }
 
+  get threads(): DeclaredThread[] {
+    this.#refresh();
+    return [...this.#all, this.#inline].flatMap(({ threads }) => threads);
+  }
+
   get scenarios(): ScenarioIndex {
     this.#refresh();
     return this.#scenarios;
@@ -113,7 +119,7 @@ export class ScenarioStore {
   }
 
   get problems(): Problem[] {
-    return [...this.#all.flatMap((folder) => folder.problems), ...this.#exampleProblems];
+    return [...this.#all.flatMap((folder) => folder.problems), ...this.#unpickedProblems];
   }
 
   /** From now on, a request sees what was last saved. */
@@ -146,7 +152,7 @@ export class ScenarioStore {
   #build(): ScenarioIndex {
     const own = this.#all.slice(1).flatMap((folder) => folder.scenarios);
     const index = createIndex(this.#bundled.scenarios, [...own, ...this.#inline.scenarios]);
-    this.#exampleProblems = exampleWarnings(index);
+    this.#unpickedProblems = unpickedWarnings(index);
     return index;
   }
 

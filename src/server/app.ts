@@ -1,7 +1,9 @@
 import cors from "cors";
-import express, { type RequestHandler } from "express";
+import express, { type Request, type RequestHandler, type Response } from "express";
 import { CONTROL_PATH } from "../core/engine/router.js";
 import { originOf } from "../core/routes/http.js";
+import { ROUTES } from "../core/routes/index.js";
+import type { RunOrder } from "../core/threads/run-order.js";
 import type { McpEndpoint } from "../features/mcp/http.js";
 import { addFixturePages } from "../features/mcp/pages.js";
 import { realClock } from "../node/clock.js";
@@ -23,7 +25,7 @@ const mcpCors = cors({ origin: true, credentials: true, exposedHeaders: ["Mcp-Se
 
 /** Serves a mock over HTTP. The routes here exist only on a server; the engine's router decides all the others. */
 export async function serveMock(mock: LoadedMock, { port, host, allowed }: ServeSettings): Promise<Listener> {
-  const { engine, store, usesCredentials, log } = mock;
+  const { engine, store, upstream, usesCredentials, log } = mock;
   const began = realClock.now();
   const guard = trustedOnly(allowed);
 
@@ -50,14 +52,24 @@ export async function serveMock(mock: LoadedMock, { port, host, allowed }: Serve
         : undefined,
     );
   app.get("/", unlessStubbed, showConsole);
-  app.all("/mcp", unlessStubbed, guard, mcpCors, handleMcp);
   app.route("/health").all(unlessStubbed, anyOrigin).get(health).all(only("GET"));
+  if (upstream) app.use((await import("./upstream-routes.js")).upstreamRoutes(mock, upstream, allowed));
+  app.all("/mcp", unlessStubbed, guard, mcpCors, handleMcp);
   if (usesCredentials) app.use(guard);
   app.use(anyOrigin);
   addFixturePages(app, () => store.fixtures, unlessStubbed);
-  app.use((request, response) => stream(engine, request, response, { origin: originOf(request.headers), allowed }));
+  const answer = (request: Request, response: Response, mounted?: RunOrder): Promise<void> =>
+    stream(engine, request, response, { origin: originOf(request.headers), allowed, mounted });
+  // POST /orgs/:orgId/agents/:agentId/answer, …/follow-up and /agent. They are defined in core/routes/.
+  for (const route of ROUTES) {
+    app.post(route.paths, (request: Request<Record<string, string>>, response) =>
+      answer(request, response, { route, params: { ...request.params } }),
+    );
+  }
+  // Stubs, CopilotKit's routes, and runs on any other path.
+  app.use((request, response) => answer(request, response));
   app.use(...lastHandlers(log));
 
-  const listener = await listen(app, port, host);
+  const listener = await listen(app, port, host, (message) => log("warn", message));
   return { url: listener.url, close: async () => void (await Promise.all([listener.close(), mcp?.close()])) };
 }

@@ -8,6 +8,71 @@ export function testStubsAndSteering(create) {
   const answer = async (fetch, prompt, path = "/agent") =>
     textOf(await eventsOf(fetch(path, posting(runInput(prompt)))));
 
+  test("a stub reads forms, repeated parameters and long numbers as Express would", async () => {
+    const { fetch } = await create({
+      routes: {
+        "POST /login": [{ if: { "body.user": "ana", "body.pin": 12 }, json: "{{body}}" }, { status: "401" }],
+        "GET /find": [{ if: { "query.tag": { $contains: "a" } }, json: "{{query.tag}}" }],
+        "POST /echo": { json: { id: "{{body.id}}", first: "{{body.list[0]}}" } },
+      },
+    });
+    const form = new FormData();
+    for (const [name, value] of [
+      ["user", "ana"],
+      ["pin", "12"],
+      ["cv", new File(["abc"], "cv.txt", { type: "text/plain" })],
+    ])
+      form.set(name, value);
+    const logIn = (body) => fetch("/login", { method: "POST", body });
+    expect(await (await logIn(form)).json()).toEqual({
+      user: "ana",
+      pin: "12",
+      cv: { name: "cv.txt", type: "text/plain", size: 3 },
+    });
+    expect([
+      (await logIn(new URLSearchParams("user=ana&pin=12"))).status,
+      (await logIn(new URLSearchParams("user=bo"))).status,
+    ]).toEqual([200, 401]);
+    expect(await (await fetch("/find?tag=a&tag=b")).json()).toEqual(["a", "b"]);
+    const echoed = await fetch("/echo", { method: "POST", body: '{"id": 9007199254740993123, "list": ["x"]}' });
+    expect(await echoed.text()).toBe('{"id":9007199254740993123,"first":"x"}');
+  });
+
+  test("a stub can redirect to a URL that it was given, answer HEAD, set two cookies and stream a quote", async () => {
+    const { fetch } = await create({
+      routes: {
+        "GET /go": {
+          status: 302,
+          headers: { Location: "{{query.to}}?as={{query.as}}", "Set-Cookie": ["a=1", "b=2"] },
+          text: "Moved",
+        },
+        "GET /feed": {
+          headers: { "Content-Type": "text/event-stream" },
+          text: 'data: {"q": "{{query.q}}"}\n\ndata: {{query.q}}\n\n',
+        },
+      },
+    });
+    const reply = await fetch("/go?to=http://localhost:1/back&as=a%26b", { method: "HEAD", redirect: "manual" });
+    expect([reply.headers.get("location"), reply.headers.getSetCookie(), await reply.text()]).toEqual([
+      "http://localhost:1/back?as=a%26b",
+      ["a=1", "b=2"],
+      "",
+    ]);
+    expect(await (await fetch("/feed?q=%22a%0A%0Ab")).text()).toBe(
+      'data: {"q": "\\"a\\n\\nb"}\n\ndata: "a\ndata: \ndata: b\n\n',
+    );
+  });
+
+  test("a sequence goes on until its last reply, and reset starts it over", async () => {
+    const { fetch, mock } = await create({
+      routes: { "GET /job": { sequence: [{ status: 202 }, { status: 202 }, { text: "Done" }] } },
+    });
+    const poll = async () => (await fetch("/job")).status;
+    expect([await poll(), await poll(), await poll(), await poll()]).toEqual([202, 202, 200, 200]);
+    mock.reset();
+    expect(await poll()).toBe(202);
+  });
+
   test("a stub answers with its status, body and the values of the request", async () => {
     const { fetch, mock } = await create({
       routes: {

@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { startMock } from "../../src/index.js";
+import { cli } from "../support/cli.js";
+import { folderOf } from "../support/files.js";
 import { mockFor, post } from "../support/mock.js";
 import { raw } from "../support/raw.js";
 import { testStubsAndSteering } from "./same-everywhere.js";
@@ -61,4 +63,17 @@ test.each([
 test("EventSource is told what to use instead", async () => {
   const response = await fetch(`${(await mockFor()).url}/agent`, { headers: { accept: "text/event-stream" } });
   expect([response.status, (await response.json()).error.message]).toEqual([405, expect.stringContaining("HttpAgent")]);
+});
+
+test("check warns of a stub that can never answer, and lists every field beside an unknown one", async () => {
+  const never = "routes:\n  GET /a/{id}: {}\n  GET /b/:team-id: {}\n  GET /c: [{ text: one }, { text: two }]";
+  const cwd = folderOf({ "never.yaml": never, "slow.yaml": "routes:\n  GET /d: { latency: 1 }" });
+  const { stdout } = await cli(["check", "."], { cwd });
+  for (const part of [
+    /never.yaml:2.*write :id/,
+    /never.yaml:3.*:team_id/,
+    /never.yaml:4.*"sequence:"/,
+    /latency.*delay, if/,
+  ])
+    expect(stdout).toMatch(part);
 });

@@ -197,7 +197,7 @@ test("triggers leave earlier questions too, keywords go upstream, and a scenario
   const upstream = await backendOf(() => ANSWERED);
   const recorder = await recording(upstream.url);
   const messages = [
-    { id: "1", role: "user", content: [{ type: "text", text: "Hi #drop #42" }] },
+    { id: "1", role: "user", content: [{ type: "text", text: "Hi #42 #drop" }] },
     { id: "2", role: "user", content: "An error #split" },
   ];
   await eventsOf(

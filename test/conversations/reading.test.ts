@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { scenarioJsonSchema } from "../../src/core/loading/json-schema.js";
 import { readScenario } from "../../src/core/loading/read-file.js";
 import { buildScenario } from "../../src/core/scenarios/build.js";
-import { exampleProblems } from "../../src/core/scenarios/matching.js";
 import { createIndex, namedAgents } from "../../src/core/scenarios/scenario-index.js";
+import { unpickedScenarios } from "../../src/core/scenarios/unpicked.js";
 import { ask, eventsOf, mockFor, post, runInput, textOf } from "../support/mock.js";
 
 const saying = (text, when?) => ({ when, steps: [{ text }] });
@@ -210,7 +210,7 @@ test("an index tells which agents it names, and which examples pick another scen
     milk: { ...saying("a"), example: "Some cream" },
   }).map(([name, value]) => buildScenario(name, `${name}.yaml`, value).scenario);
   expect(namedAgents(createIndex([], own))).toEqual(["shop"]);
-  expect(exampleProblems(createIndex([], own))).toMatchObject([{ file: "milk.yaml", severity: "warning" }]);
+  expect(unpickedScenarios(createIndex([], own))).toMatchObject([{ file: "milk.yaml", severity: "warning" }]);
 });
 
 test("stubs take the same conditions and defaults", async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { clientFor, runClient } from "../support/client.js";
-import { eventsOf, mockFor, runInput, textOf, typesOf } from "../support/mock.js";
+import { eventsOf, mockFor, runInput, textOf } from "../support/mock.js";
 import { BASE, jsonOf, MODES, reading } from "./modes.js";
 import { problemsIn } from "./same-everywhere.js";
 
@@ -59,5 +59,5 @@ test("Stop gives a 0.0.x client no outcome, and ends the stream of a page that h
   await runtime.stop("t1");
   const [asked, connected] = await Promise.all([first.done, second.done]);
   expect(asked.at(-1)).toEqual({ type: "RUN_FINISHED", threadId: "t1", runId: "r1" });
-  expect(typesOf(connected)).toEqual(typesOf(asked));
+  expect([textOf(connected), connected.at(-1)]).toEqual([textOf(asked), asked.at(-1)]);
 });

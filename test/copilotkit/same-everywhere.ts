@@ -80,7 +80,8 @@ export function testRuntime(create) {
       expect(await jsonOf(runtime.stop("t1", { runId: "another" }))).toMatchObject({ stopped: false });
       expect(await jsonOf(runtime.stop("t1", { runId: "r1" }))).toMatchObject({ stopped: true });
       const events = await stream.done;
-      expect(typesOf(events).slice(-3)).toEqual(["TOOL_CALL_ARGS", "TOOL_CALL_END", "RUN_FINISHED"]);
+      expect(typesOf(events).slice(-3)).toEqual(["TOOL_CALL_END", "TOOL_CALL_RESULT", "RUN_FINISHED"]);
+      expect(JSON.parse(events.at(-2).content)).toMatchObject({ status: "stopped" });
       expect(events.at(-1).outcome).toEqual({ type: "cancelled" });
       expect(mock.runs()).toMatchObject([{ status: "aborted", ending: "stopped by the user", events }]);
       expect((await history()).at(-1).outcome).toEqual({ type: "cancelled" });

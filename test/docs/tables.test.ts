@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { COMMANDS } from "../../src/cli/commands/index.js";
 import { FAULT_GROUPS, listFaults } from "../../src/core/faults/index.js";
+import { REQUEST_RULES } from "../../src/core/request-rules/index.js";
 import { listScenarios } from "../../src/core/scenarios/scenario-index.js";
 import { ScenarioFields, When } from "../../src/core/scenarios/schema.js";
 import { STEP_KINDS } from "../../src/core/steps/index.js";
@@ -61,6 +62,11 @@ const TABLES = {
   commands,
   faults,
   bundled,
+  requests: () =>
+    table(
+      ["Rule", "Severity", "The request has"],
+      REQUEST_RULES.map(({ name, severity, description }) => [code(name), severity, description]),
+    ),
   checks: () =>
     table(
       ["Check", "Fails when"],

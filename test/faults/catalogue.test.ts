@@ -36,6 +36,7 @@ const isHalf = (events) => textOf(events).length > 0 && textOf(events) !== TEXT 
  */
 const PROOFS = {
   slow: { client: "same", wire: ({ events, reads }) => span(events) >= 1000 && reads.at(-1).at >= 1000 },
+  disabled: { path: ANSWER, client: "same", wire: ({ events }) => events[1].value.followUpEnabled === false },
   instant: { client: "same", wire: ({ events }) => span(events) === 0 },
   wait: { typed: "wait=300ms", client: "same", wire: ({ headAt }) => headAt >= 300 },
   stall: {

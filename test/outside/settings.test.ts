@@ -84,7 +84,6 @@ test.each([
   [{ MCP_SERVER_ARGS: "hush" }, "MCP_SERVER_COMMAND is not"],
   [{ MCP_SERVER_COMMAND: "a", MCP_SERVER_ARGS: '"hush' }, "MCP_SERVER_ARGS has a quote"],
   [{ MCP_SERVER_COMMAND: "a", MCP_SERVER_ARGS: "[hush" }, "JSON list"],
-  [{ AGENT_MODE: "real" }, 'AGENT_MODE must be emulated or llm, but is "real"'],
   [{ ...LLM, LLM_API_KEY: "" }, "LLM_API_KEY is not set"],
   [{ ...LLM, LLM_URL: "" }, "LLM_URL is not set"],
   [{ ...LLM, LLM_MODEL: " " }, "LLM_MODEL is not set"],

@@ -76,8 +76,8 @@ test("PORT, HOST, LOG_LEVEL and LOG_PRETTY are read", async () => {
   const { url, output } = await serving([], { env, program: join(ROOT, "server.js") });
   expect(url).toMatch(/^http:\/\/127\.0\.0\.1:(?!3000$)/);
   expect(JSON.parse(output.stdout.split("\n")[0])).toMatchObject({ url });
-  const refused = await cli(["run", "Hi"], { env: { LOG_LEVEL: "loud" } });
-  expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining("LOG_LEVEL") });
+  const others = await cli(["run", "Hi"], { env: { LOG_LEVEL: "trace", AGENT_MODE: "production" } });
+  expect(others).toMatchObject({ code: 0, stderr: expect.stringMatching(/LOG_LEVEL.*ignored.*AGENT_MODE.*ignored/s) });
 });
 
 test("the MCP_SERVER variables are read", async () => {

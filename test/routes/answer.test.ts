@@ -35,7 +35,7 @@ describe("the answer route", () => {
 
   test("frames each event as one data line with a timestamp", async () => {
     const response = await post((await mockFor()).url + ANSWER, { q: "Hello", searchHub: "docs" });
-    expect(response.headers.get("content-type")).toBe("text/event-stream");
+    expect(response.headers.get("content-type")).toBe("text/event-stream; charset=utf-8");
     expect(await response.text()).toMatch(/^(data: \{.*"timestamp":\d{13}\}\n\n)+$/);
   });
 

@@ -25,7 +25,7 @@ test.each([
   ["missing messages", "/agent", "{}", 400, "messages is missing"],
   ["a body that is too deep", ANSWER, nested(201), 400, "200 levels"],
   ["a body that is far too deep", "/agent", "[".repeat(1e6), 400, "200 levels"],
-  ["a body that is too large", ANSWER, `{"q":"${"a".repeat(25 * 2 ** 20)}"}`, 413, "25 MB"],
+  ["a body that is too large", ANSWER, `{"q":"${"a".repeat(32 * 2 ** 20)}"}`, 413, "32 MB"],
   ["a wrong path", "/orgs/acme/answer", '{"q":"Hi"}', 404, "/orgs/:orgId/agents/:agentId/answer"],
   ["an unknown scenario", `${ANSWER}?scenario=wether`, '{"q":"Hi"}', 400, '"weather"'],
 ])("%s is refused in JSON that a browser can read", async (_, path, body, status, message) => {

@@ -72,7 +72,11 @@ test.each([
   const mock = await mockFor();
   const events = await eventsOf(post(`${mock.url}/agent`, runInput("#confirm", more)));
   expect(typesOf(events)).not.toContain("TOOL_CALL_START");
-  expect(mock.runs()).toMatchObject([{ scenario: "acknowledge", warnings: [expect.stringContaining('"foreign"')] }]);
+  const [{ scenario, warnings }] = mock.runs();
+  expect([scenario, warnings.at(-1)]).toEqual([
+    "acknowledge",
+    expect.stringContaining('No scenario waits for "foreign"'),
+  ]);
 });
 
 test("a fault in the prompt is for the turn's first run, and one in a header for every run", async () => {

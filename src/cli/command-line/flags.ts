@@ -26,6 +26,7 @@ export const RUNS: Record<string, Flag> = {
   speed: { value: "N", description: "A multiplier, or instant. Default: 1." },
   seed: { value: "N", description: "The same path and body give the same bytes." },
   strict: { description: "A prompt that nothing matches gets a 404, not the default scenario." },
+  "strict-requests": { description: "A request that a real backend would refuse gets a 400." },
   faults: { value: "LIST", description: 'Faults for every run, such as "slow split".' },
   ...MCP,
   ...LOG,
@@ -35,9 +36,21 @@ export const SERVER: Record<string, Flag> = {
   port: { value: "N", variable: "PORT", description: "0 picks a free one. Default: 3000." },
   host: { value: "ADDRESS", variable: "HOST", description: "Default: 127.0.0.1 and ::1." },
   agent: { value: "NAME", repeatable: true, description: "One more agent for a CopilotKit app to find." },
-  "show-header": { value: "NAME", repeatable: true, description: "Keep this header's value in the journal." },
-  "allow-origin": { value: "URL", repeatable: true, description: "Let pages from this origin use the guarded routes." },
+  "show-header": {
+    value: "NAME",
+    repeatable: true,
+    description: "Keep this header's or field's value in the journal.",
+  },
+  "allow-origin": {
+    value: "URL",
+    repeatable: true,
+    description: "Trust pages from this origin: recordings, threads and controls.",
+  },
   "allow-host": { value: "NAME", repeatable: true, description: "Answer the guarded routes under this host name." },
+};
+
+export const UPSTREAM: Record<string, Flag> = {
+  upstream: { value: "URL", description: "A real backend, which gets whatever your own files do not answer." },
 };
 
 export const LIST: Record<string, Flag> = {

@@ -6,17 +6,11 @@ import type { Backend } from "../../features/check/live.js";
 import type { Headers } from "../../node/http-client.js";
 import { type CliArgs, UsageError } from "../command-line/command.js";
 import { setting } from "../settings/index.js";
+import { urlOf } from "../settings/upstream.js";
 
 /** This also matches a URL that lacks its scheme, so that the error can name that mistake. */
 export function looksLikeUrl(text: string): boolean {
   return /^[a-z]+:\/\/|^(localhost|[\d.]+):\d+/i.test(text);
-}
-
-/** Errors here never quote the value, which may hold a credential. */
-export function urlOf(text: string, what: string): URL {
-  const url = URL.parse(text);
-  if (url && /^https?:$/.test(url.protocol)) return url;
-  throw new UsageError(`${what} must be an http or https URL, such as http://localhost:8000/agent.`);
 }
 
 function headersOf(cli: CliArgs): Headers {

@@ -2,6 +2,7 @@ import { NO_FOLLOW_UP_KEYWORD } from "../../core/routes/answer.js";
 import { ROUTES } from "../../core/routes/index.js";
 import { showsFixture } from "../../core/scenarios/scenario.js";
 import type { ScenarioIndex } from "../../core/scenarios/scenario-index.js";
+import { showUrl } from "../../node/http-client.js";
 import { oneLine } from "../../node/log.js";
 import { columns, styled } from "../command-line/terminal.js";
 
@@ -19,7 +20,7 @@ function keywordsOf({ entries }: ScenarioIndex, onEveryRoute: boolean): string {
 }
 
 /** What follows the line with the URL. */
-export function banner(url: string, scenarios: ScenarioIndex): string {
+export function banner(url: string, scenarios: ScenarioIndex, upstream: URL | undefined): string {
   return [
     "",
     styled("bold", "Console"),
@@ -27,9 +28,12 @@ export function banner(url: string, scenarios: ScenarioIndex): string {
     "",
     styled("bold", "Routes"),
     columns([
-      ...ROUTES.map(({ path }) => ["POST", path] as const),
+      ...ROUTES.map(({ paths }) => ["POST", paths[0]] as const),
       ["*", "/api/copilotkit (CopilotKit's runtimeUrl)"],
       ["GET", "/health"],
+      ...(upstream
+        ? [["*", `Whatever your own files do not answer goes to ${oneLine(showUrl(upstream))}`] as const]
+        : []),
     ]),
     "",
     styled("bold", "Try it"),

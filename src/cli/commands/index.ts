@@ -1,11 +1,11 @@
 import type { Command } from "../command-line/command.js";
-import { AUDIT, CHECK, DIFF, FOLDERS, LIST, LOG, RECORD, RUN, RUNS, SERVER } from "../command-line/flags.js";
+import { AUDIT, CHECK, DIFF, FOLDERS, LIST, LOG, RECORD, RUN, RUNS, SERVER, UPSTREAM } from "../command-line/flags.js";
 
 export const SERVE: Command = {
   name: "serve",
   operands: "",
   description: "Serve the mock. This is the default command.",
-  flags: { ...SERVER, ...FOLDERS, ...RUNS },
+  flags: { ...SERVER, ...UPSTREAM, ...FOLDERS, ...RUNS },
   run: async (cli) => (await import("./serve.js")).serve(cli),
 };
 

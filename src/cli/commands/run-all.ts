@@ -2,9 +2,10 @@ import type { Engine } from "../../core/engine/engine.js";
 import { runInProcess, type Show } from "../../core/engine/run-in-process.js";
 import { createStreamCheck } from "../../core/protocol/check.js";
 import type { McpCall } from "../../core/responders/responder.js";
+import { AGENT_ROUTE_ONLY } from "../../core/routes/answer.js";
 import { ChatClient, playTurn, type Question } from "../../core/routes/chat-client.js";
 import { SCENARIO_FAILED } from "../../core/scenarios/scenario.js";
-import { type Listing, listScenarios } from "../../core/scenarios/scenario-index.js";
+import { FALLBACKS, type Listing, listScenarios } from "../../core/scenarios/scenario-index.js";
 import type { NewId } from "../../core/text/ids.js";
 import { fold } from "../../core/text/keywords.js";
 import { show } from "../../core/text/messages.js";
@@ -22,9 +23,15 @@ async function playExample(
   const entry = engine.settings.scenarios().entries.get(fold(name));
   const conversation = new ChatClient(routes.includes("agent") ? "agent" : (routes[0] ?? "agent"), newId);
   for (let turn = 1; turn < (entry?.when?.turn ?? 1); turn++) conversation.ask("An earlier question");
-  // These are asked for by name: a scenario with no example or with a condition, and a recording, whose prompt may pick a later one.
+  // These are asked for by name: a fallback, a scenario with no example or with a condition, and a recording, whose prompt may pick a later one.
   const isRecording = !entry?.scenario.script && !entry?.scenario.scriptFor;
-  if (isRecording || entry?.when?.if || entry?.scenario.example === undefined)
+  if (
+    isRecording ||
+    entry?.when?.if ||
+    entry?.when?.after ||
+    FALLBACKS.includes(name) ||
+    entry?.scenario.example === undefined
+  )
     engine.parts.next.set({ scenario: name });
 
   const broken: string[] = [];
@@ -48,8 +55,9 @@ async function playExample(
     }
     // An illegal stream is no failure when a fault, `unchecked` or a recording makes it on purpose.
     if (entry?.scenario.script?.definition.unchecked || isRecording || run.faults.length > 0) broken.length = 0;
-    else if (run.status === "failed" && !/^(RUN_ERROR|HTTP)/.test(run.ending ?? "")) problems.push(String(run.ending));
-    if (run.ending === "RUN_ERROR AGENT_ROUTE_ONLY")
+    else if (run.failure && run.failure.kind !== "error" && run.failure.kind !== "http")
+      problems.push(String(run.ending));
+    if (run.failure?.kind === "error" && run.failure.code === AGENT_ROUTE_ONLY)
       problems.push("it waits for a reply, which needs the agent route.");
     return run.status === "finished";
   };

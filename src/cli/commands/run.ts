@@ -55,12 +55,13 @@ async function playPrompt(
         scenario,
         why,
         status,
-        ending = "",
+        ending,
+        failure,
         mcpCalls = [],
       } = await runInProcess(engine, conversation, question, show);
       for (const call of mcpCalls) report(describeCall(call));
       tell(oneLine(`${scenario} (${why}): ${status}, ${ending}`));
-      if (status !== "finished" && (!ending.startsWith("RUN_ERROR") || ending.endsWith(SCENARIO_FAILED))) exitCode = 1;
+      if (status !== "finished" && (failure?.kind !== "error" || failure.code === SCENARIO_FAILED)) exitCode = 1;
       return status === "finished";
     },
     async goOn() {

@@ -1,17 +1,19 @@
 import { codeOf, reasonOf, show } from "../../core/text/messages.js";
+import type { UpstreamSettings } from "../../features/upstream/upstream.js";
 import { type LoadedMock, loadMock } from "../../node/load-mock.js";
 import { createLog, reaches } from "../../node/log.js";
 import { serveMock } from "../../server/app.js";
-import type { Allowed } from "../../server/http/access.js";
+import { type Allowed, isLoopback, originIn } from "../../server/http/access.js";
 import { type CliArgs, Failure, UsageError } from "../command-line/command.js";
 import { print } from "../command-line/terminal.js";
 import { logSettings, mockSettings, setting } from "../settings/index.js";
+import { upstreamOf } from "../settings/upstream.js";
 import { banner } from "./banner.js";
 
 function allowedOf(cli: CliArgs): Allowed {
   const origins = cli.all("allow-origin").map((text) => {
-    const url = URL.parse(text);
-    if (url?.host && !text.includes("*")) return `${url.protocol}//${url.host}`;
+    const origin = originIn(text);
+    if (origin) return origin;
     throw new UsageError(`--allow-origin must be an origin such as https://app.example.com, but is ${show(text)}.`);
   });
   const hosts = cli.all("allow-host").map((text) => {
@@ -31,6 +33,11 @@ function listenFailure(error: unknown, port: number, host: string | undefined): 
   );
 }
 
+async function load(cli: CliArgs, settings: UpstreamSettings | undefined): Promise<LoadedMock> {
+  const upstream = settings && (await import("../../features/upstream/upstream.js")).createUpstream(settings);
+  return loadMock({ ...mockSettings(cli), upstream });
+}
+
 /** What another command changes about serving. */
 export interface Variation {
   load(): LoadedMock;
@@ -44,7 +51,12 @@ export async function serve(cli: CliArgs, variation?: Variation): Promise<number
     setting(cli, "port", "a number from 0 to 65535", (text) => (isPort(text) ? Number(text) : undefined)) ?? 3000;
   const host = setting(cli, "host", "an address such as 0.0.0.0", (text) => text.replace(/^\[|\]$/g, "") || undefined);
   const allowed = allowedOf(cli);
-  const mock = variation?.load() ?? loadMock(mockSettings(cli));
+  const upstream = upstreamOf(cli);
+  if (upstream && isLoopback(upstream.url) && Number(upstream.url.port) === port && port !== 0)
+    throw new UsageError(
+      `--upstream is on port ${port}, where the mock itself listens. Give the mock another with --port.`,
+    );
+  const mock = variation?.load() ?? (await load(cli, upstream));
   await mock.store.loaded();
   mock.store.watch();
 
@@ -56,7 +68,7 @@ export async function serve(cli: CliArgs, variation?: Variation): Promise<number
   // The URL is printed at every log level, because with --port 0 nothing else can tell it.
   const { level, pretty } = logSettings(cli);
   const headline = `agui-mock is listening on ${listener.url}`;
-  const more = variation?.banner(listener.url) ?? banner(listener.url, mock.store.scenarios);
+  const more = variation?.banner(listener.url) ?? banner(listener.url, mock.engine.settings.scenarios(), mock.upstream);
   if (!pretty) createLog("info", false)("info", headline, { url: listener.url });
   else print(reaches("info", level) ? `${headline}\n${more}` : headline);
 

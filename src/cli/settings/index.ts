@@ -5,6 +5,7 @@ import type { Servers } from "../../features/mcp/client/servers.js";
 import type { MockSettings } from "../../node/load-mock.js";
 import { createLog, LOG_LEVELS, type Log, type LogLevel } from "../../node/log.js";
 import { type CliArgs, UsageError } from "../command-line/command.js";
+import { sayIgnored } from "./ignored.js";
 import { llmSettings } from "./llm.js";
 import { serverSettings } from "./mcp.js";
 
@@ -18,8 +19,12 @@ export function setting<T>(
   const { value, source } = cli.one(flag) ?? {};
   if (value === undefined) return undefined;
   const parsed = parse(value.trim());
-  if (parsed === undefined) throw new UsageError(`${source} must be ${expected}, but is ${show(value)}.`);
-  return parsed;
+  if (parsed !== undefined) return parsed;
+  const problem = `${source} must be ${expected}, but is ${show(value)}.`;
+  // LOG_LEVEL may be set for the user's own app, whose levels have other names.
+  if (source !== "LOG_LEVEL") throw new UsageError(problem);
+  sayIgnored(problem);
+  return undefined;
 }
 
 export function choice<T extends string>(cli: CliArgs, flag: string, choices: readonly T[]): T | undefined {
@@ -55,6 +60,7 @@ export function mockSettings(
     agents: cli.all("agent"),
     showHeaders: cli.all("show-header").flatMap((names) => names.split(/[\s,]+/)),
     strict: cli.has("strict"),
+    strictRequests: cli.has("strict-requests"),
     responders: llm && [modelResponder(llm)],
     loadServers:
       servers && (async (log) => new (await import("../../features/mcp/client/servers.js")).Servers(servers, log)),

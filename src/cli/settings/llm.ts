@@ -3,6 +3,7 @@ import { show } from "../../core/text/messages.js";
 import type { LlmSettings } from "../../features/llm/chat.js";
 import { addressOf, fitsHeader } from "../../node/address.js";
 import { type CliArgs, UsageError } from "../command-line/command.js";
+import { sayIgnored } from "./ignored.js";
 
 type Part = "url" | "key" | "model";
 
@@ -35,7 +36,11 @@ function oneOf(cli: CliArgs, variable: string, choices: string[]): string | unde
 
 /** The model, or undefined unless AGENT_MODE is llm. Throws a UsageError, which never quotes the key or the URL. */
 export function llmSettings(cli: CliArgs): LlmSettings | undefined {
-  if (oneOf(cli, "AGENT_MODE", ["emulated", "llm"]) !== "llm") return undefined;
+  const mode = cli.variable("AGENT_MODE")?.trim().toLowerCase() ?? "emulated";
+  // The user's own app may have a variable of this name.
+  if (mode !== "llm" && mode !== "emulated")
+    sayIgnored(`AGENT_MODE must be one of emulated, llm, but is ${show(mode)}.`);
+  if (mode !== "llm") return undefined;
   const provider = PROVIDERS[oneOf(cli, "LLM_PROVIDER", Object.keys(PROVIDERS)) ?? ""];
   const read = (part: Part): { name: string; value: string } => {
     const own = provider?.variables[part] ?? GENERIC[part];

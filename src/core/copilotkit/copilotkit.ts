@@ -4,24 +4,31 @@ import { isRecord } from "../data/json.js";
 import { appRequestOf } from "../fixtures/app-requests.js";
 import { agentRoute } from "../routes/agent.js";
 import { HttpError, type HttpReply, type MockRequest, parseBody, readFields } from "../routes/http.js";
-import { historyOf, type Route, type Turn } from "../routes/turn.js";
+import type { Turn } from "../routes/turn.js";
 import type { ScenarioIndex } from "../scenarios/scenario-index.js";
 import type { Clock } from "../stream/clock.js";
 import type { Sink } from "../stream/delivery.js";
 import type { EventStream } from "../stream/timing.js";
-import { seededIds } from "../text/ids.js";
-import { didYouMean, reasonOf, show } from "../text/messages.js";
+import { freshIds } from "../text/ids.js";
+import { didYouMean, show } from "../text/messages.js";
+import { STOPPED } from "../threads/endings.js";
+import { broughtMessages } from "../threads/history.js";
+import { eventsOf } from "../threads/reading.js";
+import type { EndRun, RunOrder } from "../threads/run-order.js";
+import { SentEvents } from "../threads/sent-events.js";
+import { contentsOf } from "../threads/thread.js";
+import type { Threads } from "../threads/threads.js";
 import type { CopilotKitCall } from "./calls.js";
-import { type RunStarted, STOP_REPLY } from "./history.js";
+import { GoingRuns } from "./going-runs.js";
 import { CopilotKitRefusal, framesOf, jsonReply, sendReply, streamReply } from "./replies.js";
 import { threadReply } from "./thread-replies.js";
-import type { EndRun } from "./thread-run.js";
-import { contentsOf, Threads } from "./threads.js";
 import { transcribe } from "./transcribe.js";
 
 /** The release of @copilotkit/runtime that this one is compared with. */
 const VERSION = "1.83.0";
 const THREAD_ENDPOINTS = { list: true, inspect: true, mutations: true, realtimeMetadata: false };
+
+const STOP_REPLY = { stopped: true, interrupt: { type: "RUN_ERROR", message: STOPPED, code: "STOPPED" } };
 
 const ConnectBody = z.object({ threadId: z.string() });
 const StopBody = z.object({ runId: z.string().optional() });
@@ -35,24 +42,6 @@ export function asksForSuggestions({ body: { forwardedProps } }: Turn): boolean 
   return (
     isRecord(forwardedProps) && "toolChoice" in forwardedProps && SuggestionProps.safeParse(forwardedProps).success
   );
-}
-
-/** What a way in knows of a request besides its text. */
-export interface RequestExtras {
-  /** The body as it came. */
-  bytes?: Uint8Array;
-  /** Gives the reason why this caller may not read the journal, if there is one. */
-  distrust?(): HttpError | undefined;
-}
-
-/** A run as the engine is asked for it, by the router or by the runtime. */
-export interface RunOrder {
-  route: Route;
-  params: Record<string, string>;
-  /** The parsed body, if it has been parsed already. */
-  body?: Record<string, unknown>;
-  /** Changes the responder's events, before any fault does. */
-  adapt?(events: EventStream): EventStream;
 }
 
 /** What the runtime needs of the engine. */
@@ -71,32 +60,23 @@ export interface CopilotKitSettings {
 
 /** Stands in for CopilotKit's runtime: the server that a CopilotKit app has between itself and its agents. */
 export class CopilotKit {
-  readonly threads: Threads;
+  readonly going: GoingRuns;
+  readonly #threads: Threads;
   readonly #settings: CopilotKitSettings;
 
-  constructor(settings: CopilotKitSettings) {
+  constructor(settings: CopilotKitSettings, threads: Threads) {
     this.#settings = settings;
-    this.threads = new Threads(settings.clock);
+    this.#threads = threads;
+    this.going = new GoingRuns(settings.clock);
+    threads.onRemoved.add(({ id }) => this.going.forget(id));
   }
 
   /** Starts the reply, or throws an HttpError. Call the result when the client leaves. */
-  handle(
-    call: CopilotKitCall,
-    request: MockRequest,
-    extras: RequestExtras,
-    sink: Sink,
-    host: CopilotKitHost,
-  ): () => void {
-    return CopilotKitRefusal.around(() => this.#handle(call, { ...request, body: call.body }, extras, sink, host));
+  handle(call: CopilotKitCall, request: MockRequest, sink: Sink, host: CopilotKitHost): () => void {
+    return CopilotKitRefusal.around(() => this.#handle(call, { ...request, body: call.body }, sink, host));
   }
 
-  #handle(
-    call: CopilotKitCall,
-    request: MockRequest,
-    extras: RequestExtras,
-    sink: Sink,
-    host: CopilotKitHost,
-  ): () => void {
+  #handle(call: CopilotKitCall, request: MockRequest, sink: Sink, host: CopilotKitHost): () => void {
     const reply = (whole: HttpReply): (() => void) => {
       sendReply(whole, sink);
       return () => {};
@@ -109,16 +89,18 @@ export class CopilotKit {
       case "suggest":
         return this.#run(call, request, sink, host) ?? reply(threadIsBusy(request, host));
       case "connect": {
-        const thread = this.threads.find(readFields(ConnectBody, parseBody(call.body), '{"threadId": "t1"}').threadId);
-        const history = thread?.history.join("") ?? "";
-        return thread?.going ? thread.going.run.follow(sink, history) : reply(streamReply(history));
+        const { threadId } = readFields(ConnectBody, parseBody(call.body), '{"threadId": "t1"}');
+        const thread = this.#threads.getFor(request, threadId);
+        const going = this.going.getFor(request, threadId);
+        thread?.seen.noteReplay();
+        return going ? going.follow(sink, eventsOf(thread)) : reply(streamReply(framesOf(eventsOf(thread))));
       }
       case "stop":
-        return reply(this.#stop(call));
+        return reply(this.#stop(call, request));
       case "transcribe":
-        return replyLater(transcribe(request, extras.bytes, this.#settings.scenarios()), request, sink, host);
+        return reply(transcribe(request, this.#settings.scenarios()));
       default:
-        return reply(threadReply(call, this.threads, extras.distrust?.()));
+        return reply(threadReply(call, request, this.#threads));
     }
   }
 
@@ -140,6 +122,7 @@ export class CopilotKit {
       suggestions: true,
       a2uiEnabled: true,
       a2ui: { enabled: true },
+      openGenerativeUIEnabled: false,
       audioFileTranscriptionEnabled: true,
       telemetryDisabled: true,
       ...(singleRoute
@@ -155,39 +138,41 @@ export class CopilotKit {
     sink: Sink,
     host: CopilotKitHost,
   ): (() => void) | undefined {
-    // These ids stand in for missing ones, and a message must get the same one in each request of its thread.
-    const newId = seededIds("history");
-    const turn = { ...agentRoute.read(parseBody(request.body), params, newId), request };
-    const { body, threadId, runId, isAgUi0, state } = turn;
+    const turn = { ...agentRoute.read(parseBody(request.body), params, freshIds), request };
+    const { body, threadId, runId, isAgUi0, madeUp } = turn;
     const order = { route: agentRoute, params, body };
     // A suggestion and an MCP App's request are no part of the conversation, and may come while it is busy.
     const isAside = name === "suggest" || asksForSuggestions(turn) || appRequestOf(turn) !== undefined;
-    if (isAside || body.threadId !== threadId || body.runId !== runId) return host.answer(request, order, sink);
+    if (isAside || madeUp?.length) return host.answer(request, { ...order, isAside }, sink);
 
-    const thread = this.threads.find(threadId);
-    if (thread?.going) return undefined;
-    const seen = new Set(contentsOf(thread).messages.map(({ id }) => id));
-    const messages = historyOf(turn, newId);
-    // The cast is safe, because this input only goes back to the client that sent it.
-    const input = {
+    const thread = this.#threads.getFor(request, threadId);
+    if (this.going.getFor(request, threadId)) return undefined;
+    const seen = new Set(thread?.runs?.length ? contentsOf(thread).messages.map(({ id }) => id) : []);
+    const messages = broughtMessages(turn).filter(({ id }) => !seen.has(id));
+    // The casts are safe, because these inputs only go back to the client that sent them.
+    const input = { tools: [], context: [], ...body, messages } as unknown as RunAgentInput;
+    // The thread keeps only what a replay needs. The rest would repeat in every run, and may hold credentials.
+    const kept = {
+      threadId,
+      runId,
+      messages,
       tools: [],
       context: [],
-      ...body,
-      messages: messages.filter(({ id }) => !seen.has(id)),
-    } as unknown as RunAgentInput;
-    const started: RunStarted = { type: "RUN_STARTED", threadId, runId, input };
-    const play = (to: Sink): EndRun =>
-      host.answer(request, { ...order, adapt: (events) => withInput(events, input) }, to);
-    const { agentId = "" } = params;
-    return this.threads.start(
-      { agentId, started, isAgUi0, contents: { messages, state }, requestSize: request.body.length, play },
-      sink,
+      resume: body.resume ?? undefined,
+    } as RunAgentInput;
+    const replayed = {
+      started: { type: "RUN_STARTED", threadId, runId, input: kept } as const,
+      sent: new SentEvents(),
+    };
+    const adapt = (events: EventStream): EventStream => withInput(events, input);
+    return this.going.start(request, { ...replayed, isAgUi0, client: sink }, (to) =>
+      host.answer(request, { ...order, replayed, adapt }, to),
     );
   }
 
-  #stop({ params: { threadId = "" }, body }: CopilotKitCall): HttpReply {
+  #stop({ params: { threadId = "" }, body }: CopilotKitCall, request: MockRequest): HttpReply {
     const { runId } = readFields(StopBody, parseBody(body.trim() || "{}"), '{"runId": "r1"}');
-    const run = this.threads.find(threadId)?.going?.run;
+    const run = this.going.getFor(request, threadId);
     if (run && (runId === undefined || runId === run.runId)) {
       run.stop();
       return jsonReply(STOP_REPLY);
@@ -200,9 +185,9 @@ export class CopilotKit {
 /** A client that connects later learns the user's messages from RUN_STARTED. */
 async function* withInput(events: EventStream, input: RunAgentInput): EventStream {
   for await (const batch of events) {
-    yield batch.map((item) =>
-      item.event.type === "RUN_STARTED" ? { ...item, event: { ...item.event, input } } : item,
-    );
+    yield batch.aside
+      ? batch
+      : batch.map((item) => (item.event.type === "RUN_STARTED" ? { ...item, event: { ...item.event, input } } : item));
   }
 }
 
@@ -211,21 +196,4 @@ function threadIsBusy(request: MockRequest, host: CopilotKitHost): HttpReply {
   const advice = "The thread has a run going, which goes on when its client leaves. Wait for it, or stop it.";
   host.refused(request, new HttpError(200, code, advice));
   return streamReply(framesOf([{ type: "RUN_ERROR", message: "Thread already running", code }]));
-}
-
-function replyLater(later: Promise<HttpReply>, request: MockRequest, sink: Sink, host: CopilotKitHost): () => void {
-  let hasLeft = false;
-  later
-    .catch((error: unknown) => {
-      const refusal =
-        error instanceof HttpError
-          ? error
-          : new HttpError(500, "internal_error", `The mock failed: ${reasonOf(error)}`);
-      host.refused(request, refusal);
-      return CopilotKitRefusal.from(refusal).reply;
-    })
-    .then((reply) => hasLeft || sendReply(reply, sink));
-  return () => {
-    hasLeft = true;
-  };
 }

@@ -1,4 +1,4 @@
-import type { MockRequest } from "../routes/http.js";
+import { type MockRequest, parseBody } from "../routes/http.js";
 import { routeAt } from "../routes/index.js";
 import { compilePath, type PathMatcher } from "../routes/path-pattern.js";
 import {
@@ -40,6 +40,8 @@ export class CallFinder {
     });
     if (match)
       return { name: match.name, params: paramsOf(match.prefix, match.params), query, body, singleRoute: false };
+    // A body that is not JSON gets a 400 here, and not advice to add a stub.
+    if (method === "POST" && USUAL_PREFIX.test(path)) CopilotKitRefusal.around(() => parseBody(body));
     const envelope = method === "POST" ? envelopeOf(body) : undefined;
     if (!envelope || (routeAt(path) && !isUnmistakable(envelope))) return undefined;
     const call = CopilotKitRefusal.around(() => readEnvelope(envelope, request));

@@ -12,8 +12,10 @@ export function jsonReply(value: unknown, status = 200): HttpReply {
   return { status, headers, body: JSON.stringify(value) };
 }
 
-export function framesOf(events: RunEvent[]): string {
-  return events.map((event) => frame(JSON.stringify(event), undefined)).join("");
+export function framesOf(events: RunEvent[], timestamp?: number): string {
+  return events
+    .map((event) => frame(JSON.stringify({ ...event, timestamp: event.timestamp ?? timestamp }), undefined))
+    .join("");
 }
 
 /** A whole stream at once. */

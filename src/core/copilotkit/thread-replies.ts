@@ -1,24 +1,32 @@
 // The replies of the routes under /threads.
 import type { Message } from "@ag-ui/core";
 import * as z from "zod";
-import { type HttpError, type HttpReply, parseBody, readFields } from "../routes/http.js";
+import { type HttpReply, type MockRequest, notTrusted, parseBody, readFields } from "../routes/http.js";
 import { show } from "../text/messages.js";
+import { eventsOf, summaryOf, wholeThread } from "../threads/reading.js";
+import type { Thread } from "../threads/thread.js";
+import type { Threads } from "../threads/threads.js";
 import type { CopilotKitCall } from "./calls.js";
-import { eventsIn } from "./history.js";
 import { CopilotKitRefusal, jsonReply } from "./replies.js";
-import { contentsOf, type Thread, type Threads } from "./threads.js";
 
 const MOST_NAMED = 5;
 const Change = z.object({ name: z.string().nullable().optional(), archived: z.boolean().optional() });
 const Paging = z.object({
   limit: z.coerce.number("a whole number above 0").int().positive().optional(),
-  cursor: z.coerce.number("the nextCursor of the page before").int().nonnegative().default(0),
+  cursor: z
+    .string()
+    .regex(/^-?\d+_\d+$/, "the nextCursor of the page before")
+    .optional(),
 });
 
-function summaryOf({ id, name, agentId, archived, createdAt, updatedAt }: Thread): Record<string, unknown> {
-  const times = { createdAt: new Date(createdAt).toISOString(), updatedAt: new Date(updatedAt).toISOString() };
-  return { id, name, agentId, organizationId: "", createdById: "", archived, ...times };
+function listingOf(thread: Thread): Record<string, unknown> {
+  const { agent, ...summary } = summaryOf(thread);
+  return { ...summary, agentId: agent, organizationId: "", createdById: "", archived: thread.archived };
 }
+
+/** The threads that CopilotKit's client can replay: those of its own routes, and the declared ones. */
+const ownThreads = (threads: Threads, request: MockRequest): Thread[] =>
+  threads.list(request).filter(({ runs }) => runs);
 
 /** The runtime lists a tool call flat, and not as AG-UI nests it. */
 function listed(message: Message): Record<string, unknown> {
@@ -33,55 +41,51 @@ function listed(message: Message): Record<string, unknown> {
   return { id, role, content, toolCallId, toolCalls: toolCalls.length > 0 ? toolCalls : undefined };
 }
 
-function page(threads: Threads, query: URLSearchParams): HttpReply {
-  const paging = Object.fromEntries(query);
-  const { cursor, limit = Number.POSITIVE_INFINITY } = readFields(Paging, paging, "?agentId=default&limit=20");
+/** The cursor names the last thread's place in time, so a change to an earlier page makes the next one skip nothing. */
+function page(threads: Thread[], query: URLSearchParams): HttpReply {
+  const { cursor, limit } = readFields(Paging, Object.fromEntries(query), "?agentId=default&limit=20");
+  const [time = Infinity, order = 0] = cursor?.split("_").map(Number) ?? [];
   const agentId = query.get("agentId");
-  const all = threads
-    .list()
-    .filter((thread) => !agentId || thread.agentId === agentId)
-    .filter((thread) => !thread.archived || query.get("includeArchived") === "true");
-  const next = cursor + limit;
-  return jsonReply({
-    threads: all.slice(cursor, next).map(summaryOf),
-    nextCursor: next < all.length ? `${next}` : null,
-  });
+  const rest = threads
+    .filter((thread) => !agentId || thread.agent === agentId)
+    .filter((thread) => !thread.archived || query.get("includeArchived") === "true")
+    .filter((thread) => thread.updatedAt < time || (thread.updatedAt === time && thread.order < order));
+  const shown = rest.slice(0, limit);
+  const last = shown.length < rest.length ? shown.at(-1) : undefined;
+  return jsonReply({ threads: shown.map(listingOf), nextCursor: last ? `${last.updatedAt}_${last.order}` : null });
 }
 
-/** Knowing a thread's id is enough to read it, so only a caller that may list the threads is told of others. */
-function unknownThread(id: string, threads: Threads, mayList: boolean): CopilotKitRefusal {
-  const latest = mayList ? threads.list().slice(0, MOST_NAMED) : [];
-  const choices = latest.length > 0 ? ` The latest are ${latest.map((thread) => show(thread.id)).join(", ")}.` : "";
+function unknownThread(id: string, others: Thread[]): CopilotKitRefusal {
+  const latest = others.slice(0, MOST_NAMED).map((thread) => show(thread.id));
+  const choices = latest.length > 0 ? ` The latest are ${latest.join(", ")}.` : "";
   const message = `There is no thread ${show(id)}. A thread begins with its first run, and GET /threads lists them.`;
   return new CopilotKitRefusal(404, "Thread not found", message + choices);
 }
 
-/** `distrust` is why this caller may not read the journal, if it may not. */
-export function threadReply(call: CopilotKitCall, threads: Threads, distrust: HttpError | undefined): HttpReply {
+export function threadReply(call: CopilotKitCall, request: MockRequest, threads: Threads): HttpReply {
   const { threadId } = call.params;
+  if (call.name === "list") return page(ownThreads(threads, request), call.query);
   if (threadId === undefined) {
-    if (distrust) throw distrust;
-    if (call.name === "list") return page(threads, call.query);
-    threads.clear(true);
+    if (request.untrustedPage !== undefined) throw notTrusted(request, "this route, which clears every thread");
+    for (const thread of ownThreads(threads, request)) threads.remove(thread);
     return { status: 204, headers: {}, body: "" };
   }
-  const thread = threads.find(threadId);
-  if (!thread) throw unknownThread(threadId, threads, !distrust);
+  const thread = threads.getFor(request, threadId);
+  if (!thread?.runs) throw unknownThread(threadId, ownThreads(threads, request));
+  if (call.name === "messages") return jsonReply({ messages: wholeThread(thread).messages.map(listed) });
+  if (call.name === "state") return jsonReply({ state: thread.state === undefined ? null : wholeThread(thread).state });
+  if (call.name === "events") return jsonReply({ events: eventsOf(thread) });
+  if (request.untrustedPage !== undefined && thread.isPublic)
+    throw notTrusted(request, "this route on a declared thread");
   switch (call.name) {
-    case "messages":
-      return jsonReply({ messages: contentsOf(thread).messages.map(listed) });
-    case "state":
-      return jsonReply({ state: contentsOf(thread).state ?? null });
-    case "events":
-      return jsonReply({ events: eventsIn(thread.history.join("")) });
     case "archive":
       threads.update(thread, { archived: true });
       return jsonReply({ threadId, archived: true });
     case "delete":
-      threads.forget(thread, "its thread was deleted");
+      threads.remove(thread);
       return jsonReply({ threadId, deleted: true });
     default:
       threads.update(thread, readFields(Change, parseBody(call.body), '{"name": "Paris in May"}'));
-      return jsonReply(summaryOf(thread));
+      return jsonReply(listingOf(thread));
   }
 }

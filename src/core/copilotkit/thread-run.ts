@@ -1,24 +1,20 @@
 import type { RunEvent } from "../protocol/events.js";
 import type { Head, Sink } from "../stream/delivery.js";
 import { STREAM_HEADERS } from "../stream/frames.js";
-import { compacted, eventsIn, incompleteEnding, type RunStarted, stoppedEnding } from "./history.js";
+import { incompleteEnding, stoppedEnding, TOO_LARGE } from "../threads/endings.js";
+import type { Replayed } from "../threads/kept-run.js";
+import type { EndRun } from "../threads/run-order.js";
 import { framesOf } from "./replies.js";
-
-/** Ends a run at once. With a reason, the journal gives that as its ending, and adds `lastFrames` to its events. */
-export type EndRun = (reason?: string, lastFrames?: string) => void;
 
 const STREAM_HEAD: Head = { status: 200, headers: STREAM_HEADERS, cors: true };
 
-export interface ThreadRunOptions {
-  started: RunStarted;
+const withoutStart = (events: RunEvent[]): RunEvent[] => events.filter(({ type }) => type !== "RUN_STARTED");
+
+export interface ThreadRunOptions extends Replayed {
   isAgUi0: boolean;
-  /** Characters of frames, past which no more are kept. */
-  mostKept: number;
   client: Sink;
-  /** Called when it has grown, or a client has come or gone. */
+  /** Called when a client has come or gone, and when the run is over. */
   changed(): void;
-  /** Gets what the thread is to keep, which is nothing if the run was answered with an HTTP error. */
-  ended(events: RunEvent[]): void;
 }
 
 /**
@@ -27,39 +23,31 @@ export interface ThreadRunOptions {
  */
 export class ThreadRun implements Sink {
   readonly wake: Sink["wake"];
+  isOver = false;
   readonly #options: ThreadRunOptions;
   readonly #followers = new Set<Sink>();
-  readonly #decoder = new TextDecoder();
   #client: Sink | undefined;
   #endRun: EndRun = () => {};
   #head: Head | undefined;
-  #frames = "";
-  /** The first half of a frame that `#split` has cut. */
-  #half = "";
-  #isCut = false;
+  /** Set between the two halves of a frame that `#split` has cut. */
+  #isMidFrame = false;
   #isStopping = false;
-  #isOver = false;
 
   constructor(options: ThreadRunOptions) {
     this.#options = options;
     this.#client = options.client;
     this.wake = options.client.wake;
+    options.sent.listeners.add((events, timestamp) => {
+      for (const follower of this.#followers) follower.write(framesOf(withoutStart(events), timestamp));
+    });
   }
 
   get runId(): string {
     return this.#options.started.runId;
   }
 
-  get size(): number {
-    return this.#frames.length;
-  }
-
-  get isOver(): boolean {
-    return this.#isOver;
-  }
-
   get isAbandoned(): boolean {
-    return !this.#client && this.#followers.size === 0;
+    return !this.isOver && !this.#client && this.#followers.size === 0;
   }
 
   /** `play` has the engine write to this run. Call the result when the client leaves. */
@@ -67,41 +55,47 @@ export class ThreadRun implements Sink {
     this.#endRun = play(this);
     return () => {
       this.#client = undefined;
-      this.#changed();
+      this.#options.changed();
     };
   }
 
   /** Sends `earlier`, the run so far, and then the rest as it comes. Call the result when that client leaves. */
-  follow(sink: Sink, earlier: string): () => void {
-    const sent = eventsIn(this.#frames).filter(({ type }) => type !== "RUN_STARTED");
+  follow(sink: Sink, earlier: RunEvent[]): () => void {
+    const { started, sent, changed } = this.#options;
+    const soFar = framesOf([...earlier, started, ...withoutStart(sent.events)]);
     sink.start(STREAM_HEAD);
-    sink.write(earlier + framesOf([this.#options.started, ...sent]));
-    this.#followers.add(sink);
-    this.#changed();
+    // The middle of such a run is missing, so its end must not arrive as if all were well.
+    if (sent.isCut) sink.end(soFar + framesOf(incompleteEnding(sent.events, TOO_LARGE)));
+    else {
+      sink.write(soFar);
+      this.#followers.add(sink);
+    }
+    changed();
     return () => {
       this.#followers.delete(sink);
-      this.#changed();
+      changed();
     };
   }
 
   /** Ends the run as the user's Stop does. */
   stop(): void {
     // Half a frame cannot be followed by another, so the stop waits for the rest of it.
-    this.#isStopping = this.#half !== "";
+    this.#isStopping = this.#isMidFrame;
     if (this.#isStopping) return;
-    const { started, isAgUi0 } = this.#options;
-    const sent = eventsIn(this.#frames);
+    const { started, sent, isAgUi0 } = this.#options;
     // Without all the events, nothing says what is open, and only an error may end a run with open items.
-    const ending = framesOf(this.#isCut ? incompleteEnding([]) : stoppedEnding(started, sent, isAgUi0));
-    this.#endRun("stopped by the user", ending);
+    const ending = sent.isCut ? incompleteEnding([]) : stoppedEnding(started, sent.events, isAgUi0);
+    const frames = framesOf(ending);
+    sent.add(ending);
+    this.#endRun("stopped by the user", frames);
     if (!this.#head) this.start(STREAM_HEAD);
-    this.end(ending);
+    this.end(frames);
   }
 
   /** Ends a run that no client is reading. */
   giveUp(reason: string): void {
-    this.#endRun(`the client left, and ${reason}`);
     this.#finish(`No client was reading this run, and ${reason}.`);
+    this.#endRun(`the client left, and ${reason}`);
   }
 
   start(head: Head): void {
@@ -111,15 +105,15 @@ export class ThreadRun implements Sink {
 
   write(data: string | Uint8Array): Promise<void> | undefined {
     const behind = this.#client?.write(data);
-    this.#keep(typeof data === "string" ? data : this.#decoder.decode(data, { stream: true }));
+    // Only the halves of a frame are written as bytes.
+    if (typeof data !== "string") this.#isMidFrame = !this.#isMidFrame;
     if (this.#isStopping) this.stop();
-    this.#changed();
+    else if (this.#options.sent.isCut && this.isAbandoned) this.giveUp("it was too large to keep");
     return behind;
   }
 
   end(data: string): void {
     this.#client?.end(data);
-    if (this.#isStream) this.#keep(data);
     this.#finish();
   }
 
@@ -128,37 +122,18 @@ export class ThreadRun implements Sink {
     this.#finish();
   }
 
-  get #isStream(): boolean {
-    return this.#head?.headers["Content-Type"] === STREAM_HEADERS["Content-Type"];
-  }
-
-  #changed(): void {
-    if (this.#isCut && this.isAbandoned && !this.#isOver) this.giveUp("it was too large to keep");
-    if (!this.#isOver) this.#options.changed();
-  }
-
-  #keep(text: string): void {
-    const frames = this.#half + text;
-    this.#half = frames.endsWith("\n\n") || frames.endsWith("\r\n\r\n") ? "" : frames;
-    if (this.#half) return;
-    if (this.#followers.size > 0) this.#tellFollowers(eventsIn(frames).filter(({ type }) => type !== "RUN_STARTED"));
-    this.#isCut ||= this.#frames.length + frames.length > this.#options.mostKept;
-    if (!this.#isCut) this.#frames += frames;
-  }
-
-  #tellFollowers(events: RunEvent[]): void {
-    const frames = framesOf(events);
-    for (const follower of this.#followers) follower.write(frames);
-  }
-
   #finish(reason?: string): void {
-    if (this.#isOver) return;
-    this.#isOver = true;
-    const events = compacted(this.#options.started, eventsIn(this.#frames));
-    const ending = incompleteEnding(events, this.#isCut ? "The rest of this run was too large to keep." : reason);
-    for (const follower of this.#followers) follower.end(this.#isCut ? "" : framesOf(ending));
+    if (this.isOver) return;
+    this.isOver = true;
+    const { sent, changed } = this.#options;
+    const isStream = this.#head?.headers["Content-Type"] === STREAM_HEADERS["Content-Type"];
+    const needsEnding = !sent.hasEnded && (isStream || this.#followers.size > 0);
+    const ending = needsEnding ? incompleteEnding(sent.isCut ? [] : sent.events, reason) : [];
+    // A run that was answered with an HTTP error leaves nothing in its thread, but its followers still need an end.
+    if (isStream) sent.add(ending);
+    for (const follower of this.#followers) follower.end(isStream ? "" : framesOf(ending));
     this.#followers.clear();
     this.#client = undefined;
-    this.#options.ended(this.#isStream ? [...events, ...ending] : []);
+    changed();
   }
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { isRecord } from "../data/json.js";
 import { isText } from "../faults/places.js";
 import { agentRoute } from "../routes/agent.js";
 import { type HttpReply, type MockRequest, parseBody, readFields } from "../routes/http.js";
@@ -17,10 +18,8 @@ interface Audio {
   type: string;
 }
 
-async function uploadedAudio(bytes: Uint8Array, contentType: string): Promise<Audio> {
-  const form = new Response(new Uint8Array(bytes), { headers: { "Content-Type": contentType } }).formData();
-  const audio = (await form.catch(() => undefined))?.get("audio");
-  if (audio && typeof audio !== "string") return audio;
+function uploadedAudio({ form: { audio } = {} }: MockRequest): Audio {
+  if (isRecord(audio)) return { size: Number(audio.size), type: String(audio.type) };
   throw new CopilotKitRefusal(
     400,
     "invalid_request",
@@ -47,14 +46,8 @@ function cannedText({ entries, bundled }: ScenarioIndex, request: MockRequest): 
     .trim();
 }
 
-/** A form's `bytes` are needed, because its body as text has lost those of the audio. */
-export async function transcribe(
-  request: MockRequest,
-  bytes: Uint8Array | undefined,
-  scenarios: ScenarioIndex,
-): Promise<HttpReply> {
-  const contentType = String(request.headers["content-type"]);
-  const isForm = /^multipart\//i.test(contentType);
-  const { size, type } = isForm && bytes ? await uploadedAudio(bytes, contentType) : encodedAudio(request.body);
+export function transcribe(request: MockRequest, scenarios: ScenarioIndex): HttpReply {
+  const isForm = /^multipart\//i.test(String(request.headers["content-type"]));
+  const { size, type } = isForm ? uploadedAudio(request) : encodedAudio(request.body);
   return jsonReply({ text: cannedText(scenarios, request), size, type });
 }

@@ -93,7 +93,7 @@ export function readYaml(file: string, text: string, isTrigger?: (name: string) 
 
 /** The keyword 3.10 is not 3.1. */
 function keepKeywordsAsWritten(document: YAML.Document): void {
-  const keywords = document.getIn(["when", "keywords"], true);
+  const keywords = document.getIn(["when", "keywords"], true) ?? document.get("keywords", true);
   for (const word of yaml().isSeq(keywords) ? keywords.items : [keywords])
     if (yaml().isScalar(word) && typeof word.value === "number") word.value = word.source;
 }

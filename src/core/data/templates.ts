@@ -1,3 +1,4 @@
+import { LongInteger, withDigits } from "./exact-json.js";
 import { isRecord, parseOrText } from "./json.js";
 
 const PLACEHOLDER = /\{\{\s*([^\s{}|]+)\s*(?:\|([^{}]*))?\}\}/;
@@ -19,13 +20,13 @@ export interface TemplateStyle {
 }
 
 export function printValue(value: unknown): string {
-  return typeof value === "string" ? value : JSON.stringify(value);
+  return typeof value === "string" ? value : withDigits(JSON.stringify(value));
 }
 
-/** The value of a dotted name such as `reply.items.0.id`, or undefined. */
+/** The value of a dotted name such as `reply.items.0.id` or `reply.items[0].id`, or undefined. */
 export function lookUp(name: string, values: object): unknown {
   let value: unknown = values;
-  for (const key of name.split(".")) {
+  for (const key of name.replace(/\[(\d+)\]/g, ".$1").split(".")) {
     if (typeof value !== "object" || value === null || !Object.hasOwn(value, key)) return undefined;
     value = Reflect.get(value, key);
   }
@@ -82,7 +83,7 @@ export function writtenPlaceholders(value: unknown): Set<string> {
 function mapStrings(value: unknown, change: (text: string) => unknown): unknown {
   if (typeof value === "string") return change(value);
   if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
-  if (!isRecord(value)) return value;
+  if (!isRecord(value) || value instanceof LongInteger) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]));
 }
 

@@ -1,5 +1,6 @@
-import type { EndRun } from "../copilotkit/thread-run.js";
+import { credentialsInData, credentialsInHeaders, credentialsInQuery } from "../credentials/find.js";
 import { hideInQuery, hideInText } from "../credentials/hiding.js";
+import type { RequestProblem } from "../request-rules/rule.js";
 import type { RunServices, Services } from "../responders/responder.js";
 import type { Clock } from "../stream/clock.js";
 import type { Delivery, Sink } from "../stream/delivery.js";
@@ -7,18 +8,25 @@ import type { EventStream } from "../stream/timing.js";
 import { type StreamEnd, StreamWriter } from "../stream/writer.js";
 import { freshIds } from "../text/ids.js";
 import { shorten } from "../text/messages.js";
+import type { KeptRun } from "../threads/kept-run.js";
+import type { EndRun } from "../threads/run-order.js";
 import type { Plan } from "./choose.js";
 import type { Journal, JournalSettings } from "./journal.js";
-import type { RunSummary } from "./run.js";
+import type { RunFailure, RunSummary } from "./run.js";
 
-type Outcome = Pick<RunSummary, "status" | "ending">;
+type Outcome = Pick<RunSummary, "status" | "ending" | "failure">;
+
+/** After a fault of any other group, a client may have given up on a run that the mock sent to its end. */
+const HARMLESS_FAULTS = ["pace", "answer"];
 
 export interface RunSettings extends JournalSettings {
-  seed: number | undefined;
+  seed?: number | undefined;
   services: Services;
   clock: Clock;
   /** Gets an error of the mock's own that has broken off a run. */
   onError(error: unknown): void;
+  /** Gets a warning that belongs to no run. */
+  onWarning(message: string): void;
 }
 
 /** A run that has sent nothing yet. */
@@ -41,24 +49,38 @@ export class ActiveRuns {
     this.#settings = settings;
   }
 
-  open(plan: Plan): OpenRun {
+  /** `kept` takes the run into its thread. */
+  open(plan: Plan, problems: RequestProblem[], kept: KeptRun | undefined): OpenRun {
     const { request } = plan.turn;
     const { clock, seed, onError } = this.#settings;
     const hiding = this.#settings.hidingFor?.(request);
     // The summary goes to the log, so it is hidden now. The journal hides the rest when it is read.
     const hide = (text: string): string => hideInText(hiding?.text(text) ?? text);
     const run = summaryOf(plan, hide, this.#settings);
+    run.problems = problems.map((problem) => ({ ...problem, message: hide(problem.message) }));
+    run.warnings.unshift(...run.problems.map(({ message }) => message));
     const began = clock.now();
     const aborter = new AbortController();
     const update = (change: Partial<RunSummary>): void => {
       Object.assign(run, change);
       run.ending &&= hide(run.ending);
+      if (run.failure?.kind === "error") run.failure.code &&= hide(run.failure.code);
       run.warnings = run.warnings.map(hide);
       for (const listener of this.listeners) listener(run);
     };
     const end = (outcome: Outcome): void => {
       if (!this.#going.delete(run.id)) return;
       this.#journal.close(run.id);
+      kept?.end({
+        scenario: run.scenario,
+        hasFailed: outcome.status === "failed",
+        isSound: outcome.status === "finished" && plan.faults.every(({ kind }) => HARMLESS_FAULTS.includes(kind.group)),
+        credentials: hiding?.credentials ?? [
+          ...credentialsInHeaders(request.headers),
+          ...credentialsInQuery(request.query),
+          ...credentialsInData(plan.turn.body.forwardedProps, "settings"),
+        ],
+      });
       update({ ...outcome, durationMs: Math.round(clock.now() - began) });
     };
     const services: RunServices = {
@@ -77,8 +99,14 @@ export class ActiveRuns {
 
     const send: OpenRun["send"] = (events, delivery, sink) => {
       const writer = new StreamWriter(sink, delivery, clock, {
-        sent: (frames) => this.#journal.record(run.id, frames),
-        paused: (isPaused) => update({ status: isPaused ? "paused" : "streaming" }),
+        sent: (frames, sentEvents, timestamp) => {
+          this.#journal.record(run.id, frames);
+          kept?.sent.add(sentEvents, timestamp);
+        },
+        paused: (isPaused) => {
+          this.#journal.notePause(run.id, isPaused, clock.date());
+          update({ status: isPaused ? "paused" : "streaming" });
+        },
       });
       const leave: EndRun = (reason, lastFrames) => {
         if (!this.#going.has(run.id)) return;
@@ -95,7 +123,7 @@ export class ActiveRuns {
         (error: unknown) => {
           onError(error);
           sink.drop();
-          end({ status: "failed", ending: `the mock failed: ${error}` });
+          end({ status: "failed", ending: `the mock failed: ${error}`, failure: { kind: "crashed" } });
         },
       );
       return leave;
@@ -133,6 +161,7 @@ function summaryOf(plan: Plan, hide: (text: string) => string, { clock, showHead
     why,
     faults: faults.map(({ text }) => text),
     status: "streaming",
+    problems: [],
     warnings: turn.warnings.concat(warning ?? []),
     startedAt: new Date(clock.date()).toISOString(),
   };
@@ -140,11 +169,15 @@ function summaryOf(plan: Plan, hide: (text: string) => string, { clock, showHead
 
 function outcomeOf({ left, reply, terminal, drop, hasOpenCall }: StreamEnd): Outcome {
   if (left) return { status: "aborted", ending: "the client left" };
-  if (reply) return { status: "failed", ending: `HTTP ${reply.status}` };
+  const failed = (ending: string, failure: RunFailure): Outcome => ({ status: "failed", ending, failure });
+  if (reply) return failed(`HTTP ${reply.status}`, { kind: "http", status: reply.status });
   if (terminal?.type === "RUN_ERROR")
-    return { status: "failed", ending: shorten(`RUN_ERROR ${terminal.code ?? ""}`.trim()) };
+    return failed(shorten(`RUN_ERROR ${terminal.code ?? ""}`.trim()), {
+      kind: "error",
+      code: terminal.code && shorten(String(terminal.code)),
+    });
   if (terminal?.type !== "RUN_FINISHED")
-    return { status: "failed", ending: drop ? "connection dropped" : "no terminal event" };
+    return drop ? failed("connection dropped", { kind: "dropped" }) : failed("no terminal event", { kind: "cut" });
   const { outcome } = terminal;
   // A 0.0.x client gets no outcome, so only its calls show that the run waits.
   if (outcome ? outcome.type === "success" && outcome.pendingToolCallIds : hasOpenCall)

@@ -1,9 +1,11 @@
 import { fields, optionError } from "../data/validation.js";
 import { readInline } from "../loading/inline.js";
+import type { RequestProblem } from "../request-rules/rule.js";
 import { HttpError } from "../routes/http.js";
 import { show } from "../text/messages.js";
+import { summaryOf, type ThreadSummary, type WholeThread, wholeThread } from "../threads/reading.js";
 import type { Engine } from "./engine.js";
-import { checkOptions, MOCK_OPTIONS, type MockOptions, NextFields, stubsOf } from "./options.js";
+import { checkOptions, declaredIn, MOCK_OPTIONS, type MockOptions, NextFields } from "./options.js";
 import type { OtherRequest, Run, RunSummary } from "./run.js";
 
 /** A run that `pause` holds, as it was when it was handed over. */
@@ -19,11 +21,17 @@ export interface Controls {
   runs(): Run[];
   /** The stub calls and the refused requests, oldest first. */
   requests(): OtherRequest[];
+  /** The errors in the journal's requests. A test can end with `expect(mock.problems()).toEqual([])`. */
+  problems(): (RequestProblem & { runId: string })[];
+  /** The threads of every route, newest first. */
+  threads(): Promise<ThreadSummary[]>;
+  /** One thread, with its AG-UI messages and its state. */
+  thread(id: string): Promise<WholeThread | undefined>;
   /** Sets the scenario or the faults of the next run only. */
   next(override: { scenario?: string; faults?: string | string[] }): void;
-  /** Lays scenarios and stubs over the rest, until `reset`. */
-  use(more: Pick<MockOptions, "scenarios" | "routes">): void;
-  /** Undoes `use` and `next`, and forgets the journal and the threads. */
+  /** Lays scenarios, stubs and threads over the rest, until `reset`. */
+  use(more: Pick<MockOptions, "scenarios" | "routes" | "threads">): void;
+  /** Undoes `use` and `next`, forgets the journal and the threads, and brings the declared threads back. */
   reset(): void;
   /** The next run that `pause` holds. Fails after `timeout` milliseconds: 4,000 unless given. */
   paused(options?: { timeout?: number }): Promise<PausedRun>;
@@ -47,14 +55,14 @@ export interface ControlSettings {
   warn(message: string): void;
 }
 
-const More = fields({ scenarios: MOCK_OPTIONS.scenarios, routes: MOCK_OPTIONS.routes });
+const More = fields({ scenarios: MOCK_OPTIONS.scenarios, routes: MOCK_OPTIONS.routes, threads: MOCK_OPTIONS.threads });
 
 /** `close` fails whoever is still waiting, so that no timer outlives the mock. */
 export function createControls(
   engine: Engine,
   { fixtureNames, warn }: ControlSettings,
 ): { controls: Controls; close(): void } {
-  const { journal, requests, runs, overlay, next } = engine.parts;
+  const { journal, requests, runs, threads, declared, overlay, next } = engine.parts;
   const unclaimed = new Set<string>();
   /** Those who wait for a run to pause, the earliest first. Each is given the run's id, or why there is none. */
   const waiting = new Set<(outcome: string | Error) => void>();
@@ -82,7 +90,28 @@ export function createControls(
     });
   }
 
+  async function updateThreads(): Promise<void> {
+    await engine.settings.ready?.();
+    declared.update();
+  }
+
   const controls: Controls = {
+    problems: () =>
+      journal
+        .summaries()
+        .flatMap(({ runId, problems }) =>
+          problems.filter(({ severity }) => severity === "error").map((problem) => ({ ...problem, runId })),
+        ),
+    async threads() {
+      await updateThreads();
+      return threads.list().map(summaryOf);
+    },
+    async thread(id) {
+      await updateThreads();
+      const thread = threads.get(id);
+      await thread?.play?.();
+      return thread && wholeThread(thread);
+    },
     runs: () => journal.list(),
     requests: () => requests.list(),
     next(override) {
@@ -95,15 +124,11 @@ export function createControls(
     },
     use(more) {
       checkOptions(More, more, "use");
-      const { scenarios, stubs, fixtureFiles } = readInline(
-        more.scenarios ?? {},
-        more.scenarios ? fixtureNames() : [],
-        warn,
-      );
+      const { fixtureFiles, ...inline } = readInline(more.scenarios ?? {}, more.scenarios ? fixtureNames() : [], warn);
       if (fixtureFiles.size > 0) throw optionError(["use cannot add fixtures. Give them in the scenarios option."]);
-      const routes = stubsOf(more.routes);
-      overlay.add(scenarios, stubs);
-      overlay.add([], routes);
+      const others = declaredIn(more, warn);
+      overlay.add(inline);
+      overlay.add(others);
     },
     reset() {
       overlay.clear();

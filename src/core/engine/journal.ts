@@ -1,5 +1,6 @@
 import { Hiding, hidingFor } from "../credentials/hiding.js";
 import { fitJson } from "../data/fit-json.js";
+import { isRecord } from "../data/json.js";
 import { eventIn } from "../recordings/format.js";
 import { type MockRequest, maskedHeaders } from "../routes/http.js";
 import { dataIn } from "../stream/frames.js";
@@ -23,6 +24,8 @@ interface Entry {
   frames: string[];
   eventSize: number;
   eventsCut: boolean;
+  /** When `#pause` held the run, in milliseconds since 1970. */
+  pause?: { from: number; to: number };
   /** Set when large values in the body have become notes of their size. */
   isBodyShortened: boolean;
   /** It is applied on reading, because a credential may not be whole until a later frame. */
@@ -74,6 +77,11 @@ export class Journal {
     entry.eventSize += kept.length;
   }
 
+  notePause(id: string, isPaused: boolean, time: number): void {
+    const entry = this.#entries.get(id);
+    if (entry) entry.pause = isPaused ? { from: time, to: Infinity } : { from: entry.pause?.from ?? time, to: time };
+  }
+
   close(id: string): void {
     const entry = this.#entries.get(id);
     if (entry) this.#over.add(entry);
@@ -97,10 +105,15 @@ export class Journal {
     return entry && this.#read(entry, 0);
   }
 
-  /** A run's events for a recording, in which integers keep every digit. */
+  /** A run's events for a recording, in which integers keep every digit and no time passes in a pause. */
   exactEvents(id: string): unknown[] {
     const entry = this.#entries.get(id);
-    return entry ? eventsOf(entry, entry.hiding(), true) : [];
+    const { from = 0, to = 0 } = entry?.pause ?? {};
+    return (entry ? eventsOf(entry, entry.hiding(), true) : []).map((event) =>
+      isRecord(event) && typeof event.timestamp === "number" && event.timestamp > from
+        ? { ...event, timestamp: event.timestamp - (Math.min(event.timestamp, to) - from) }
+        : event,
+    );
   }
 
   /** Whether reading a run's events changes them. The word for a hidden value may also be in them by chance. */

@@ -3,7 +3,8 @@ import type { Turn } from "../routes/turn.js";
 import type { ScenarioIndex } from "../scenarios/scenario-index.js";
 import { fingerprint } from "../text/ids.js";
 import { fold } from "../text/keywords.js";
-import { byName, isBackground, type Override, type Plan, requestFaults } from "./choose.js";
+import { byName, isBackground, type Override, type Plan } from "./choose.js";
+import { requestFaults } from "./request-faults.js";
 
 /** The override that a tester has set for the next run. */
 export class NextRun {
@@ -37,7 +38,7 @@ export class NextRun {
     // An override whose scenario has since been deleted must not refuse every run.
     if (override.scenario && !this.#scenarios().entries.has(fold(override.scenario))) this.set({});
     const planned = plan(override);
-    if (override.scenario && planned.why !== "/__mock/next") return plan({});
+    if (planned.leavesOverride) return override.scenario && turn.continuation ? plan({}) : planned;
     const failures = requestFaults(override.faults ?? [], '"faults"').find(({ kind }) => kind === flaky)?.value;
     const attempt = failures === undefined ? undefined : ++this.#attempts;
     if (attempt === undefined || attempt > Number(failures)) this.set({});

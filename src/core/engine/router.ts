@@ -1,15 +1,15 @@
 import type { CopilotKitCall } from "../copilotkit/calls.js";
-import type { RunOrder } from "../copilotkit/copilotkit.js";
 import { CallFinder } from "../copilotkit/finder.js";
 import { isRecord, parseOrText } from "../data/json.js";
 import type { Services } from "../responders/responder.js";
 import { agentRoute } from "../routes/agent.js";
-import { HttpError, type MockRequest, parseBody, visibleHeaders } from "../routes/http.js";
-import { paramsOf, routeAt } from "../routes/index.js";
+import { HttpError, type MockRequest, parseBody } from "../routes/http.js";
+import { matchRoute } from "../routes/index.js";
 import { compilePath, type PathMatcher } from "../routes/path-pattern.js";
-import { answerStubs, matchingStubs, type StubAnswer, type StubMatch } from "../stubs/reply.js";
+import { answerStubs, matchingStubs, type StubAnswer, type StubMatch, type StubServices } from "../stubs/reply.js";
 import type { Stub } from "../stubs/stub.js";
 import { show } from "../text/messages.js";
+import type { RunOrder } from "../threads/run-order.js";
 
 /** The journal and the controls are under this path. Only a server has them, but nothing else may take it. */
 export const CONTROL_PATH = "/__mock";
@@ -41,25 +41,28 @@ export class Router {
   readonly #settings: RouterSettings;
   readonly #agentPaths: PathMatcher[];
   readonly #copilotKit: CallFinder;
+  readonly #forStubs: StubServices;
 
   /** `agents` gives the ids of the agents that CopilotKit's runtime has. */
-  constructor(settings: RouterSettings, agents: () => string[]) {
+  constructor(settings: RouterSettings, agents: () => string[], memory: Pick<StubServices, "threads" | "sequences">) {
+    this.#forStubs = { ...memory, showHeaders: settings.showHeaders, timeLimit: settings.services.timeLimit };
     this.#copilotKit = new CallFinder(settings.paths ?? [], agents);
     this.#settings = settings;
     this.#agentPaths = (settings.paths ?? []).map(compilePath);
   }
 
-  /** Throws an HttpError for a body that looks like a run's but is not JSON, and for a stub with no reply that holds. */
-  find(request: MockRequest): Destination {
+  /**
+   * `mounted` is the route that the server has matched already. Throws an HttpError for a body that looks like a run's
+   * but is not JSON, and for a stub with no reply that holds.
+   */
+  find(request: MockRequest, mounted?: RunOrder): Destination {
     if (isControl(request.path)) return { kind: "control" };
     const stubs = this.stubsFor(request);
-    const { showHeaders, services } = this.#settings;
-    const answer =
-      stubs.length > 0 && answerStubs(stubs, request, visibleHeaders(request, showHeaders), services.timeLimit);
+    const answer = stubs.length > 0 && answerStubs(stubs, request, this.#forStubs);
     if (answer) return { kind: "stub", answer };
     const call = this.#copilotKit.find(request);
     if (call) return { kind: "copilotkit", call };
-    const run = this.#runFor(request);
+    const run = mounted ?? this.#runFor(request);
     if (run) return { kind: "run", ...run };
     if (!stubs[0]) return { kind: "unknown", refusal: this.#copilotKit.refusalFor(request) };
     const { name, source } = stubs[0].stub;
@@ -91,8 +94,8 @@ export class Router {
 
   #runFor({ method, path, body }: Address): RunOrder | undefined {
     if (method !== "POST") return undefined;
-    const route = routeAt(path);
-    if (route) return { route, params: paramsOf(route, path) };
+    const own = matchRoute(path);
+    if (own) return own;
     const params = this.#agentPaths.map((match) => match(path)).find(Boolean);
     if (params) return { route: agentRoute, params };
     // This lets a UI keep the path that it has.

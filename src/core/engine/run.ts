@@ -1,7 +1,16 @@
+import type { RequestProblem } from "../request-rules/rule.js";
 import type { McpCall } from "../responders/responder.js";
 import type { RouteName } from "../routes/turn.js";
 
+/** Stands where a scenario's or a stub's name does, for what a real backend has answered. */
+export const UPSTREAM = "upstream";
+
 export type RunStatus = "streaming" | "paused" | "finished" | "failed" | "aborted";
+
+export type RunFailure =
+  | { kind: "error"; code: string | undefined }
+  | { kind: "http"; status: number }
+  | { kind: "dropped" | "cut" | "crashed" };
 
 /** What is known of a run besides its request and its events. */
 export interface RunSummary {
@@ -21,6 +30,11 @@ export interface RunSummary {
   status: RunStatus;
   /** How it ended, in words. */
   ending?: string;
+  /** @internal How a run that has failed ended, for code to branch on. */
+  failure?: RunFailure;
+  /** What is wrong with the request. */
+  problems: RequestProblem[];
+  /** These include the messages of its problems. */
   warnings: string[];
   /** Absent when the run made none. */
   mcpCalls?: McpCall[];
@@ -40,7 +54,7 @@ export interface Run extends RunSummary {
   truncated?: string[];
 }
 
-/** A request that was not a run: a stub's call, or one that was refused. */
+/** A request that was not a run: a stub's call, one that went to the upstream, or one that was refused. */
 export interface OtherRequest {
   method: string;
   path: string;
@@ -49,6 +63,10 @@ export interface OtherRequest {
   request: unknown;
   /** Every header's name, but the values of only those that cannot hold a credential. */
   headers: Record<string, string>;
+  /** The stub that answered it, or `upstream`. */
+  answeredBy?: string;
+  /** The faults that struck it, if any did. */
+  faults?: string[];
   /** Why it was refused. */
   error?: { code: string; message: string };
 }

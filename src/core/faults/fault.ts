@@ -7,7 +7,7 @@ import { Duration, milliseconds } from "../text/duration.js";
 import type { NewId } from "../text/ids.js";
 
 /** An `awkward` fault is legal and changes nothing that a user sees. `tolerated` and `illegal` ones break the protocol. */
-export type FaultGroup = "pace" | "ending" | "http" | "awkward" | "tolerated" | "illegal";
+export type FaultGroup = "pace" | "ending" | "answer" | "http" | "awkward" | "tolerated" | "illegal";
 
 /** What a fault can see, besides the events. */
 export interface FaultContext {
@@ -17,6 +17,8 @@ export interface FaultContext {
   sampleEvents(type: string): RunEvent[];
   /** Counts this route and prompt's requests from 1, and starts over after `period`. */
   attempt(period: number): number;
+  /** Adds a warning to the run. */
+  warn(message: string): void;
 }
 
 /** What may follow `=`. */
@@ -41,23 +43,33 @@ export interface FaultKind<V = unknown> {
   claims?: string[];
   /** A type of event that the run must have. Added before any fault rewrites. */
   needs?(value: V): string | undefined;
+  /** Returns an event as the fault leaves it. Unlike `rewrite`, this holds no live stream back. */
+  change?(event: RunEvent, context: FaultContext): RunEvent;
   /** Returns the whole run as the fault leaves it. */
   rewrite?(run: TimedEvent[], value: V, context: FaultContext): TimedEvent[];
   /** Returns its changes to how the run is sent. */
   deliver?(value: V, delivery: Readonly<Delivery>, context: Pick<FaultContext, "attempt">): Partial<Delivery>;
 }
 
-/** A count of events, an event type, or undefined for half-way. */
-export type At = number | string | undefined;
+/** A count of events, an event type, a step, or undefined for half-way. */
+export type At = number | string | { step: string } | undefined;
+
+/** A word that begins as an event type does is a mistyped one, and no step's name. */
+const LIKE_A_TYPE = /^(TEXT|TOOL|RUN|STEP|STATE|MESSAGES|ACTIVITY|REASONING|SUBAGENT)_/;
 
 export const AT: FaultValue<At> = {
   label: "AT",
-  expected: "a count of events, or an event type such as TOOL_CALL_ARGS",
+  expected: "a count of events, a step's name, or an event type such as TOOL_CALL_ARGS",
   example: "12",
   schema: z
     .string()
-    .transform((text) => (/^\d+$/.test(text) ? Number(text) : text.toUpperCase()))
-    .refine((at) => typeof at === "number" || EVENT_TYPES.includes(at))
+    .regex(/^(\d+$|\p{L})/u)
+    .transform((text): At => {
+      if (/^\d+$/.test(text)) return Number(text);
+      const type = text.toUpperCase();
+      return EVENT_TYPES.includes(type) || LIKE_A_TYPE.test(type) ? type : { step: text };
+    })
+    .refine((at) => typeof at !== "string" || EVENT_TYPES.includes(at))
     .optional(),
 };
 

@@ -1,3 +1,4 @@
+import { disabled } from "./answer.js";
 import { chunks, duplicateIds, emptyDelta, noArgs, renamedMessage, tiny, triads } from "./awkward.js";
 import { cancel, cut, drop, empty, fail } from "./endings.js";
 import type { FaultGroup, FaultKind } from "./fault.js";
@@ -9,7 +10,7 @@ import { afterEnd, badPatch, mixedChunks, noStart, nullFields, openStep, unknown
 /** Every fault, in the order in which they are applied, so that the order of typing makes no difference. */
 export const FAULT_KINDS: readonly FaultKind[] = [
   // What the run says.
-  ...[noArgs, renamedMessage, duplicateIds, badPatch],
+  ...[disabled, noArgs, renamedMessage, duplicateIds, badPatch],
   // The style that it says it in.
   ...[triads, chunks, tiny, emptyDelta, mixedChunks, nullFields, unknownEvent, noStart],
   // Where it stops. A count of events counts those that the faults above have added, but no broken frame.
@@ -23,6 +24,7 @@ export const FAULT_KINDS: readonly FaultKind[] = [
 export const FAULT_GROUPS: Record<FaultGroup, string> = {
   pace: "Pace",
   ending: "Ending",
+  answer: "Answer route",
   http: "HTTP",
   awkward: "Legal but awkward",
   tolerated: "Wrong, but the 1.0 client goes on",

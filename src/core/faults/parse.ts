@@ -8,6 +8,8 @@ export interface Fault {
   value: unknown;
   /** `drop=12` */
   text: string;
+  /** From 0 to 1. Without one, the fault always strikes. */
+  chance?: number;
 }
 
 /** A fault that cannot be applied. The message gives a good example. */
@@ -37,9 +39,37 @@ function parseFault(written: string, mark: string): Fault {
   );
 }
 
+/** Reads a fault that may end in a chance, as `fail@10%` does. */
+function parseWithChance(written: string, mark: string): Fault {
+  const [plain = "", given] = written.split(/@(.*)/s);
+  const fault = parseFault(plain, mark);
+  if (given === undefined) return fault;
+  const percent = Number(/^(\d+(?:\.\d+)?)%$/.exec(given)?.[1]);
+  if (percent <= 100) return { ...fault, chance: percent / 100 };
+  const typed = mark + fault.text;
+  throw new FaultError(
+    `The chance of ${typed} must be from 0% to 100%, but is ${show(given)}. For example: ${typed}@10%`,
+  );
+}
+
+/** A fault as it was given, with its chance. */
+export function showFault({ text, chance }: Fault): string {
+  return chance === undefined ? text : `${text}@${Number((chance * 100).toFixed(6))}%`;
+}
+
+/** The faults that strike one request. Of two that contradict each other, the earlier does. */
+export function struckFaults(faults: readonly Fault[], draw: (fault: Fault) => number): Fault[] {
+  const struck = faults.filter((fault) => fault.chance === undefined || draw(fault) < fault.chance);
+  return struck.reduce<Fault[]>((kept, { chance: _, ...fault }) => withDefaults(kept, [fault]), []);
+}
+
+/** Faults with a chance may be listed together, because it is settled for each request which of them strike. */
+const areCertain = (a: Fault, b: Fault): boolean => a.chance === undefined && b.chance === undefined;
+
 /** What two faults disagree about, if anything. */
 function conflictOf(a: Fault, b: Fault): string | undefined {
-  if (a.kind === b.kind) return a.value === b.value ? undefined : "its value";
+  if (!areCertain(a, b)) return undefined;
+  if (a.kind === b.kind) return JSON.stringify(a.value) === JSON.stringify(b.value) ? undefined : "its value";
   return a.kind.claims?.find((claim) => b.kind.claims?.includes(claim));
 }
 
@@ -51,7 +81,7 @@ export function parseFaults(written: string | readonly string[], mark = "", earl
     .join(" ")
     .split(/[\s,]+/)
     .filter(Boolean)) {
-    const fault = parseFault(word, mark);
+    const fault = parseWithChance(word, mark);
     for (const other of faults) {
       const claim = conflictOf(fault, other);
       if (!claim) continue;
@@ -60,7 +90,7 @@ export function parseFaults(written: string | readonly string[], mark = "", earl
         `${first} and ${second} contradict each other: both decide ${claim}. Use one, for example: ${first}`,
       );
     }
-    if (!faults.some(({ kind }) => kind === fault.kind)) faults.push(fault);
+    if (!faults.some((other) => other.kind === fault.kind && areCertain(other, fault))) faults.push(fault);
   }
   return faults;
 }
@@ -82,6 +112,8 @@ export function requireFaults(
 export function withDefaults(asked: readonly Fault[], standing: readonly Fault[]): Fault[] {
   return [
     ...asked,
-    ...standing.filter((fault) => !asked.some((own) => own.kind === fault.kind || conflictOf(own, fault))),
+    ...standing.filter(
+      (fault) => !asked.some((own) => (own.kind === fault.kind && areCertain(own, fault)) || conflictOf(own, fault)),
+    ),
   ];
 }

@@ -1,7 +1,9 @@
+import { isRecord } from "../data/json.js";
 import { createChunkExpander } from "../protocol/chunks.js";
 import { type EventOf, isTerminal, type RunEvent } from "../protocol/events.js";
 import { type Item, itemOf } from "../protocol/items.js";
 import { type TimedEvent, timed } from "../stream/timing.js";
+import { fold } from "../text/keywords.js";
 import type { At } from "./fault.js";
 
 export const TEXT = "TEXT_MESSAGE_CONTENT";
@@ -25,6 +27,23 @@ export function typeAt(at: At): string | undefined {
   return typeof at === "string" ? at : undefined;
 }
 
+/** A trigger has no spaces, so a hyphen or an underscore stands for one. */
+export function isSameStep(name: string, typed: string): boolean {
+  const [a, b] = [name, typed].map((text) => fold(text.replace(/[-_]/g, " ")));
+  return a === b;
+}
+
+/** The step that a fault's value names, if it names one. */
+export function stepAt(value: unknown): string | undefined {
+  return isRecord(value) ? String(value.step) : undefined;
+}
+
+/** Whether an event is the one after which a fault applies. */
+export function isAt(event: RunEvent, at: string | { step: string }): boolean {
+  if (typeof at === "string") return matchesType(event, at);
+  return event.type === "STEP_STARTED" && isSameStep(String(event.stepName), at.step);
+}
+
 /** How many events come before the terminal one. */
 export function beforeEnd(run: TimedEvent[]): number {
   const index = run.findLastIndex(({ event }) => isTerminal(event));
@@ -42,7 +61,7 @@ export function afterOpening(run: TimedEvent[]): number {
 /** How many events are sent before a fault applies. The terminal event never is, or the fault would not show. */
 export function countAt(run: TimedEvent[], at: At): number {
   let count = typeof at === "number" ? at : undefined;
-  if (typeof at === "string") count = run.findIndex(({ event }) => matchesType(event, at)) + 1 || undefined;
+  if (at && typeof at !== "number") count = run.findIndex(({ event }) => isAt(event, at)) + 1 || undefined;
   if (count === undefined) {
     const text = run.flatMap(({ event }, index) => (isText(event) ? [index + 1] : []));
     count = text[Math.max(0, Math.floor(text.length / 2) - 1)] ?? Math.max(1, Math.floor(run.length / 2));

@@ -17,7 +17,7 @@ export function gather(
     return owner === undefined;
   };
   const harLast = files.toSorted(([a], [b]) => Number(HAR_FILE.test(a)) - Number(HAR_FILE.test(b)));
-  for (const [file, { scenarios, stubs, problems }] of harLast) {
+  for (const [file, { scenarios, stubs, threads, problems }] of harLast) {
     for (const problem of problems) all.problems.push(lenientWithHar(problem));
     for (const scenario of scenarios) {
       if (claim(`#${fold(scenario.name)}`, file, `the name "${scenario.name}"`, "Rename or delete one of them."))
@@ -25,6 +25,10 @@ export function gather(
     }
     for (const stub of stubs) {
       if (claim(stub.key, file, `the route ${show(stub.name)}`, "Keep it in one of them.")) all.stubs.push(stub);
+    }
+    for (const thread of threads) {
+      if (claim(`thread ${thread.id}`, file, `the thread ${show(thread.id)}`, "Give one of them another id."))
+        all.threads.push(thread);
     }
   }
   return all;

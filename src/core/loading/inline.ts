@@ -5,7 +5,6 @@ import { fixtureNameOf, MANIFEST, readFixtureScenarios } from "../fixtures/manif
 import { buildScenario, type Known } from "../scenarios/build.js";
 import type { Scenario } from "../scenarios/scenario.js";
 import type { CodeScenario, Respond, ScenarioDefinition, ScenarioInput } from "../scenarios/schema.js";
-import type { Stub } from "../stubs/stub.js";
 import { show } from "../text/messages.js";
 import { gather } from "./gather.js";
 import {
@@ -20,9 +19,7 @@ import {
 import { unreadFiles } from "./unread-files.js";
 
 /** What the `scenarios` option holds. */
-export interface Inline {
-  scenarios: Scenario[];
-  stubs: Stub[];
+export interface Inline extends Omit<FileReading, "problems"> {
   /** Texts by their path under ui/. */
   fixtureFiles: Map<string, string>;
 }
@@ -110,17 +107,18 @@ export function readInline(
       if (!isStubFile(value))
         return [[key, { ...onlyProblems([]), scenarios: [fromObject(name, source, value, known)] }]];
       const reading = readStubFile(source, value);
-      if (reading.problems.length > 0) throw fieldErrors(source, reading.problems);
-      return [[key, reading]];
+      if (reading.problems.some(isError)) throw fieldErrors(source, reading.problems);
+      for (const { message } of reading.problems) warn(`${source}: ${message}`);
+      return [[key, { ...reading, problems: [] }]];
     }
     const { problems, ...served } = readFile(fileName === undefined ? `${key}.md` : key, value, known);
     settle(key, problems);
     return [[key, { ...served, problems: [] }]];
   });
-  const { scenarios, stubs, problems } = gather(readings, show);
+  const { scenarios, stubs, threads, problems } = gather(readings, show);
   const [clash] = problems.filter(isError);
   if (clash) throw optionError([`scenarios[${show(clash.file)}]: ${clash.message}`]);
   for (const problem of [...problems, ...unreadFiles(rest.map(([key]) => key).filter(isPath))])
     warn(formatProblem(problem));
-  return { scenarios: [...ofFixtures, ...scenarios], stubs, fixtureFiles };
+  return { scenarios: [...ofFixtures, ...scenarios], stubs, threads, fixtureFiles };
 }

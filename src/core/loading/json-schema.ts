@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { ScenarioFields } from "../scenarios/schema.js";
 import { STEP_KINDS } from "../steps/index.js";
-import { StubFile } from "../stubs/stub.js";
+import { StubFile } from "./read-file.js";
 
 /** The JSON Schema that editors use for scenario files and stub files. The build writes it into the package. */
 export function scenarioJsonSchema(): object {
@@ -18,7 +18,9 @@ export function scenarioJsonSchema(): object {
   const { $schema, definitions: _, ...fields } = scenario;
   const { $schema: __, ...stubs } = convert(StubFile);
   const choice = {
-    if: { type: "object", required: ["routes"], properties: { routes: {} } },
+    if: {
+      anyOf: ["routes", "threads"].map((field) => ({ type: "object", required: [field], properties: { [field]: {} } })),
+    },
     then: stubs,
     else: fields,
   };

@@ -3,7 +3,7 @@ import { isRecord } from "../data/json.js";
 import { errorAt, fieldError, fileError, isError, type Problem, warning } from "../data/problem.js";
 
 /** A scenario's field near the top of a text, with no code fence above it. */
-const STRAY_FIELD = /^(?:(?!```|~~~).*\n){0,4}?(?=(?:when|keywords|description|example|delay|faults) ?[:=])/;
+const STRAY_FIELD = /^(?:(?!```|~~~).*\n){0,4}?(?=(?:when|keywords|description|example|delay|faults|citations) ?[:=])/;
 /** A comment that is no field and no editor's directive, so it may be a heading. */
 const HEADING = /^#+ +(?! |[a-z$][\w-]*:).*/m;
 

@@ -1,32 +1,39 @@
 import { EventType } from "@ag-ui/core";
+import { distance } from "fastest-levenshtein";
+import * as z from "zod";
 import { type Located, readJson, readYaml } from "../data/documents.js";
 import { isRecord } from "../data/json.js";
-import { fileError, isError, type Problem, warning } from "../data/problem.js";
-import { validate } from "../data/validation.js";
+import { fieldError, fileError, isError, type Problem, warning } from "../data/problem.js";
+import { fields, validate } from "../data/validation.js";
+import { disabled } from "../faults/answer.js";
 import { faultKind } from "../faults/index.js";
+import { turnsIn } from "../recordings/format.js";
 import { readHar } from "../recordings/har.js";
 import { readRecording } from "../recordings/load.js";
 import { buildScenario, type Known } from "../scenarios/build.js";
 import type { Scenario, ScenarioReading } from "../scenarios/scenario.js";
 import { HELP } from "../scenarios/triggers.js";
-import { readStubs, type Stub, StubFile } from "../stubs/stub.js";
+import { kindOf } from "../steps/index.js";
+import { readStubs, type Stub, WrittenRoutes } from "../stubs/stub.js";
 import { cleanText } from "../text/encoding.js";
 import { fold } from "../text/keywords.js";
+import { type DeclaredThread, readThreads, WrittenThread } from "../threads/declared.js";
 import { readMarkdown } from "./markdown.js";
 
 /** What a file gives the mock to serve, which is nothing if there is an error among the problems. */
 export interface FileReading {
   scenarios: Scenario[];
   stubs: Stub[];
+  threads: DeclaredThread[];
   problems: Problem[];
 }
 
 export function onlyProblems(problems: Problem[]): FileReading {
-  return { scenarios: [], stubs: [], problems };
+  return { scenarios: [], stubs: [], threads: [], problems };
 }
 
 function ofOne({ scenario, problems }: ScenarioReading): FileReading {
-  return { scenarios: scenario ? [scenario] : [], stubs: [], problems };
+  return { ...onlyProblems(problems), scenarios: scenario ? [scenario] : [] };
 }
 
 type IsTrigger = (name: string) => boolean;
@@ -48,26 +55,62 @@ const fromData =
   };
 
 function readValue(name: string, file: string, value: unknown, known: Known): FileReading {
-  if (isStubFile(value)) return readStubFile(file, value);
+  if (isStubFile(value)) return readStubFile(file, value, known);
+  if (isOtherData(file, value)) {
+    const fix = 'For an answer, give it "steps". To serve it, make it the "json" of a stub under "routes".';
+    return onlyProblems([warning(fieldError([], `this file is ignored: it has no field of a scenario. ${fix}`))]);
+  }
   const { scenario, errors } = buildScenario(name, file, value, known);
   return ofOne({ scenario, problems: errors });
 }
 
+/** A project may keep JSON of its own in a folder called responses. A file with a misspelled field is no such file. */
+function isOtherData(file: string, value: unknown): boolean {
+  if (!/\.json$/i.test(file)) return false;
+  const isNear = (key: string): boolean =>
+    SCENARIO_SIGNS.some((sign) => distance(key.toLowerCase(), sign) <= (sign.length > 4 ? 2 : 1));
+  const isStep = (item: unknown): boolean =>
+    isRecord(item) && kindOf(item) !== undefined && Object.keys(item).length === 1;
+  return Array.isArray(value) ? !value.some(isStep) : !isStep(value) && !Object.keys(Object(value)).some(isNear);
+}
+
+const SCENARIO_SIGNS = ["steps", "when", "keywords", "respond", "routes", "threads"];
+
+/** A file of stubs, of threads, or of both. */
+export const StubFile = fields({
+  $schema: z.string().optional(),
+  description: z.string().nullish(),
+  routes: WrittenRoutes.optional(),
+  threads: z.record(z.string(), WrittenThread).optional(),
+});
+
 /** Beside a scenario's answer, "routes" is a slip for "when.routes". */
 export function isStubFile(value: unknown): value is Record<string, unknown> {
-  return isRecord(value) && "routes" in value && !("steps" in value) && !("respond" in value);
+  return isRecord(value) && ("routes" in value || "threads" in value) && !("steps" in value) && !("respond" in value);
 }
 
-export function readStubFile(file: string, value: Record<string, unknown>): FileReading {
-  const { stubs, errors } = readStubs(value.routes, file);
-  validate(StubFile, { ...value, routes: {} }, [], errors);
-  return errors.some(isError) ? onlyProblems(errors) : { scenarios: [], stubs, problems: errors };
+export function readStubFile(file: string, value: Record<string, unknown>, known: Known = {}): FileReading {
+  const { routes = {}, threads: written = {}, ...rest } = value;
+  const { stubs, errors } = readStubs(routes, file);
+  const threads = readThreads(written, errors, known.scenarios);
+  validate(StubFile, rest, [], errors);
+  return errors.some(isError) ? onlyProblems(errors) : { scenarios: [], stubs, threads, problems: errors };
 }
 
-const fromRecording: Format = (name, file, text) => ofOne(readRecording(name, file, text));
+const fromRecording: Format = (name, file, text) => {
+  const all = onlyProblems([]);
+  let linesBefore = 0;
+  for (const [index, turn] of turnsIn(text).entries()) {
+    const { scenario, problems } = readRecording(index === 0 ? name : `${name}-${index + 1}`, file, turn);
+    if (scenario) all.scenarios.push(scenario);
+    all.problems.push(...problems.map(({ line = 1, ...problem }) => ({ ...problem, line: line + linesBefore })));
+    linesBefore += turn.split("\n").length - 1;
+  }
+  return all.problems.some(isError) ? onlyProblems(all.problems) : all;
+};
 
-const fromHar: Format = (name, file, text) => {
-  const { turns, problems } = readHar(text);
+const fromHar: Format = (name, file, text, known) => {
+  const { turns, problems } = readHar(text, (attached) => known.readBeside?.(file, attached));
   const readings = turns.map(({ recording }, index) =>
     readRecording(turns.length === 1 ? name : `${name}-${index + 1}`, file, recording),
   );
@@ -79,6 +122,7 @@ const fromHar: Format = (name, file, text) => {
   return {
     scenarios: readings.flatMap(({ scenario }) => scenario ?? []),
     stubs: [],
+    threads: [],
     problems: [...placed, ...ofTurns].map(warning),
   };
 };
@@ -124,7 +168,12 @@ export const EXTENSIONS = [...FORMATS.keys()].map((ending) => `.${ending}`).join
 
 /** Hidden files, and what editors and merges leave beside a file: `.#a.md`, `#a.md#`, `~$a.md`. */
 export function isIgnored(fileOrFolder: string): boolean {
-  return /^[.#~]/.test(fileOrFolder) || fileOrFolder === "node_modules" || fileOrFolder === "__MACOSX";
+  // Playwright names the bodies that it keeps beside a HAR file after their hashes.
+  return (
+    /^[.#~]|^[\da-f]{40}\.(?!md|ya?ml)/.test(fileOrFolder) ||
+    fileOrFolder === "node_modules" ||
+    fileOrFolder === "__MACOSX"
+  );
 }
 
 export function baseName(file: string): string {
@@ -149,7 +198,8 @@ export function isCodeFile(file: string): boolean {
 }
 
 function withNameWarnings(file: string, reading: FileReading): FileReading {
-  const taken = reading.scenarios.filter(({ name }) => faultKind(name));
+  // The keyword `disabled` switches follow-ups off whichever scenario answers, so a file of that name hides nothing.
+  const taken = reading.scenarios.filter(({ name }) => faultKind(name) && faultKind(name) !== disabled);
   const problems = taken.map(({ name }) =>
     fileError(file, `#${name} now picks this scenario, and not the fault of that name. Rename the file to have both.`),
   );

@@ -3,11 +3,14 @@ import { baseName, EXTENSIONS, isCodeFile, isIgnored, scenarioName } from "./rea
 
 /** Notes, media, backups, and what editors and systems leave in a folder. */
 const NO_ANSWER =
-  /^(readme|licen[cs]e|thumbs\.db$|desktop\.ini$|\d+$|_|#.*#$)|~$|\.(schema\.json|d\.ts|map|png|jpe?g|gif|webp|avif|svg|ico|mp[34]|wav|woff2?|bak|orig|rej|sw.|te?mp|crswap|part)$|\.tmp\.|_jb_/i;
+  /^(readme|licen[cs]e|thumbs\.db$|desktop\.ini$|\d+$|_|#.*#$)|~$|\.(schema\.json|d\.ts|map|png|jpe?g|gif|webp|avif|svg|ico|mp[34]|wav|woff2?|dat|bak|orig|rej|sw.|te?mp|crswap|part)$|\.tmp\.|_jb_/i;
 const MODULE = /\.[cm]?[jt]sx?$/i;
+
+export const UNPACK = "If it holds a HAR file, unpack it, and keep the files that come with it beside it.";
 
 function fixFor(base: string): string {
   if (base.startsWith("#")) return "Take the # out of its name.";
+  if (/\.zip$/i.test(base)) return UNPACK;
   const name = base.split(".")[0];
   if (MODULE.test(base)) return `To run it as a scenario, name it ${name}.scenario.js, .mjs or .ts.`;
   return `For an answer, name it ${name}.md. The endings that are read: ${EXTENSIONS}.`;

@@ -28,6 +28,8 @@ export interface Frame {
   /** Undefined if the text is not JSON. */
   value: unknown;
   line: number;
+  /** Its `event:` line, if it has one. */
+  fields?: string;
   /** The next frame follows with no blank line between. */
   unended?: boolean;
   /** It is the first of a list in a wrapper. Each such list was a reply of its own. */

@@ -28,7 +28,7 @@ export function createOrderCheck(report: Report): (event: RunEvent) => void {
     }
     if (event.type === "RUN_FINISHED" && run === "running") {
       for (const { kind, id } of open.values()) {
-        report("left-open", `The ${kind.label} "${id}" is still open at RUN_FINISHED. Send ${kind.end} first.`);
+        report("left-open", `The ${kind.label} "${id}" is still open at RUN_FINISHED. Send ${kind.end} first.`, id);
       }
     }
     if (isTerminal(event)) run = event.type;

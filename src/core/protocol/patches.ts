@@ -5,13 +5,41 @@ import type { RunEvent } from "./events.js";
 import type { Report } from "./rules.js";
 
 /** Applies a patch, to a copy unless `inPlace`, with the library and the checks that the reference client uses. */
-export function patched(document: unknown, patch: JsonPatch, inPlace = false): { value: unknown } | { error: string } {
+function patched(document: unknown, patch: JsonPatch, inPlace = false): { value: unknown } | { error: string } {
   try {
     // The library puts the patch's own objects into the result, where a later operation would change them.
     return { value: jsonPatch.applyPatch(document, structuredClone(patch), true, inPlace).newDocument };
   } catch (error) {
     const operation = error instanceof jsonPatch.JsonPatchError ? ` (${JSON.stringify(error.operation)})` : "";
     return { error: `${reasonOf(error).split("\n")[0]}${operation}` };
+  }
+}
+
+/** A value that takes patches. It is copied once and then changed in place, since a copy for each would take quadratic time. */
+export class PatchedValue {
+  value: unknown;
+  readonly #base: unknown;
+  readonly #applied: JsonPatch[] = [];
+
+  /** `base` is never changed. */
+  constructor(base: unknown) {
+    this.value = base;
+    this.#base = base;
+  }
+
+  /** Gives the reason if the patch does not apply. The value is then as it was, as in a client. */
+  apply(patch: JsonPatch): string | undefined {
+    const isOwnCopy = this.#applied.length > 0;
+    const outcome = patched(this.value ?? {}, patch, isOwnCopy);
+    if ("value" in outcome) {
+      this.value = outcome.value;
+      this.#applied.push(patch);
+      return undefined;
+    }
+    const mayBeHalfApplied = isOwnCopy && (patch.length > 1 || patch[0]?.op === "move");
+    const undone = mayBeHalfApplied && patched(this.#base ?? {}, this.#applied.flat());
+    if (undone && "value" in undone) this.value = undone.value;
+    return outcome.error;
   }
 }
 

@@ -5,7 +5,7 @@ const ERRORS = {
   "event-shape": "An event has the fields that its type requires, with the right types.",
   "first-event": "A stream begins with RUN_STARTED, or is a lone RUN_ERROR.",
   "run-overlap": "A run ends before the next one starts.",
-  "after-end": "Only a new run follows RUN_FINISHED or RUN_ERROR.",
+  "after-end": "Only a new run follows RUN_ERROR, and only a new run or a late RUN_ERROR follows RUN_FINISHED.",
   "already-open": "A message, tool call, step or subagent is started once.",
   "not-open": "Content and endings belong to something that has started.",
   "left-open": "Everything that has started is ended before RUN_FINISHED.",
@@ -86,5 +86,5 @@ export const RULE_PAGES: Record<Rule, string> = {
   skipped: "docs/check.md#captures",
 };
 
-/** Takes a message that says what is wrong and how to fix it. */
-export type Report = (rule: Rule, message: string) => void;
+/** Takes a message that says what is wrong and how to fix it, and the id of the item that it is about, if any. */
+export type Report = (rule: Rule, message: string, id?: string) => void;

@@ -1,12 +1,13 @@
 import type { Message, ToolCall } from "@ag-ui/core";
 import { createChunkExpander } from "./chunks.js";
 import { ownerOf, type RunEvent } from "./events.js";
-import { patched } from "./patches.js";
+import { PatchedValue } from "./patches.js";
 
 /** The messages that a client holds after the events so far. */
 export class Transcript {
   #messages = new Map<string, Message>();
   readonly #calls = new Map<string, ToolCall>();
+  readonly #activities = new WeakMap<Message, PatchedValue>();
   readonly #expand = createChunkExpander();
 
   constructor(history: Message[] = []) {
@@ -18,12 +19,22 @@ export class Transcript {
     return structuredClone([...this.#messages.values()]);
   }
 
+  addMessage(message: Message): void {
+    this.#open(message);
+  }
+
+  /** The messages themselves, which a later event may still change. */
+  finish(): Message[] {
+    return [...this.#messages.values()];
+  }
+
   add(event: RunEvent): void {
     for (const expanded of this.#expand(event)) this.#apply(expanded);
   }
 
   #replace(messages: Message[]): void {
-    this.#messages = new Map(structuredClone(messages).map((message) => [message.id, message]));
+    // Events replace a message's fields and never change what they hold, so a shallow copy is enough.
+    this.#messages = new Map(messages.map((message) => [message.id, { ...message }]));
   }
 
   #open(message: Message): Message {
@@ -69,8 +80,11 @@ export class Transcript {
         break;
       }
       case "ACTIVITY_DELTA": {
-        const outcome = held?.role === "activity" ? patched(held.content, event.patch) : undefined;
-        if (held && outcome && "value" in outcome) Object.assign(held, { content: outcome.value });
+        if (held?.role !== "activity") break;
+        const content = this.#activities.get(held) ?? new PatchedValue(held.content);
+        this.#activities.set(held, content);
+        content.apply(event.patch);
+        Object.assign(held, { content: content.value });
         break;
       }
       case "MESSAGES_SNAPSHOT":

@@ -18,8 +18,9 @@ function distanceOf({ recording, ids }: Replay, turn: Turn, part: number): numbe
 }
 
 /** Among the recordings of the turn that a request continues, finds the one whose reply is nearest to the request's. */
-export function fittingRecording(scenarios: ScenarioIndex, turn: Turn, choice: Choice): Choice {
-  if (!isReplay(choice.responder)) return choice;
+export function fittingRecording(scenarios: ScenarioIndex, asked: Turn, choice: Choice): Choice {
+  if (!asked.continuation || !isReplay(choice.responder)) return choice;
+  const turn = { ...asked, continuation: choice.continuation ?? asked.continuation };
   const recordings = [...scenarios.entries.values()].flatMap(({ scenario }) => {
     if (!isReplay(scenario)) return [];
     const part = partFor(scenario.recording, turn);

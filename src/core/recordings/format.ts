@@ -4,6 +4,7 @@ import { isRecord } from "../data/json.js";
 import { describeIssue } from "../data/validation.js";
 import { frameOf, hasType, NOT_JSON } from "../protocol/events.js";
 import { ROUTE_NAMES, type RouteName } from "../routes/turn.js";
+import type { Place } from "../scenarios/recorded-place.js";
 import { fold } from "../text/keywords.js";
 import { show } from "../text/messages.js";
 import { splitParts } from "./parts.js";
@@ -23,11 +24,15 @@ const RecordedRequest = z.looseObject({
 export type RecordedRequest = z.output<typeof RecordedRequest>;
 
 /** One turn. Its timing is in the events' timestamps. */
-export interface RecordedTurn {
+export interface RecordedTurn extends Place {
   route: RouteName;
   prompt: string;
-  /** Which user message of its thread it was, from 1. */
-  turn?: number;
+  /** Set when faults struck it, so that a recording of the same prompt without any comes first. */
+  hasFaults?: true;
+  /** Set for each turn after the first in a file that holds a whole thread. */
+  isLaterTurn?: true;
+  /** The pages of the MCP Apps that it shows, by their addresses. */
+  resources?: Record<string, unknown>;
   /** For each request of the turn, the milliseconds before its first event. */
   waits?: readonly number[];
   requests?: readonly RecordedRequest[];
@@ -50,8 +55,8 @@ function briefly(requests: readonly RecordedRequest[], events: readonly unknown[
 }
 
 /** JSON Lines: a line that says what picks the recording, then the events. */
-export function formatRecording({ route, prompt, turn, waits, requests, events }: RecordedTurn): string {
-  const header = { aguiMockRecording: RECORDING_VERSION, route, prompt, turn, waits };
+export function formatRecording({ route, prompt, requests, events, ...rest }: RecordedTurn): string {
+  const header = { aguiMockRecording: RECORDING_VERSION, route, prompt, ...rest };
   return [{ ...header, requests: requests && briefly(requests, events) }, ...events]
     .map((line) => `${withDigits(JSON.stringify(line))}\n`)
     .join("");
@@ -61,6 +66,13 @@ const Header = z.looseObject({
   aguiMockRecording: z.literal(RECORDING_VERSION),
   route: z.enum(ROUTE_NAMES),
   prompt: z.string(),
+  // A value of another type is passed over, because a file may have a field of that name that someone added by hand.
+  turn: z.number().optional().catch(undefined),
+  after: z.array(z.string()).optional().catch(undefined),
+  path: z.string().optional().catch(undefined),
+  agent: z.string().optional().catch(undefined),
+  hasFaults: z.boolean().optional().catch(undefined),
+  resources: z.record(z.string(), z.unknown()).optional().catch(undefined),
   waits: z.array(z.number()).default([]),
   requests: z.array(RecordedRequest).optional(),
 });
@@ -75,6 +87,11 @@ export function readHeader(value: unknown): Header | string | undefined {
   }
   const { data, error } = Header.safeParse(value, { reportInput: true });
   return data ?? error.issues.map((issue) => describeIssue(issue)).join(" ");
+}
+
+/** The text of each turn in a file, which has several if it holds a whole thread. */
+export function turnsIn(text: string): string[] {
+  return text.split(/^(?=\{"aguiMockRecording":.*"isLaterTurn":true)/m);
 }
 
 const LONGEST_NAME = 48;

@@ -4,6 +4,7 @@ import { fromBase64 } from "../credentials/escapes.js";
 import { isRecord, parseOrText } from "../data/json.js";
 import { agentRoute } from "../routes/agent.js";
 import type { RouteName } from "../routes/turn.js";
+import { type Place, placeOf } from "../scenarios/recorded-place.js";
 import { freshIds } from "../text/ids.js";
 import { type Replies, repliesTo } from "./replies.js";
 
@@ -12,8 +13,8 @@ const Text = z.string().catch("");
 const Amount = z.number().catch(0);
 const Pairs = z.array(z.object({ name: Text, value: Text })).catch([]);
 const Body = z
-  .object({ text: Text, encoding: Text, mimeType: Text, size: Amount })
-  .catch({ text: "", encoding: "", mimeType: "", size: 0 });
+  .object({ text: Text, encoding: Text, mimeType: Text, size: Amount, _file: Text })
+  .catch({ text: "", encoding: "", mimeType: "", size: 0, _file: "" });
 
 export const HarEntry = z.object({
   startedDateTime: Text,
@@ -40,8 +41,7 @@ function pathOf({ request }: HarEntry): string {
 export interface Asked {
   route: RouteName;
   prompt: string;
-  /** Which user message of its thread this is, from 1. */
-  turn?: number;
+  place?: Place;
   /** The tool calls or interrupts that it answers, if it continues a turn. */
   answers?: string[];
   /** What it says to each of these tool calls and interrupts. */
@@ -67,11 +67,12 @@ export function askedIn(entry: HarEntry): Asked {
   try {
     const turn = agentRoute.read(body, {}, freshIds);
     const { prompt, number, continuation } = turn;
+    const place = placeOf({ ...turn, request: { path: pathOf(entry) } }, { entries: new Map() });
     const continuing = continuation && {
       answers: continuation.ids,
       repliesTo: (ids: string[]) => repliesTo(turn, ids),
     };
-    return { ...unknown, ...continuing, isRun, prompt, turn: number || undefined };
+    return { ...unknown, ...continuing, isRun, prompt, place: { ...place, turn: number || undefined } };
   } catch {
     // The reply to a body that the mock would refuse can still be checked, and played by name.
     return { ...unknown, isRun };

@@ -7,6 +7,7 @@ import type { Problem } from "../data/problem.js";
 import { type Frame, frameOf, hasType, isKnownEvent, NOT_JSON } from "../protocol/events.js";
 import type { Report } from "../protocol/rules.js";
 import { cleanText } from "../text/encoding.js";
+import { show } from "../text/messages.js";
 import { formatRecording } from "./format.js";
 import { credentialsIn } from "./har-credentials.js";
 import { type Asked, askedIn, HarEntry, textOf } from "./har-entries.js";
@@ -68,6 +69,11 @@ function replyIn(entry: HarEntry, { isRun }: Asked, report: Report): Frame[] {
   // A browser follows a redirect, and lists the second request too.
   if (status >= 300 && status < 400) return [];
   if (status >= 400) report("http", `was answered with HTTP ${status}, so it has no run.`);
+  else if (body === "" && content._file)
+    report(
+      "skipped",
+      `has its reply in the file ${show(content._file)}, which is not beside it. Put that file in the same folder.`,
+    );
   else if (body === "" && frames.length === 0)
     report("skipped", `has a reply that the browser did not keep, so it is left out. ${again}`);
   else if (/proto/i.test(content.mimeType)) report("skipped", "has a reply in protobuf, which is not read.");
@@ -121,8 +127,8 @@ function eventsOf({ entry }: Exchange): unknown[] {
   });
 }
 
-/** Finds the turns in a browser's network log, and makes a recording of each. */
-export function readHar(text: string): HarReading {
+/** Finds the turns in a browser's network log, and makes a recording of each. Playwright keeps bodies in attached files. */
+export function readHar(text: string, readAttached?: (name: string) => string | undefined): HarReading {
   const problems: Problem[] = [];
   const place = { line: 1, column: 1 };
   const refuse = (message: string): HarReading => ({
@@ -146,6 +152,8 @@ export function readHar(text: string): HarReading {
       report("skipped", 'lacks its "request" or its "response", so it is left out.');
       continue;
     }
+    for (const body of entry.request.method === "POST" ? [entry.request.postData, entry.response.content] : [])
+      if (body._file && body.text === "") Object.assign(body, { text: readAttached?.(body._file) ?? "", encoding: "" });
     const asked = askedIn(entry);
     credentials.push(credentialsIn(entry, asked.body));
     const frames = replyIn(entry, asked, report);
@@ -164,7 +172,7 @@ export function readHar(text: string): HarReading {
   // Firefox lists the requests in the order in which its panel is sorted.
   exchanges.sort((a, b) => Date.parse(a.entry.startedDateTime) - Date.parse(b.entry.startedDateTime) || 0);
   const turns = turnsOf(exchanges).map((turn) => {
-    const { route = "agent", prompt: question = "", turn: number, answers } = turn[0]?.asked ?? {};
+    const { route = "agent", prompt: question = "", place, answers } = turn[0]?.asked ?? {};
     // A turn whose start is missing must not be played as the answer to its question.
     const prompt = answers ? "" : hiding.text(question);
     const waits = turn.map(({ entry }) => Math.max(0, Math.round(entry.timings.wait)));
@@ -175,7 +183,7 @@ export function readHar(text: string): HarReading {
     }));
     return {
       prompt,
-      recording: formatRecording({ route, prompt, turn: number, waits, requests, events: runs.flat() }),
+      recording: formatRecording({ route, prompt, ...hiding.value(place), waits, requests, events: runs.flat() }),
     };
   });
   if (hasHidden) {

@@ -10,6 +10,8 @@ import { partFor, type Recording } from "./recording.js";
 
 /** An id may equal one of these by chance, as an interrupt that is named after its tool does. */
 const NEVER_AN_ID = /^(type|name|toolCallName|stepName|activityType|reason)$/;
+const isUnlikeData = (text: string): boolean =>
+  /^[a-z]+[-_]?\w*\d[\w-]*$/i.test(text) && text.length > 3 && text.length < DISTINCT;
 const STEM = /id_[^_]+(?=_[^_]+_[^_]+$)/;
 
 export interface Renamer {
@@ -94,7 +96,13 @@ export function createRenamer(recording: Recording, ids: RecordedIds, turn: Turn
 
   function renameLeaf(leaf: unknown, key: string, holder: object): unknown {
     if (typeof leaf !== "string" || key === "delta" || NEVER_AN_ID.test(key)) return leaf;
-    if (key === "" && leaf.length < DISTINCT) return leaf;
+    // State may be keyed by a message's id. A short one counts only if it is more than a word or a number.
+    if (key === "" && leaf.length < DISTINCT) return isUnlikeData(leaf) ? nameOf(leaf) : leaf;
+    if (isUnlikeData(leaf) && ids.known.has(leaf) && !/^(thread|run)_?id$/i.test(key)) return nameOf(leaf);
+    if ((key === "path" || key === "from") && "op" in holder)
+      return leaf.replace(/[^/]+/g, (part) =>
+        isUnlikeData(part) && ids.known.has(part) ? nameOf(part) : edited(part, editsIn(part)),
+      );
     const name = isId(holder, key) || /^(thread|run)_?id$/i.test(key) ? nameIn(key, leaf) : leaf;
     return name === leaf ? edited(leaf, editsIn(leaf)) : name;
   }

@@ -50,10 +50,11 @@ export function readRecording(name: string, file: string, text: string): Scenari
   const scenario: Scenario = {
     name,
     source: file,
+    isFromBackend: true,
     description,
     example: header?.prompt || undefined,
     when,
-    recorded: header && { prompt: fold(header.prompt), turn: header.turn },
+    recorded: header && { ...header, prompt: fold(header.prompt) },
     ...replaying(recording),
   };
   // A run that a fault broke off or replaced is incomplete on purpose.

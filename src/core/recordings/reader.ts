@@ -45,7 +45,8 @@ export function createReader(emit: (frame: Frame) => void, skip: Skip = () => {}
   }
 
   function flush(): void {
-    if (open) values.json(frameOf(open.text.trimEnd(), open.line), list !== undefined);
+    // Lines that were copied from the middle of a list end in commas.
+    if (open) values.json(frameOf(open.text.trimEnd().replace(/(?<=\}),$/, ""), open.line), list !== undefined);
     open = undefined;
     isJsonLines = !list && !values.isAtStart();
   }
@@ -55,7 +56,7 @@ export function createReader(emit: (frame: Frame) => void, skip: Skip = () => {}
     const goesOn = open !== undefined || text === "{" || (values.isAtStart() && /[{[,]$/.test(text));
     const value = add(text);
     if (goesOn) value.depth += bracketsOpenedBy(text);
-    if (value.depth <= 0 || whole.trimEnd() === "}") flush();
+    if (value.depth <= 0 || /^\},?$/.test(whole.trimEnd())) flush();
   }
 
   function takeLine(whole: string): void {

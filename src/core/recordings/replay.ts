@@ -94,7 +94,10 @@ export function replaying(recording: Recording): Replay {
       const frames = recording.parts[part]?.frames ?? [];
       const events = eventsFor(recording, ids(), frames, turn, newId);
       const gaps = gapsOf(frames, recording.header?.waits[part]);
-      yield frames.map((frame, index) => timedEvent(events[index], frame, gaps[index] ?? 0));
+      yield frames.map((frame, index) => ({
+        ...timedEvent(events[index], frame, gaps[index] ?? 0),
+        fields: frame.fields,
+      }));
     },
   };
 }

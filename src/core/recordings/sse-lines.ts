@@ -31,8 +31,9 @@ export interface SseLines {
 /** Joins "data:" lines into frames, also behind what a log or a progress meter puts before them. */
 export function createSseLines(emit: (frame: Frame) => void, skip: Skip): SseLines {
   let open: OpenFrame | undefined;
-  /** The prefix of the latest event. Behind another, "data:" may be a word in a sentence. */
+  /** Trust only the log prefix that the latest event had. After any other, "data:" may be prose. */
   let trusted = "";
+  let fields: string | undefined;
 
   function flush(unended?: boolean): void {
     if (!open) return;
@@ -40,8 +41,9 @@ export function createSseLines(emit: (frame: Frame) => void, skip: Skip): SseLin
     open = undefined;
     const frame = frameOf(text, line);
     if (prefix && looksLikeEvent(frame.value)) trusted = prefix;
-    if (prefix === "" || prefix === trusted) emit({ ...frame, unended });
+    if (prefix === "" || prefix === trusted) emit({ ...frame, unended, ...(fields && { fields }) });
     else passOver(`data: ${text}`, line, skip);
+    fields = undefined;
   }
 
   function add(data: string, line: number, prefix: string): void {
@@ -60,6 +62,7 @@ export function createSseLines(emit: (frame: Frame) => void, skip: Skip): SseLin
         add(text.slice(5).trimStart(), line, "");
         return true;
       }
+      if (text.startsWith("event:")) fields = `event: ${text.slice("event:".length).trim()}\n`;
       const row = PANEL_ROW.exec(text)?.[1];
       const at = row !== undefined || NO_PREFIX.test(text) ? -1 : text.search(DATA_FIELD);
       if (at > 0)

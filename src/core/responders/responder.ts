@@ -13,6 +13,8 @@ export interface Responder {
   faults?: Fault[];
   /** Set when events come at a backend's or a model's own pace, so that they cannot be read ahead. */
   live?: true;
+  /** Set when its events are a real backend's, live or recorded. They are sent as they are, and to trusted pages only. */
+  isFromBackend?: true;
   /** The whole run. No work starts until the first batch is asked for, and a fault may never ask. */
   respond(turn: Turn, context: RunContext): EventStream;
 }

@@ -1,9 +1,9 @@
 import type { Message, RunFinishedOutcome } from "@ag-ui/core";
 import * as z from "zod";
-import { bodyWarnings } from "./body-warnings.js";
-import { continuationOf } from "./continuation.js";
+import { continuationOf } from "../conversation/replies.js";
+import { messageText } from "../protocol/message-text.js";
 import { listOf, readFields } from "./http.js";
-import { type Ending, messageText, type Route } from "./turn.js";
+import type { Ending, Route } from "./turn.js";
 
 const EXAMPLE = '{"threadId": "t1", "runId": "r1", "messages": [{"id": "m1", "role": "user", "content": "Hello"}]}';
 
@@ -39,24 +39,25 @@ function outcomeOf(ending: Ending, isAgUi0: boolean): RunFinishedOutcome | undef
 
 export const agentRoute: Route = {
   name: "agent",
-  path: "/agent",
+  paths: ["/agent"],
+  history: "request",
   chunked: false,
+  wholeArguments: false,
   warmUp: [],
   fallback: "default",
-  pattern: /^\/agent\/?$/,
   read(input, params, newId) {
     const body = readFields(Body, input, EXAMPLE);
-    const warnings = bodyWarnings(body);
-    const madeUp = (field: "thread" | "run"): string => {
-      warnings.push(`The body has no ${field}Id, so one was made up. A real backend may refuse this body.`);
+    const madeUp: string[] = [];
+    const makeUp = (field: "thread" | "run"): string => {
+      madeUp.push(`${field}Id`);
       return newId(field);
     };
     const asked = body.messages.findLastIndex((message) => message.role === "user");
     return {
       route: agentRoute,
       prompt: messageText(body.messages[asked]),
-      threadId: body.threadId || body.thread_id || madeUp("thread"),
-      runId: body.runId || body.run_id || madeUp("run"),
+      threadId: body.threadId || body.thread_id || makeUp("thread"),
+      runId: body.runId || body.run_id || makeUp("run"),
       number: body.messages.filter((message) => message.role === "user").length,
       params,
       body,
@@ -65,10 +66,10 @@ export const agentRoute: Route = {
       state: body.state ?? undefined,
       isAgUi0: body.protocolVersion == null,
       continuation: continuationOf(body, asked),
-      warnings,
+      madeUp,
+      warnings: [],
     };
   },
-  open: () => [],
   close({ threadId, runId, isAgUi0 }, ending) {
     const result = ending.kind === "done" ? ending.result : undefined;
     return { type: "RUN_FINISHED", threadId, runId, result, outcome: outcomeOf(ending, isAgUi0) };

@@ -1,11 +1,12 @@
 import { type Message, PROTOCOL_VERSION, type ResumeEntry } from "@ag-ui/core";
+import { answerNameIn } from "../conversation/resume-ids.js";
 import { isRecord } from "../data/json.js";
 import type { RunEvent } from "../protocol/events.js";
-import { patched } from "../protocol/patches.js";
+import { PatchedValue } from "../protocol/patches.js";
 import { Transcript } from "../protocol/transcript.js";
 import type { NewId } from "../text/ids.js";
-import { ROUTES } from "./index.js";
-import { QUESTION, type RouteName, SURFACE_ACTIVITY } from "./turn.js";
+import { routeNamed } from "./index.js";
+import { type RouteName, SURFACE_ACTIVITY } from "./turn.js";
 
 export interface Question {
   path: string;
@@ -41,7 +42,7 @@ export class ChatClient {
   #threadId: string;
   #token: unknown;
   #transcript = new Transcript();
-  #state: unknown = {};
+  #state = new PatchedValue({});
   readonly #calls = new Map<string, string>();
   #interrupts: { id: string; message?: string; reason: string }[] = [];
   #isAsked = false;
@@ -58,7 +59,7 @@ export class ChatClient {
   }
 
   get state(): unknown {
-    return this.#state;
+    return structuredClone(this.#state.value);
   }
 
   /** What the last run is waiting for, in words. */
@@ -82,10 +83,10 @@ export class ChatClient {
   }
 
   ask(prompt: string): Question {
-    const { path = "", promptField } = ROUTES.find(({ name }) => name === this.route) ?? {};
+    const { paths, promptField, history } = routeNamed(this.route);
     if (!promptField) return this.#request([{ id: this.#newId("msg"), role: "user", content: prompt }]);
-    const thread = this.route === "follow-up" ? { conversationId: this.#threadId, conversationToken: this.#token } : {};
-    return { path: path.replace(/:\w+/g, "demo"), body: { [promptField]: prompt, ...thread } };
+    const thread = history === "thread" ? { conversationId: this.#threadId, conversationToken: this.#token } : {};
+    return { path: paths[0].replace(/:\w+/g, "demo"), body: { [promptField]: prompt, ...thread } };
   }
 
   /** The same thread, on the follow-up route. */
@@ -111,14 +112,11 @@ export class ChatClient {
     if (event.type === "RUN_STARTED") this.#threadId = event.threadId;
     if (event.type === "CUSTOM" && event.name === "header") this.#token ??= event.value?.conversationToken;
     if (event.type.startsWith("TEXT_") && "messageId" in event)
-      this.#isAsked = String(event.messageId).startsWith(`${QUESTION}_`);
+      this.#isAsked = answerNameIn(String(event.messageId)) !== undefined;
     if (event.type === "ACTIVITY_SNAPSHOT" && event.activityType === SURFACE_ACTIVITY)
       this.#action = firstAction(event.content);
-    if (event.type === "STATE_SNAPSHOT") this.#state = event.snapshot;
-    if (event.type === "STATE_DELTA") {
-      const outcome = patched(this.#state, event.delta);
-      if ("value" in outcome) this.#state = outcome.value;
-    }
+    if (event.type === "STATE_SNAPSHOT") this.#state = new PatchedValue(event.snapshot);
+    if (event.type === "STATE_DELTA") this.#state.apply(event.delta);
     if ("toolCallName" in event && event.toolCallId && event.toolCallName)
       this.#calls.set(event.toolCallId, event.toolCallName);
     if (event.type === "TOOL_CALL_RESULT") this.#calls.delete(event.toolCallId);
@@ -138,7 +136,7 @@ export class ChatClient {
     const ids = { threadId: this.#threadId, runId: this.#newId("run"), protocolVersion: PROTOCOL_VERSION };
     return {
       path: "/agent",
-      body: { ...ids, messages, state: this.#state, tools: [], context: [], forwardedProps: {}, resume },
+      body: { ...ids, messages, state: this.state, tools: [], context: [], forwardedProps: {}, resume },
     };
   }
 }

@@ -16,6 +16,10 @@ export interface MockRequest {
   origin?: string;
   /** Set when a command plays the turn, so that there is no UI to declare tools. */
   hasNoUi?: true;
+  /** The origin or host of the page that sent it, if that page is not trusted. */
+  untrustedPage?: string;
+  /** The fields of a body that is a form. */
+  form?: Record<string, unknown>;
   /** What may have changed the request on its way here. */
   warning?: string;
 }
@@ -23,7 +27,8 @@ export interface MockRequest {
 /** A reply that is not a stream. */
 export interface HttpReply {
   status: number;
-  headers: Record<string, string>;
+  /** A list is sent as one header for each of its values. */
+  headers: Record<string, string | string[]>;
   body: string;
 }
 
@@ -63,11 +68,20 @@ export function originOf(headers: MockRequest["headers"]): string | undefined {
   return isHost(host) ? `${/^https\b/i.test(String(protocol)) ? "https" : "http"}://${host}` : undefined;
 }
 
+/** Refuses an untrusted page. `what` is the thing that it may not use. */
+export function notTrusted({ untrustedPage = "" }: Pick<MockRequest, "untrustedPage">, what: string): HttpError {
+  const fix = "To trust it, start the mock with --allow-origin, or give the option allowOrigins.";
+  return new HttpError(403, "origin_not_allowed", `The origin ${show(untrustedPage)} may not use ${what}. ${fix}`);
+}
+
+/** One file of 20 MB, which is CopilotKit's limit, fits in base64. */
+export const MAX_BODY_BYTES = 32 * 1024 * 1024;
+
 export function tooLarge(): HttpError {
   return new HttpError(
     413,
     "body_too_large",
-    "The body is too large: the limit is 25 MB. Send less history or smaller attachments.",
+    "The body is too large: the limit is 32 MB. Send less history or smaller attachments.",
   );
 }
 

@@ -1,20 +1,28 @@
 import { isRecord, parseOrText } from "../data/json.js";
-import { percentDecoded } from "../text/encoding.js";
 import { show } from "../text/messages.js";
 import { agentRoute } from "./agent.js";
 import { answerRoute, followUpRoute } from "./answer.js";
 import { HttpError, type MockRequest, wrongMethod } from "./http.js";
+import { compilePath } from "./path-pattern.js";
 import type { Route, RouteName } from "./turn.js";
 
 export const ROUTES: readonly Route[] = [answerRoute, followUpRoute, agentRoute];
 
-export function routeAt(path: string): Route | undefined {
-  return ROUTES.find((route) => route.pattern.test(path));
+const MATCHERS = ROUTES.flatMap((route) => route.paths.map((path) => ({ route, match: compilePath(path) })));
+
+/** The route that has a path, with the values of the path's `:name` parts. */
+export function matchRoute(path: string): { route: Route; params: Record<string, string> } | undefined {
+  for (const { route, match } of MATCHERS) {
+    const params = match(path);
+    if (params) return { route, params };
+  }
+  return undefined;
 }
 
-export function paramsOf(route: Route, path: string): Record<string, string> {
-  const segments = Object.entries(route.pattern.exec(path)?.groups ?? {}).filter(([, segment]) => segment);
-  return Object.fromEntries(segments.map(([name, segment]) => [name, percentDecoded(segment)]));
+export const routeAt = (path: string): Route | undefined => matchRoute(path)?.route;
+
+export function routeNamed(name: RouteName): Route {
+  return ROUTES.find((route) => route.name === name) ?? agentRoute;
 }
 
 /** The line to change, for a request that a known client sends when it is set up nearly right. */
@@ -26,7 +34,7 @@ function adviceFor({ method, headers, body }: Partial<MockRequest>): string | un
   if ("operationName" in input)
     return 'This is GraphQL, as older CopilotKit versions send it. Update CopilotKit, and keep <CopilotKit runtimeUrl="…/api/copilotkit">.';
   if ("q" in input)
-    return `A body with "q" is for the answer routes. Change only the host of its URL: POST ${answerRoute.path}.`;
+    return `A body with "q" is for the answer routes. Change only the host of its URL: POST ${answerRoute.paths[0]}.`;
   const [wrapper] = Object.entries(input).find(([, value]) => isRecord(value) && "messages" in value) ?? [];
   return (
     wrapper && `"messages" is inside ${show(wrapper)}. Send it at the top of the body, as new HttpAgent({ url }) does.`
@@ -38,7 +46,7 @@ export function noSuchRoute(request: Pick<MockRequest, "method" | "path"> & Part
   const { method, path } = request;
   const advice = adviceFor(request);
   if (routeAt(path)) return wrongMethod(method, path, ["POST"], advice);
-  const routes = ROUTES.map((route) => `POST ${route.path}`).join(", ");
+  const routes = ROUTES.map((route) => `POST ${route.paths[0]}`).join(", ");
   const usual = `The routes are ${routes}, and any POST whose body has "messages". For any other, add a stub.`;
   return new HttpError(404, "not_found", `Nothing answers ${method} ${show(path)}. ${advice ?? usual}`);
 }

@@ -1,4 +1,5 @@
 import type { Interrupt, Message } from "@ag-ui/core";
+import type { Continuation } from "../conversation/replies.js";
 import { isRecord } from "../data/json.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { NewId } from "../text/ids.js";
@@ -7,37 +8,12 @@ import type { HttpReply, MockRequest } from "./http.js";
 export const ROUTE_NAMES = ["answer", "follow-up", "agent"] as const;
 export type RouteName = (typeof ROUTE_NAMES)[number];
 
-/** Begins the id of a tool call whose result the scenario gives itself. */
-export const OWN_CALL = "tool";
-
-/** Begins the id of a tool call that waits for approval. Its interrupt's id is the same, after INTERRUPT and `_`. */
-export const APPROVAL_CALL = `${OWN_CALL}_approval`;
-export const INTERRUPT = "int";
-/** Begins the id of an `ask` step's message. */
-export const QUESTION = "ask";
-/** Begins the id of an A2UI surface. */
-export const SURFACE = "surface";
 export const SURFACE_ACTIVITY = "a2ui-surface";
 
 const ROLES = ["user", "assistant", "system", "developer", "tool", "activity", "reasoning"];
 
 export function hasKnownRole({ role }: { role: string }): boolean {
   return ROLES.includes(role);
-}
-
-/** The resume id is the end of a tool call's or an interrupt's id. It says where the scenario goes on. */
-export function resumeIdOf(id: string): string {
-  return id.slice(id.lastIndexOf("_") + 1);
-}
-
-/** What a request brings back to a run that ended waiting. */
-export interface Continuation {
-  /** The tool calls or interrupts that it answers, the latest first. */
-  ids: string[];
-  reply: unknown;
-  status?: string;
-  /** When each id has a reply of its own: those, in the same order. */
-  replies?: { id: string; reply: unknown; status?: string }[];
 }
 
 /** What a scenario's earlier runs gathered, worked out from the messages. */
@@ -70,7 +46,15 @@ export interface Turn {
   shownHeaders?: readonly string[];
   /** From `#minimal` or `#extreme`. */
   argumentSize?: "minimal" | "extreme";
-  /** What the mock tolerated, but a real backend may not. */
+  /** The thread's first prompt, without its triggers. */
+  firstPrompt?: string;
+  /** The folded words of the prompt that picked the scenario. */
+  matchedWords?: string;
+  /** Maps the id of each earlier user message to the scenario that answered it, as far as the thread knows. */
+  answeredBy?(): ReadonlyMap<string, string>;
+  /** The ids that the body lacked, and that were made up. */
+  madeUp?: string[];
+  /** What the mock noticed while it chose who answers. */
   warnings: readonly string[];
 }
 
@@ -87,22 +71,24 @@ export type Ending =
 /** An HTTP contract: a body shape, and the events around a scenario. */
 export interface Route {
   name: RouteName;
-  /** As shown to users. */
-  path: string;
-  /** Matches its paths. Named groups become `params`. */
-  pattern: RegExp;
+  /** As Express writes them. The first is the one that is shown to users. */
+  paths: [string, ...string[]];
+  /** Where a turn's earlier messages are: nowhere as it begins a thread, in the mock's thread, or in the request. */
+  history: "none" | "thread" | "request";
   /** The body's field that holds the prompt, on a route that takes no `messages`. */
   promptField?: string;
   /** Text goes as TEXT_MESSAGE_CHUNK, not as START, CONTENT and END. */
   chunked: boolean;
+  /** A tool's arguments go as one delta. */
+  wholeArguments: boolean;
   /** Steps shown before a scenario that has none of its own. */
   warmUp: string[];
   /** The scenario for a prompt that picks none. */
   fallback: string;
   /** Throws an HttpError for a body that is not this route's. */
   read(body: unknown, params: Record<string, string>, newId: NewId): Omit<Turn, "request">;
-  /** The events after RUN_STARTED. */
-  open(turn: Turn, newId: NewId): RunEvent[];
+  /** The value of the `header` event that follows RUN_STARTED, on a route that has one. `own` is the scenario's part. */
+  header?(turn: Turn, own: Record<string, unknown>, newId: NewId): Record<string, unknown>;
   close(turn: Turn, ending: Exclude<Ending, { kind: "error" | "http" }>): RunEvent;
 }
 
@@ -112,16 +98,6 @@ export function historyOf({ messages }: Turn, newId: NewId): Message[] {
     const present = Object.entries(message).filter(([, value]) => value !== null);
     return { ...Object.fromEntries(present), id: message.id || newId("msg") } as Message;
   });
-}
-
-/** The text of a message. Some clients send it as `parts`, whose text is in `content`. */
-export function messageText(message: { content?: unknown; parts?: unknown } | undefined): string {
-  const content = message?.content || message?.parts;
-  if (!Array.isArray(content)) return typeof content === "string" ? content : "";
-  return content
-    .map((part) => (isRecord(part) && part.type === "text" ? (part.text ?? part.content) : undefined))
-    .filter((text) => typeof text === "string")
-    .join("\n");
 }
 
 /** The tools that the UI declares. */

@@ -13,6 +13,8 @@ export interface Known {
   /** Folded names. They are triggers too. */
   scenarios?: ReadonlySet<string>;
   fixtures?: ReadonlySet<string>;
+  /** The text of another file in a file's own folder, if it is there. */
+  readBeside?(file: string, name: string): string | undefined;
 }
 
 /** Takes `respond` out, and leaves an empty list of steps in its place. */

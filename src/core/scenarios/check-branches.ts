@@ -1,10 +1,11 @@
 import { fieldError, type Problem } from "../data/problem.js";
+import { placeholdersIn } from "../data/templates.js";
 import { checkShape, createStreamCheck } from "../protocol/check.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { Rule } from "../protocol/rules.js";
 import { agentRoute } from "../routes/agent.js";
 import type { Turn } from "../routes/turn.js";
-import { allSteps } from "../steps/index.js";
+import { allSteps, kindOf } from "../steps/index.js";
 import { HTTP_TOO_LATE, type RunOptions } from "../steps/play.js";
 import type { Step } from "../steps/types.js";
 import { readValue } from "../steps/values.js";
@@ -16,7 +17,7 @@ import { runScenario, type Script } from "./scenario.js";
 const MOST_PATHS = 256;
 
 const BODY = { threadId: "thread", runId: "run", protocolVersion: "1.0", messages: [] };
-const REQUEST = { method: "POST", path: agentRoute.path, query: new URLSearchParams(), headers: {}, body: "" };
+const REQUEST = { method: "POST", path: agentRoute.paths[0], query: new URLSearchParams(), headers: {}, body: "" };
 export const SAMPLE_TURN: Turn = {
   ...agentRoute.read(BODY, {}, freshIds),
   request: REQUEST,
@@ -24,24 +25,6 @@ export const SAMPLE_TURN: Turn = {
   number: 1,
   body: {},
 };
-
-/** These kinds of step always send legal events, in any order and nesting. */
-const SAFE = new Set([
-  "text",
-  "reasoning",
-  "tool",
-  "tools",
-  "interrupt",
-  "ask",
-  "a2ui",
-  "if",
-  "state",
-  "custom",
-  "ui",
-  "mcp",
-  "wait",
-  "error",
-]);
 
 type Complain = (step: Step | undefined, rule: Rule | undefined, message: string) => void;
 
@@ -52,8 +35,8 @@ interface Branch {
 
 /** Plays every branch of a scenario, through all its turns, and reports what breaks the protocol. */
 export function checkBranches(script: Script): Problem[] {
-  if (script.definition.unchecked || [...script.kinds].every((kind) => SAFE.has(kind))) return [];
   const paths = new Map([...allSteps(script.definition)].map(({ step, path }) => [step, path]));
+  if (script.definition.unchecked || [...paths.keys()].every((step) => kindOf(step)?.isAlwaysLegal)) return [];
   const errors = new Map<string, Problem>();
   const complain: Complain = (step, rule, problem) => {
     const path = (step && paths.get(step)) ?? ["steps"];
@@ -74,8 +57,6 @@ export function checkBranches(script: Script): Problem[] {
   return [...errors.values()];
 }
 
-const waitsForUser = (step: Step | undefined): boolean => !!step && ("ask" in step || "a2ui" in step);
-
 /** Follows `plan` at the first branches and `then` at the rest. Returns the choices that it met. */
 function playConversation(script: Script, plan: boolean[], complain: Complain): Branch[] {
   const choices: Branch[] = [];
@@ -83,11 +64,10 @@ function playConversation(script: Script, plan: boolean[], complain: Complain): 
   let current: Step | undefined;
   // The step that opened an item is the one to blame when it is left open.
   const openers = new Map<string, Step>();
-  const check = createStreamCheck((rule, message) => {
+  const check = createStreamCheck((rule, message, id = "") => {
     // What a placeholder holds is not known until the request comes.
-    if (rule === "patch" && message.includes("{{")) return;
-    const opener = rule === "left-open" ? openers.get(/"(.*)"/s.exec(message)?.[1] ?? "") : undefined;
-    complain(opener ?? current, rule, message);
+    if (rule === "patch" && placeholdersIn(current).length > 0) return;
+    complain((rule === "left-open" && openers.get(id)) || current, rule, message);
   });
 
   function inspect(event: RunEvent): void {
@@ -138,7 +118,8 @@ function playConversation(script: Script, plan: boolean[], complain: Complain): 
         const outcome = output.type === "RUN_FINISHED" ? output.outcome : undefined;
         waits =
           outcome?.type === "interrupt" ||
-          (outcome?.type === "success" && (!!outcome.pendingToolCallIds || waitsForUser(current)));
+          (outcome?.type === "success" &&
+            (!!outcome.pendingToolCallIds || !!(current && kindOf(current)?.waitsForUser)));
       }
     } catch (error) {
       if (!(error instanceof ReplyInstead)) throw error;

@@ -1,18 +1,16 @@
 import { distance } from "fastest-levenshtein";
+import type { Continuation } from "../conversation/replies.js";
 import { fitsKept } from "../credentials/hidden.js";
-import { fileError, type Problem } from "../data/problem.js";
 import type { Responder } from "../responders/responder.js";
 import { HttpError } from "../routes/http.js";
-import { ROUTES } from "../routes/index.js";
-import type { Continuation, Turn } from "../routes/turn.js";
-import { fold } from "../text/keywords.js";
+import type { Turn } from "../routes/turn.js";
+import { fold, hasKeyword } from "../text/keywords.js";
 import { didYouMean, show } from "../text/messages.js";
-import { LONGEST_MATCHED, type TimeLimit } from "../text/patterns.js";
-import { SAMPLE_TURN } from "./check-branches.js";
-import { type Match, Picker } from "./picker.js";
+import { LONGEST_MATCHED } from "../text/patterns.js";
+import type { Match, Picker } from "./picker.js";
+import { nearness, placeOf } from "./recorded-place.js";
 import type { Scenario } from "./scenario.js";
-import { type Entry, FALLBACKS, type ScenarioIndex } from "./scenario-index.js";
-import { readTriggers } from "./triggers.js";
+import type { Entry, ScenarioIndex } from "./scenario-index.js";
 
 /** Who answers a turn. */
 export interface Choice {
@@ -24,6 +22,8 @@ export interface Choice {
   warning?: string;
   /** What the prompt's slots or groups hold, when its words made the choice. */
   match?: Record<string, string>;
+  /** The scenario's own words that the prompt has. */
+  words?: string;
   /** What the scenario goes on from, when that is not all that the request brings. */
   continuation?: Continuation;
 }
@@ -45,29 +45,53 @@ export function named(scenarios: ScenarioIndex, name: string, where: string): Ch
 export function matched(picker: Picker, turn: Turn): Choice {
   const recording = recordingOf(picker.scenarios, turn);
   if (recording) return { responder: recording, why: "recorded prompt", by: "words" };
-  const entries = [...picker.scenarios.entries.values()].filter((entry) => appliesTo(entry, turn));
-  const ranked = picker.wordMatches(entries, turn.prompt).sort(byRank);
-  const best = ranked.find(
+  let answered: Set<string> | undefined;
+  const hasAnswered = (name: string): boolean => {
+    answered ??= new Set([...(turn.answeredBy?.().values() ?? [])].map(fold));
+    return answered.has(fold(name));
+  };
+  const entries = [...picker.scenarios.entries.values()].filter(
+    (entry) =>
+      appliesTo(entry, turn) && (entry.when?.after === undefined || [entry.when.after].flat().some(hasAnswered)),
+  );
+  const best = bestOf(
+    picker.wordMatches(entries, turn.prompt, turn.route.name),
     ({ entry, captured }) => !entry.when?.if || picker.holds(entry.when.if, entry, { ...turn, match: captured }),
   );
-  if (best) return { responder: best.entry.scenario, why: best.why, by: "words", match: best.captured };
+  if (best)
+    return { responder: best.entry.scenario, why: best.why, by: "words", match: best.captured, words: best.words };
   return { ...named(picker.scenarios, turn.route.fallback, "The route"), why: "no keyword", by: "nothing" };
 }
 
-function appliesTo({ routes, when }: Entry, { route, number }: Turn): boolean {
-  return routes.includes(route.name) && (when?.turn ?? number) === number;
+/** The highest match that holds. A tester's word gives way to a user's scenario whose own words have it. */
+export function bestOf(matches: Match[], holds: (match: Match) => boolean): Match | undefined {
+  const ranked = matches.toSorted(byRank);
+  const best = ranked.find(holds);
+  if (!best?.entry.isTesterWord) return best;
+  const hasWord = ({ entry, words }: Match): boolean =>
+    !entry.bundled && !entry.isTesterWord && hasKeyword(words, best.words);
+  return ranked.find((match) => hasWord(match) && holds(match)) ?? best;
 }
 
-function recordingOf({ entries }: ScenarioIndex, turn: Turn): Scenario | undefined {
+export function appliesTo(
+  { routes, when, isByNameOnly }: Entry,
+  { route, number }: Pick<Turn, "route" | "number">,
+): boolean {
+  return !isByNameOnly && routes.includes(route.name) && (when?.turn ?? number) === number;
+}
+
+function recordingOf(scenarios: ScenarioIndex, turn: Turn): Scenario | undefined {
+  const { entries } = scenarios;
   const candidates = [...entries.values()].filter((entry) => entry.scenario.recorded && appliesTo(entry, turn));
   if (candidates.length === 0 || turn.prompt.length > LONGEST_MATCHED) return undefined;
   const folded = fold(turn.prompt);
   const recordings = candidates
     .map(({ scenario }) => scenario)
     .filter(({ recorded }) => folded && fitsKept(recorded?.prompt, folded));
-  // Of several recordings of one prompt, `record` gives the latest the highest number.
-  recordings.sort((a, b) => b.name.localeCompare(a.name, "en", { numeric: true }));
-  return recordings.find(({ recorded }) => recorded?.turn === turn.number) ?? recordings[0];
+  const place = recordings.length > 1 ? placeOf(turn, scenarios) : {};
+  const rankOf = ({ recorded }: Scenario): number => nearness(recorded ?? {}, place) - (recorded?.hasFaults ? 0.5 : 0);
+  // Of several recordings of one prompt in one place, `record` gives the latest the highest number.
+  return recordings.sort((a, b) => rankOf(b) - rankOf(a) || b.name.localeCompare(a.name, "en", { numeric: true }))[0];
 }
 
 function byRank(a: Match, b: Match): number {
@@ -77,6 +101,7 @@ function byRank(a: Match, b: Match): number {
     Number(a.entry.takesAnyPrompt) - Number(b.entry.takesAnyPrompt) ||
     Number(a.entry.bundled) - Number(b.entry.bundled) ||
     b.length - a.length ||
+    Number(!a.entry.when?.after) - Number(!b.entry.when?.after) ||
     Number(!a.entry.when?.if) - Number(!b.entry.when?.if) ||
     (fold(a.entry.scenario.name) < fold(b.entry.scenario.name) ? -1 : 1)
   );
@@ -99,25 +124,4 @@ export function noMatch({ scenarios }: Picker, turn: Turn): HttpError {
   const hint = `${near.length > 0 ? "Near" : "Some"} keywords: ${(near.length > 0 ? near : keywords).slice(0, 8).map(show).join(", ")}.`;
   const message = `No scenario matches ${show(turn.prompt)} on the ${turn.route.name} route, and strict is on. ${hint}`;
   return new HttpError(404, "no_match", message);
-}
-
-/** Warns of each of the user's scenarios whose `example` picks another. */
-export function exampleProblems(scenarios: ScenarioIndex, timeLimit?: TimeLimit): Problem[] {
-  const picker = new Picker(scenarios, timeLimit);
-  return [...scenarios.entries.values()].flatMap(({ scenario, bundled, routes, when }): Problem[] => {
-    const { name, example, source, recorded } = scenario;
-    const route = ROUTES.findLast((one) => routes.includes(one.name));
-    if (bundled || recorded || example === undefined || !route || FALLBACKS.includes(name)) return [];
-    const { prompt, name: typed } = readTriggers(example, scenarios);
-    // An example is only a prompt, so conditions on the request are taken to hold for it alone.
-    const turn = { ...SAMPLE_TURN, route, number: when?.turn ?? 1 };
-    const rivals = [...scenarios.entries.values()].filter(
-      (entry) => entry.scenario === scenario || (appliesTo(entry, turn) && !entry.when?.if),
-    );
-    const matches = typed ? [] : picker.wordMatches(rivals, prompt).sort(byRank);
-    const picked = typed ?? matches[0]?.entry.scenario.name ?? route.fallback;
-    if (fold(picked) === fold(name)) return [];
-    const message = `its example ${show(example)} picks ${show(picked)}. Change the example or the keywords.`;
-    return [{ ...fileError(source, message), severity: "warning" }];
-  });
 }

@@ -1,8 +1,10 @@
 // What a scenario of the right shape can still get wrong.
 import { fieldError, type Path, type Problem } from "../data/problem.js";
 import { placeholdersIn } from "../data/templates.js";
+import { ROUTES } from "../routes/index.js";
 import type { Condition } from "../steps/conditions.js";
 import { allSteps, type Placed } from "../steps/index.js";
+import { SECOND_HEADER } from "../steps/plain.js";
 import { didYouMean, show } from "../text/messages.js";
 import type { CheckedDefinition } from "./schema.js";
 
@@ -72,9 +74,16 @@ function stepMistakes({ step, path }: Placed, next: Placed | undefined, fixtures
   return [warning(path, message)];
 }
 
+function headerMistakes({ when }: CheckedDefinition, steps: Placed[]): Problem[] {
+  const routes = ROUTES.filter(({ name }) => [when?.routes ?? name].flat().includes(name));
+  if (!routes.some(({ header }) => header)) return [];
+  const headers = steps.filter(({ step }) => "custom" in step && step.custom === "header");
+  return headers.map(({ path }) => warning(path, `this step ${SECOND_HEADER}`));
+}
+
 /** `fixtures` names those that exist, if that is known. */
 export function findMistakes(definition: CheckedDefinition, fixtures?: ReadonlySet<string>): Problem[] {
   const steps = [...allSteps(definition)];
   const ofSteps = steps.flatMap((placed, index) => stepMistakes(placed, steps[index + 1], fixtures));
-  return [...pickMistakes(definition), ...answerMistakes(steps), ...ofSteps];
+  return [...pickMistakes(definition), ...answerMistakes(steps), ...headerMistakes(definition, steps), ...ofSteps];
 }

@@ -1,5 +1,5 @@
 import { visibleHeaders } from "../routes/http.js";
-import type { Turn } from "../routes/turn.js";
+import type { RouteName, Turn } from "../routes/turn.js";
 import { type Condition, scenarioHolds } from "../steps/conditions.js";
 import { createFiller } from "../steps/placeholders.js";
 import { valuesOf } from "../steps/values.js";
@@ -21,6 +21,8 @@ export interface Match {
   entry: Entry;
   length: number;
   why: string;
+  /** The words that the scenario's author wrote, folded. */
+  words: string;
   captured: Record<string, string>;
 }
 
@@ -30,6 +32,13 @@ const SHORT_PROMPT = 500;
 function groupsOf(found: RegExpExecArray): Record<string, string> {
   const groups = [...found.entries(), ...Object.entries(found.groups ?? {})];
   return Object.fromEntries(groups.filter(([, text]) => text !== undefined));
+}
+
+/** The matched words that the pattern spells out. Whatever a `.*` takes is not the scenario's own. */
+function wordsOfPattern({ when }: Entry, [matched]: RegExpExecArray): string {
+  const source = fold(when?.pattern ?? "");
+  const words = fold(matched.slice(0, SHORT_PROMPT)).match(/\p{L}+/gu) ?? [];
+  return words.filter((word) => source.includes(word)).join(" ");
 }
 
 /** Tests scenarios against one request. Its patterns share one allowance of time. */
@@ -45,7 +54,7 @@ export class Picker {
   }
 
   /** Every keyword and pattern of these scenarios that a prompt has. A scenario's matches share what they capture. */
-  wordMatches(entries: Entry[], whole: string): Match[] {
+  wordMatches(entries: Entry[], whole: string, route: RouteName): Match[] {
     const prompt = whole.slice(0, LONGEST_MATCHED);
     const [folded, tidy] = [fold(prompt), normalized(prompt)];
     const patterned = entries.filter(({ pattern }) => pattern);
@@ -55,17 +64,22 @@ export class Picker {
 
     return entries.flatMap((entry) => {
       const matches: Match[] = [];
-      const add = (length: number, why: string, captured = {}): number =>
-        matches.push({ entry, length, why, captured });
-      if (entry.takesAnyPrompt) add(0, "condition");
-      for (const needle of entry.needles) if (hasKeyword(folded, needle)) add(needle.length, `keyword "${needle}"`);
+      const add = (length: number, why: string, words: string, captured = {}): number =>
+        matches.push({ entry, length, why, words, captured });
+      const addKeyword = (needle: string): unknown =>
+        hasKeyword(folded, needle) && add(needle.length, `keyword "${needle}"`, needle);
+      const found = entry.pattern && outcomes.next().value;
+      entry.nameNeedles.forEach(addKeyword);
+      if (entry.nameNeedles.length > 0 && ![entry.when?.routes ?? route].flat().includes(route)) return matches;
+      if (entry.takesAnyPrompt) add(0, entry.when?.if ? "condition" : "after an earlier answer", "");
+      entry.needles.forEach(addKeyword);
       for (const keyword of entry.slotKeywords) {
         const captured = captureSlots(keyword, tidy);
-        if (captured) add(keyword.length, `keyword "${keyword.written}"`, captured);
+        if (captured) add(keyword.length, `keyword "${keyword.written}"`, fold(keyword.written), captured);
       }
-      const found = entry.pattern && outcomes.next().value;
       if (found === TOO_SLOW) this.#skip(entry, `its pattern took too long. ${SLOW_PATTERN_ADVICE}`);
-      else if (found) add(found[0].length, `pattern ${entry.when?.pattern}`, groupsOf(found));
+      else if (found)
+        add(found[0].length, `pattern ${entry.when?.pattern}`, wordsOfPattern(entry, found), groupsOf(found));
       if (matches.length < 2) return matches;
       const captured = Object.assign({}, ...matches.sort((a, b) => a.length - b.length).map((one) => one.captured));
       return matches.map((one) => ({ ...one, captured }));

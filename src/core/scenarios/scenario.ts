@@ -4,7 +4,6 @@ import { matchesType } from "../faults/places.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { Responder, RunContext } from "../responders/responder.js";
 import type { Turn } from "../routes/turn.js";
-import { sendsAction } from "../steps/a2ui.js";
 import { allSteps, kindOf } from "../steps/index.js";
 import { createContext, type RunOptions, wholeRun } from "../steps/play.js";
 import type { Step } from "../steps/types.js";
@@ -13,7 +12,8 @@ import { milliseconds } from "../text/duration.js";
 import { fingerprint, type NewId, seededRandom } from "../text/ids.js";
 import { fold } from "../text/keywords.js";
 import { reasonOf, show, stackOf } from "../text/messages.js";
-import { findResumePath } from "./resume.js";
+import type { Place } from "./recorded-place.js";
+import { findResumePath } from "./resume-path.js";
 import type { CheckedDefinition } from "./schema.js";
 
 /** One file in a responses folder, or one given in code: a responder, with what picks it. */
@@ -26,8 +26,8 @@ export interface Scenario extends Responder, Pick<CheckedDefinition, "descriptio
   scriptFor?(turn: Turn): Promise<Script>;
   /** Its steps. A recording has none, and neither has a function. */
   script?: Script;
-  /** For a recording: the whole prompt that picks it, folded, and which user message of its thread that was. */
-  recorded?: { prompt: string; turn: unknown };
+  /** For a recording: the whole prompt that picks it, folded, and where that was asked. */
+  recorded?: Place & { prompt: string; hasFaults?: boolean };
 }
 
 /** A scenario unless there is an error among the problems. */
@@ -51,9 +51,9 @@ export function compile(name: string, definition: CheckedDefinition, suffix = ""
   for (const { step, path, stepPath, isFollowed } of allSteps(definition)) {
     const kind = kindOf(step);
     if (kind) script.kinds.add(kind.name);
-    if (!kind?.answerable || ("a2ui" in step && !(isFollowed && sendsAction(step)))) continue;
-    // With the tool's name in it, an edit that moves the steps gives an unknown id and not a wrong place.
-    const label = "tool" in step ? step.tool : "ask" in step ? `ask ${step.as}` : kind.name;
+    // With a label such as the tool's name in it, an edit that moves the steps gives an unknown id and not a wrong place.
+    const label = kind?.resumeLabel?.(step, isFollowed);
+    if (label === undefined) continue;
     script.resumePoints.set(step, {
       resumeId: fingerprint(JSON.stringify([fold(name), path, label])) + suffix,
       stepPath,
@@ -65,14 +65,27 @@ export function compile(name: string, definition: CheckedDefinition, suffix = ""
 /** One run of a script. `stepPath` leads to the step that waited, when the run continues an earlier one. */
 export function runScenario(script: Script, options: RunOptions, stepPath: Step[] = []): Iterable<StepOutput> {
   const { definition, kinds, resumePoints } = script;
-  const { steps, result } = definition;
+  const { steps, header, citations, result } = definition;
   const usage = definition.usage && [definition.usage].flat();
   const context = createContext({ ...options, resumePoints, needsTranscript: kinds.has("messages") });
   const play = (): Iterable<StepOutput> => {
     context.stepPath.push(...stepPath);
     return context.play(steps);
   };
-  return wholeRun(context, play, { result, usage, warmUp: !kinds.has("step") && !("error" in (steps[0] ?? {})) });
+  return wholeRun(context, play, { header, citations, result, usage, warmUp: takesWarmUp(script) });
+}
+
+/** Whether the route's own steps come first. They do not if the scenario has steps of its own, or fails at once. */
+function takesWarmUp({ kinds, definition }: Script): boolean {
+  return !kinds.has("step") && !("error" in (definition.steps[0] ?? {}));
+}
+
+/** The names of the steps that a scenario may send on a route, or undefined if only a run can tell. */
+export function stepNamesOf({ script }: Scenario, route: Turn["route"]): string[] | undefined {
+  if (!script || script.kinds.has("event")) return undefined;
+  const names = [...allSteps(script.definition)].flatMap(({ step }) => ("step" in step ? step.step : []));
+  if (names.some((name) => name.includes("{{"))) return undefined;
+  return takesWarmUp(script) ? route.warmUp : names;
 }
 
 export const SCENARIO_FAILED = "SCENARIO_FAILED";

@@ -5,9 +5,10 @@ import { fieldError, type Path, type Problem } from "../data/problem.js";
 import { fields, validate } from "../data/validation.js";
 import { FaultError, parseFaults } from "../faults/parse.js";
 import { ROUTE_NAMES } from "../routes/turn.js";
+import { Citations } from "../steps/citations.js";
 import { Condition } from "../steps/conditions.js";
 import { kindOf, STEP_KINDS, STEP_LISTS } from "../steps/index.js";
-import { oneOrList, Steps } from "../steps/parts.js";
+import { JsonObject, Name, oneOrList, Steps } from "../steps/parts.js";
 import type { Step } from "../steps/types.js";
 import type { ScenarioValues } from "../steps/values.js";
 import { Duration } from "../text/duration.js";
@@ -17,19 +18,25 @@ import { compilePattern } from "../text/patterns.js";
 const Keyword = z.union([z.string().regex(/\S/, "a keyword that is not empty"), z.number()]);
 const Route = z.enum(ROUTE_NAMES);
 
+const Keywords = z
+  .union([Keyword, z.array(Keyword)], "a word, or a list of words")
+  .optional()
+  .describe(
+    "Whole words or phrases that pick this scenario, in any letter case: a list, or one line with commas. A {slot} captures text. [] means: by name only.",
+  );
+
 export const When = fields({
-  keywords: z
-    .union([Keyword, z.array(Keyword)], "a word, or a list of words")
-    .optional()
-    .describe(
-      "Whole words or phrases that pick this scenario, in any letter case: a list, or one line with commas. A {slot} captures text. [] means: by name only.",
-    ),
+  keywords: Keywords,
   pattern: z
     .string()
     .refine((source) => source !== "" && compilePattern(source) !== undefined, "a valid regular expression")
     .optional()
     .describe("A regular expression that picks this scenario. Letter case is ignored."),
   if: Condition.optional().describe("A condition that must hold too. Alone, it matches any prompt."),
+  after: z
+    .union([Name, z.array(Name).min(1)], "a scenario's name, or a list of names")
+    .optional()
+    .describe("Match only in a thread in which one of these scenarios has answered. Alone, it matches any prompt."),
   routes: z
     .union([Route, z.array(Route)], `a list of some of ${ROUTE_NAMES.join(", ")}`)
     .optional()
@@ -42,13 +49,18 @@ export const ScenarioFields = fields({
   $schema: z.string().optional(),
   description: z.string().optional().describe("One line, shown in lists."),
   example: z.string().optional().describe("A prompt that picks this scenario."),
+  keywords: Keywords.describe("Short for when.keywords."),
   when: When.optional().describe("What picks this scenario. Default: its name, with hyphens read as spaces."),
   delay: Duration.optional().describe("The time between events, such as 30ms. Default: a human-looking pace."),
   faults: z
     .union([z.string(), z.array(z.string())], 'faults without their #, such as "slow split"')
     .optional()
     .describe('Faults for every run of this scenario, such as "slow split".'),
+  header: JsonObject.optional().describe(
+    "On the answer routes, fields for the header event, such as { followUpEnabled: false }.",
+  ),
   steps: Steps,
+  citations: Citations.optional().describe("Sources, each with a title and a url. They are sent after the text."),
   result: z.unknown().optional().describe("Replaces the result of RUN_FINISHED."),
   usage: oneOrList(fields(TokenUsageSchema.shape))
     .optional()
@@ -106,7 +118,11 @@ function validateHolder<T extends object>(
 }
 
 /** Checks the shape of a scenario, and reports every error. */
-export function validateScenario(value: unknown): { definition?: CheckedDefinition; errors: Problem[] } {
+export function validateScenario(given: unknown): { definition?: CheckedDefinition; errors: Problem[] } {
+  // YAML reads a field with nothing after its colon as null.
+  const isBlank = ([field, text]: [string, unknown]): boolean =>
+    text === null && ["description", "example"].includes(field);
+  const value = isRecord(given) ? Object.fromEntries(Object.entries(given).filter((entry) => !isBlank(entry))) : given;
   const errors: Problem[] = [];
   const definition = validateHolder(ScenarioFields, value, [], errors);
   try {
@@ -115,5 +131,9 @@ export function validateScenario(value: unknown): { definition?: CheckedDefiniti
     if (!(error instanceof FaultError)) throw error;
     errors.push(fieldError(["faults"], `faults: ${error.message}`));
   }
-  return errors.length > 0 ? { errors } : { definition, errors };
+  if (!definition || errors.length > 0) return { errors };
+  const { keywords, ...rest } = definition;
+  if (keywords === undefined) return { definition, errors };
+  if (rest.when?.keywords === undefined) return { definition: { ...rest, when: { ...rest.when, keywords } }, errors };
+  return { errors: [fieldError(["keywords"], 'keywords is short for "when.keywords", which is given too. Keep one.')] };
 }

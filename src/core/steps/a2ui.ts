@@ -1,7 +1,8 @@
 import * as z from "zod";
+import { SURFACE } from "../conversation/resume-ids.js";
 import { isRecord, parseOrText } from "../data/json.js";
 import { fields } from "../data/validation.js";
-import { SURFACE, SURFACE_ACTIVITY, type Turn } from "../routes/turn.js";
+import { SURFACE_ACTIVITY, type Turn } from "../routes/turn.js";
 import type { StepKind } from "./context.js";
 import { JsonObject, Name } from "./parts.js";
 
@@ -17,7 +18,7 @@ export const A2uiStep = fields({
 });
 
 /** A `functionCall` action stays in the browser, so no request would ever answer it. */
-export function sendsAction({ a2ui: components }: z.output<typeof A2uiStep>): boolean {
+function sendsAction({ a2ui: components }: z.output<typeof A2uiStep>): boolean {
   return components.some(({ action }) => action != null && !(isRecord(action) && "functionCall" in action));
 }
 
@@ -34,7 +35,9 @@ export const a2ui: StepKind<z.output<typeof A2uiStep>> = {
   description:
     "An A2UI surface of these components, with optional `data` and `catalogId`. If one has an `action` and steps follow, the run ends, and they answer the user's action.",
   schema: A2uiStep,
-  answerable: true,
+  isAlwaysLegal: true,
+  waitsForUser: true,
+  resumeLabel: (step, isFollowed) => (isFollowed && sendsAction(step) ? "a2ui" : undefined),
   *play(step, context) {
     const { fill, newId } = context;
     const waits = context.isAnswerable(step);

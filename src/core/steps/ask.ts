@@ -1,6 +1,6 @@
 import * as z from "zod";
+import { noteOfAnswer, QUESTION } from "../conversation/resume-ids.js";
 import { fields } from "../data/validation.js";
-import { QUESTION } from "../routes/turn.js";
 import type { StepKind } from "./context.js";
 import { say } from "./text.js";
 
@@ -14,19 +14,16 @@ export const AskStep = fields({
     .optional(),
 });
 
-/** The `as` in the id of a question's message, which is empty if it has none. Undefined for any other id. */
-export function answerNameIn(messageId: string): string | undefined {
-  return new RegExp(`^${QUESTION}_[^_]+_(.*)[.]`).exec(messageId)?.[1];
-}
-
 export const ask: StepKind<z.output<typeof AskStep>> = {
   name: "ask",
   description:
     "Says a question and ends the run. The next user message goes on here, as `answers.NAME` for `as: NAME`.",
   schema: AskStep,
-  answerable: true,
+  isAlwaysLegal: true,
+  waitsForUser: true,
+  resumeLabel: (step) => `ask ${step.as}`,
   *play(step, context) {
-    const messageId = context.resumableId(QUESTION, step, `${step.as ?? ""}.`);
+    const messageId = context.resumableId(QUESTION, step, noteOfAnswer(step.as));
     yield* say(context.deltas(context.fill.text(step.ask)), context, messageId);
     context.ending = { kind: "user" };
   },

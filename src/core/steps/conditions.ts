@@ -1,10 +1,11 @@
 import * as z from "zod";
+import { LongInteger } from "../data/exact-json.js";
 import { isRecord } from "../data/json.js";
 import { fold } from "../text/keywords.js";
 import { didYouMean, show } from "../text/messages.js";
 import { compilePattern, LONGEST_MATCHED, SLOW_PATTERN_ADVICE, TOO_SLOW, type TryPatterns } from "../text/patterns.js";
 import type { Filler } from "./placeholders.js";
-import { readValue, type ScenarioValues, VALUE_NAMES } from "./values.js";
+import { REQUEST_PREFIX, readValue, type ScenarioValues, VALUE_NAMES } from "./values.js";
 
 /** Each named value must equal the one given, or pass `$matches`, `$contains`, `$exists`, `$not`, `$gt` and `$lt`. */
 export type ValueTests = Record<string, unknown>;
@@ -17,6 +18,8 @@ export interface Tester {
   fill: Filler;
   tryPatterns: TryPatterns;
   warn?(message: string): void;
+  /** Set when the body is a form, whose values are all text. */
+  isBodyText?: boolean;
 }
 
 interface Subject extends Tester {
@@ -84,14 +87,19 @@ function passes(test: unknown, subject: Subject): boolean {
   const operators = operatorsOf(test);
   if (operators) return operators.every(([name, operand]) => OPERATORS[name]?.passes(operand, subject));
   const wanted = subject.fill.json(test);
-  return equal(subject.value ?? null, subject.isText && typeof wanted !== "object" ? String(wanted) : wanted);
+  if (!subject.isText || typeof wanted === "object") return equal(subject.value ?? null, wanted);
+  // A parameter that is given more than once is a list, which passes if one of its values does.
+  return [subject.value].flat().includes(String(wanted));
 }
 
 /** Whether every named value passes its test. A missing value equals null. */
 export function holds(tests: ValueTests, values: object, tester: Tester): boolean {
   return Object.entries(tests).every(([name, test]) => {
-    const value = readValue(name, values);
-    const isText = typeof value === "string" && /^((match|answers|headers|query|params)\.|agent$)/.test(name);
+    const read = readValue(name, values);
+    const value = read instanceof LongInteger ? String(read) : read;
+    const isTyped =
+      /^((match|answers|headers|query|params)\.|agent$)/.test(name) || (tester.isBodyText && /^body\./.test(name));
+    const isText = read instanceof LongInteger || (!!isTyped && (typeof value === "string" || Array.isArray(value)));
     return passes(test, { ...tester, value, isText });
   });
 }
@@ -135,7 +143,7 @@ export function conditionSchema<T extends Condition = ValueTests>(names: string[
       if (mayBeCode && typeof value === "function") return;
       if (!isRecord(value)) return void issues.push({ code: "custom", input: value, message: "an object" });
       for (const [name, test] of Object.entries(value)) {
-        const [root = ""] = name.replace(/^request\.(?=agent|path|tools)/, "").split(".");
+        const [root = ""] = name.replace(REQUEST_PREFIX, "").split(".");
         if (!names.includes(root)) issues.push(unknownName("value", root, names, [name]));
         issues.push(...issuesOf(test, [name]));
       }

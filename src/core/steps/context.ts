@@ -1,5 +1,5 @@
-import type { JsonPatch } from "@ag-ui/core";
 import type * as z from "zod";
+import type { PatchedValue } from "../protocol/patches.js";
 import type { Transcript } from "../protocol/transcript.js";
 import type { RunServices } from "../responders/responder.js";
 import type { Ending, Turn } from "../routes/turn.js";
@@ -40,12 +40,12 @@ export interface StepContext {
   readonly activities: Map<string, { messageId: string; owner: string | undefined }>;
   /** While a run continues: the steps still to be entered on the way to the one that waited. */
   readonly stepPath: Step[];
-  /** The subagent whose steps are playing. */
-  owner?: string;
+  /** The subagents whose steps are playing, outermost first. */
+  readonly subagents: string[];
   /** The message that the next tool call belongs to. */
   messageId?: string;
-  /** The patches made in place since the state was last replaced, and the state before them. */
-  patches?: { base: unknown; applied: JsonPatch[] };
+  /** The state, once a step has patched it. */
+  patchedState?: PatchedValue;
   /** Set by a step that stops the run. */
   ending?: Ending;
   play(steps: Step[]): Iterable<StepOutput>;
@@ -63,8 +63,12 @@ export interface StepKind<S extends Step = Step> {
   name: string;
   description: string;
   schema: z.ZodType;
-  /** A later request may answer it, so it gets a resume id. */
-  answerable?: true;
+  /** It sends legal events in any order and nesting, so the check at load need not play it. */
+  isAlwaysLegal?: true;
+  /** The run that it ends is answered by the user's next message or click. */
+  waitsForUser?: true;
+  /** For a step that a later request may answer: what goes into its resume id, besides its place. */
+  resumeLabel?(step: S, isFollowed: boolean): string | undefined;
   play(step: S, context: StepContext): Iterable<StepOutput>;
   /** Plays first in the run that answers it. */
   resume?(step: S, context: StepContext): Iterable<StepOutput>;

@@ -59,7 +59,8 @@ export const mcp: StepKind<z.output<typeof McpStep>> = {
   description:
     "A real call to an outside MCP `server`: a `tool` or `prompt` with `args`, or a `resource`. Its result becomes `reply`; `fallback` stands in when the server is unavailable.",
   schema: McpStep,
-  answerable: true,
+  isAlwaysLegal: true,
+  resumeLabel: () => "mcp",
   *play(step, context) {
     const { services } = context;
     if (!services) return;
@@ -76,7 +77,7 @@ export const mcp: StepKind<z.output<typeof McpStep>> = {
     }[kind];
     const [id = ""] = yield* sendCalls([shown], step, context);
     const outcome = yield* awaited(() => callServer({ kind, name, args, server }, services, fallback !== undefined));
-    if (outcome) yield* sendOutcome(id, args, outcome, context, shown.tool);
+    if (outcome) yield* sendOutcome(id, args, outcome, context);
     else yield resultOf(id, context.fill.json(fallback), context);
   },
 };

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { SUBAGENT, subagentIn } from "../conversation/resume-ids.js";
 import { fields } from "../data/validation.js";
 import { isRunWide, type RunEvent } from "../protocol/events.js";
 import type { Ending } from "../routes/turn.js";
@@ -16,7 +17,7 @@ export const step: StepKind<NamedStep> = {
     yield { type: "STEP_STARTED", stepName };
     yield* context.play(steps);
     // A step that fails stays unfinished, unless only a subagent fails and the run goes on.
-    if (context.ending?.kind !== "error" || context.owner) yield { type: "STEP_FINISHED", stepName };
+    if (context.ending?.kind !== "error" || context.subagents.length > 0) yield { type: "STEP_FINISHED", stepName };
   },
 };
 
@@ -24,6 +25,7 @@ export const branch: StepKind<IfStep> = {
   name: "if",
   description: "Plays `then` if the condition holds, and otherwise `else`.",
   schema: fields({ if: Condition, then: Steps.optional(), else: Steps.optional() }),
+  isAlwaysLegal: true,
   play({ if: condition, then = [], else: otherwise = [] }, context) {
     // A continuing run re-enters the branch that it left, because the values that chose it may have changed.
     const [next] = context.stepPath;
@@ -47,15 +49,20 @@ export const subagent: StepKind<SubagentStep> = {
   schema: fields({ subagent: Name, description: z.string().optional(), steps: Steps }),
   *play({ subagent: written, description: about, steps }, context) {
     const { name, description } = context.fill.strings({ name: written, description: about });
-    const subagentRunId = context.newId("sub");
-    const parentSubagentRunId = context.owner;
+    const { subagents, stepPath, turn } = context;
+    // A subagent that goes on after a reply keeps its id, or a UI would show it twice.
+    const earlierId = stepPath.length > 0 ? subagentIn(turn.continuation?.ids[0] ?? "", subagents.length) : undefined;
+    const subagentRunId = earlierId ?? context.newId(SUBAGENT);
+    const parentSubagentRunId = subagents.at(-1);
     yield { type: "SUBAGENT_STARTED", subagentRunId, name, description, parentSubagentRunId };
-    Object.assign(context, { owner: subagentRunId, messageId: undefined });
+    subagents.push(subagentRunId);
+    context.messageId = undefined;
     for (const output of context.play(steps)) {
       const unowned = typeof output === "object" && !isRunWide(output) && !("subagentRunId" in output);
       yield unowned ? Object.assign(output, { subagentRunId }) : output;
     }
-    Object.assign(context, { owner: parentSubagentRunId, messageId: undefined });
+    subagents.pop();
+    context.messageId = undefined;
     yield lastEventOf(subagentRunId, context.ending);
     if (context.ending?.kind === "error") context.ending = undefined;
   },

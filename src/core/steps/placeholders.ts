@@ -1,6 +1,6 @@
 import { fillJson, fillStrings, fillText, printValue, type TemplateStyle } from "../data/templates.js";
 import { didYouMean, show } from "../text/messages.js";
-import { BARE_NAMES, readValue } from "./values.js";
+import { BARE_NAMES, REQUEST_PREFIX, readValue } from "./values.js";
 
 /** Fills the placeholders of a scenario or a stub. */
 export interface Filler {
@@ -17,21 +17,25 @@ export interface FillerOptions {
   warn?(message: string): void;
   /** Says which placeholders came from the request, and so are text. */
   isQuoted?(written: string): boolean;
+  /** The names that are placeholders here, besides the usual ones. */
+  moreNames?: RegExp;
 }
 
-const DOTTED = /^((match|answers|headers|query|tools)\.|request\.(agent|path|tools)(\.|$))/;
+const DOTTED = /^((match|answers|headers|query|tools)\.|tool\.error$|attachments\.\d+\.(type|mimeType|name|size)$)/;
+const isDotted = (name: string): boolean => DOTTED.test(name) || REQUEST_PREFIX.test(name);
 const NEVER_MISSING = ["threadId", "runId", "params", "body"];
 
-function isPlaceholder(name: string): boolean {
-  return BARE_NAMES.includes(name.split(".")[0] ?? "") || DOTTED.test(name);
+function isUsual(name: string): boolean {
+  return BARE_NAMES.includes(name.split(".")[0] ?? "") || isDotted(name);
 }
 
 /** In `{{ state.total | currency }}`, the bar is another language's filter, which a file may have as a code sample. */
 function isFilter(name: string, written: string): boolean {
-  return NEVER_MISSING.includes(name) || (/^\{\{\s/.test(written) && !DOTTED.test(name));
+  return NEVER_MISSING.includes(name) || (/^\{\{\s/.test(written) && !isDotted(name));
 }
 
-export function createFiller(values: object, { showsHeader, warn, isQuoted }: FillerOptions): Filler {
+export function createFiller(values: object, { showsHeader, warn, isQuoted, moreNames }: FillerOptions): Filler {
+  const isPlaceholder = (name: string): boolean => isUsual(name) || !!moreNames?.test(name);
   const isHidden = (name: string): boolean =>
     name.startsWith("headers.") && !showsHeader(name.slice("headers.".length).toLowerCase());
 

@@ -15,19 +15,25 @@ export const MessagesStep = fields({
   messages: z.array(z.looseObject({ id: z.string().optional(), role: z.string() })),
 });
 
+export const SECOND_HEADER =
+  'sends a second "header" event on the answer routes. To change the first, give the scenario a "header" field, such as header: { followUpEnabled: false }.';
+
 export const custom: StepKind<z.output<typeof CustomStep>> = {
   name: "custom",
   description: "`CUSTOM`, with that name and a `value`.",
   schema: CustomStep,
-  play: ({ custom: name, value = {} }, { fill }) => [
-    { type: "CUSTOM", name: fill.text(name), value: fill.json(value) },
-  ],
+  isAlwaysLegal: true,
+  play({ custom: name, value = {} }, { fill, turn, warn }) {
+    if (name === "header" && turn.route.header) warn(`A step ${SECOND_HEADER}`);
+    return [{ type: "CUSTOM", name: fill.text(name), value: fill.json(value) }];
+  },
 };
 
 export const wait: StepKind<z.output<typeof WaitStep>> = {
   name: "wait",
   description: "Silence for a duration such as `2s`, whatever the speed.",
   schema: WaitStep,
+  isAlwaysLegal: true,
   play: (step) => [milliseconds(step.wait)],
 };
 

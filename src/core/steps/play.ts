@@ -1,4 +1,6 @@
 import { PROTOCOL_VERSION, type TokenUsage } from "@ag-ui/core";
+import type * as z from "zod";
+import { resumableId } from "../conversation/resume-ids.js";
 import { writtenPlaceholders } from "../data/templates.js";
 import { isTerminal, type RunEvent } from "../protocol/events.js";
 import { Transcript } from "../protocol/transcript.js";
@@ -9,11 +11,11 @@ import { ReplyInstead, type StepOutput, schedule } from "../stream/timing.js";
 import { words } from "../text/deltas.js";
 import type { NewId } from "../text/ids.js";
 import { patternTrier } from "../text/patterns.js";
+import { type Citations, citationsEvent } from "./citations.js";
 import { type Condition, scenarioHolds } from "./conditions.js";
 import { type StepContext, WorkSkipped } from "./context.js";
 import { kindOf } from "./index.js";
 import { createFiller } from "./placeholders.js";
-import { boundInterrupts, isTanStack } from "./tanstack.js";
 import type { Step } from "./types.js";
 import { valuesOf } from "./values.js";
 
@@ -62,8 +64,9 @@ export function createContext(options: RunOptions): StepContext {
     transcript: needsTranscript ? new Transcript(historyOf(turn, newId)) : undefined,
     activities: new Map(),
     stepPath: [],
+    subagents: [],
     resumableId: (prefix, step, note) =>
-      `${newId(prefix)}_${note ? `${note}_` : ""}${resumePoints?.get(step)?.resumeId}`,
+      resumableId(newId(prefix), context.subagents, note, resumePoints?.get(step)?.resumeId),
     isAnswerable: (step) => resumePoints?.has(step) ?? false,
     deltas: guide ? (text) => [text] : words,
     holds: (condition) =>
@@ -75,7 +78,7 @@ export function createContext(options: RunOptions): StepContext {
       // The path's last step is the one that waited, and is over. Those before it are entered again.
       const start = entered ? steps.indexOf(entered) + (context.stepPath.length === 0 ? 1 : 0) : 0;
       if (entered && context.stepPath.length === 0) yield* kindOf(entered)?.resume?.(entered, context) ?? [];
-      for (const step of steps.slice(start)) {
+      for (const step of context.ending ? [] : steps.slice(start)) {
         guide?.enter(step);
         try {
           yield* kindOf(step)?.play(step, context) ?? [];
@@ -89,16 +92,26 @@ export function createContext(options: RunOptions): StepContext {
   return context;
 }
 
+/** What a scenario says of its runs besides its steps. */
+export interface Surroundings {
+  warmUp?: boolean;
+  header?: Record<string, unknown>;
+  citations?: z.output<typeof Citations>;
+  result?: unknown;
+  usage?: TokenUsage[];
+}
+
 /** Puts the route's opening and closing events around what `middle` plays. */
 export function* wholeRun(
   context: StepContext,
   middle: () => Iterable<StepOutput>,
-  { warmUp = true, result, usage }: { warmUp?: boolean; result?: unknown; usage?: TokenUsage[] } = {},
+  { warmUp = true, header = {}, citations, result, usage }: Surroundings = {},
 ): Generator<StepOutput> {
   const { turn, newId } = context;
   const { route, threadId, runId } = turn;
   yield { type: "RUN_STARTED", threadId, runId, protocolVersion: PROTOCOL_VERSION };
-  yield* route.open(turn, newId);
+  if (route.header)
+    yield { type: "CUSTOM", name: "header", value: route.header(turn, context.fill.json(header), newId) };
   if (warmUp) yield* context.play(route.warmUp.map((step) => ({ step })));
 
   let last: RunEvent | undefined;
@@ -113,8 +126,7 @@ export function* wholeRun(
   }
 
   const ending = context.ending ?? { kind: "done", result: context.fill.json(result) ?? undefined };
-  if (ending.kind === "interrupt" && isTanStack(turn))
-    ending.interrupts = yield* boundInterrupts(ending.interrupts, context);
+  if (citations && ending.kind === "done" && !isTerminal(last)) yield citationsEvent(context.fill.strings(citations));
   if (ending.kind === "http") {
     // The opening events are still in their first batch, so nothing has been sent.
     if (!hasBegun) throw new ReplyInstead(ending.reply);

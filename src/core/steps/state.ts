@@ -1,7 +1,7 @@
 import type { JsonPatch } from "@ag-ui/core";
 import type * as z from "zod";
 import { fields } from "../data/validation.js";
-import { patched } from "../protocol/patches.js";
+import { PatchedValue } from "../protocol/patches.js";
 import { shorten } from "../text/messages.js";
 import type { StepContext, StepKind } from "./context.js";
 import { Json, JsonObject, Name, Patch } from "./parts.js";
@@ -25,30 +25,22 @@ export const state: StepKind<z.output<typeof StateStep>> = {
   name: "state",
   description: "`STATE_SNAPSHOT`: replaces the shared state.",
   schema: StateStep,
+  isAlwaysLegal: true,
   *play(step, context) {
     context.values.state = context.fill.json(step.state);
-    context.patches = undefined;
+    context.patchedState = undefined;
     yield { type: "STATE_SNAPSHOT", snapshot: context.values.state };
   },
 };
 
-/** The state is copied once and then patched in place, because a copy for every patch would take quadratic time. */
 function applyToState(delta: JsonPatch, context: StepContext): void {
-  const { values, patches } = context;
-  const outcome = patched(values.state ?? {}, delta, patches !== undefined);
-  if ("value" in outcome) {
-    context.patches ??= { base: values.state ?? {}, applied: [] };
-    context.patches.applied.push(delta);
-    values.state = outcome.value;
-    return;
-  }
+  context.patchedState ??= new PatchedValue(context.values.state);
+  const error = context.patchedState.apply(delta);
+  context.values.state = context.patchedState.value;
+  if (error === undefined) return;
   context.warn(
-    `A patch does not apply to the state: ${shorten(outcome.error)}. Send a "state" step first, or correct its path.`,
+    `A patch does not apply to the state: ${shorten(error)}. Send a "state" step first, or correct its path.`,
   );
-  // A client undoes a half-applied patch.
-  const undone =
-    patches && (delta.length > 1 || delta[0]?.op === "move") && patched(patches.base, patches.applied.flat());
-  if (undone && "value" in undone) values.state = undone.value;
 }
 
 export const patch: StepKind<z.output<typeof PatchStep>> = {
@@ -82,7 +74,7 @@ export const activity: StepKind<z.output<typeof ActivityStep>> = {
       return;
     }
     const messageId = context.newId("msg");
-    context.activities.set(activityType, { messageId, owner: context.owner });
+    context.activities.set(activityType, { messageId, owner: context.subagents.at(-1) });
     context.messageId = undefined;
     yield { type: "ACTIVITY_SNAPSHOT", messageId, activityType, content: context.fill.json(content) };
   },

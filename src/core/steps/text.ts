@@ -33,6 +33,7 @@ export const text: StepKind<z.output<typeof TextStep>> = {
   name: "text",
   description: "An assistant message, in word-sized deltas. A list of strings gives the exact deltas.",
   schema: TextStep,
+  isAlwaysLegal: true,
   play: (step, context) => say(deltasOf(step.text, context), context),
 };
 
@@ -40,6 +41,7 @@ export const reasoning: StepKind<z.output<typeof ReasoningStep>> = {
   name: "reasoning",
   description: "A reasoning message, in the same deltas as text.",
   schema: ReasoningStep,
+  isAlwaysLegal: true,
   *play(step, context) {
     const messageId = context.newId("msg");
     context.messageId = undefined;

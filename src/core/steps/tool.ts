@@ -1,7 +1,9 @@
 import * as z from "zod";
-import { isRecord, parseOrText } from "../data/json.js";
+import { DECLINED, isYes } from "../conversation/approval.js";
+import { APPROVAL_CALL, approvalOf, callApprovedBy, OWN_CALL } from "../conversation/resume-ids.js";
+import { parseOrText } from "../data/json.js";
 import { fields } from "../data/validation.js";
-import { APPROVAL_CALL, declaredTools, INTERRUPT, OWN_CALL } from "../routes/turn.js";
+import { declaredTools } from "../routes/turn.js";
 import type { StepOutput } from "../stream/timing.js";
 import { pieces } from "../text/deltas.js";
 import { seededRandom } from "../text/ids.js";
@@ -12,7 +14,6 @@ import type { Step } from "./types.js";
 
 const ARGUMENT_PIECE = 8;
 
-export const DECLINED = { approved: false, status: "declined" };
 const APPROVAL_SCHEMA = { type: "object", properties: { approved: { type: "boolean" } }, required: ["approved"] };
 
 const Call = fields({
@@ -35,7 +36,7 @@ export function* sendCalls(
   const streams = calls.map(({ tool, args, result, prefix = result === undefined ? "call" : OWN_CALL }) => ({
     toolCallId: context.resumableId(prefix, step),
     toolCallName: tool,
-    deltas: [...pieces(JSON.stringify(args), ARGUMENT_PIECE)],
+    deltas: [...pieces(JSON.stringify(args), context.turn.route.wholeArguments ? Infinity : ARGUMENT_PIECE)],
   }));
   for (const { toolCallId, toolCallName } of streams) {
     yield { type: "TOOL_CALL_START", toolCallId, toolCallName, parentMessageId };
@@ -84,20 +85,16 @@ function* callOf(
 
 function* askApproval(step: z.output<typeof ToolStep>, context: StepContext): Generator<StepOutput> {
   const call = yield* callOf(step, false, context);
-  const [toolCallId] = yield* sendCalls([{ ...call, prefix: APPROVAL_CALL }], step, context);
+  const [toolCallId = ""] = yield* sendCalls([{ ...call, prefix: APPROVAL_CALL }], step, context);
   const interrupt = {
-    id: `${INTERRUPT}_${toolCallId}`,
+    id: approvalOf(toolCallId),
     reason: "tool_call",
     message: context.fill.strings(step.approval),
     toolCallId,
     responseSchema: APPROVAL_SCHEMA,
-    subagentRunId: context.owner,
+    subagentRunId: context.subagents.at(-1),
   };
   context.ending = { kind: "interrupt", interrupts: [interrupt] };
-}
-
-export function approves({ status = "resolved", reply }: { status?: string; reply: unknown }): boolean {
-  return status === "resolved" && isRecord(reply) && reply.approved === true;
 }
 
 function settleApproval(
@@ -105,12 +102,11 @@ function settleApproval(
   context: StepContext,
 ): StepOutput[] {
   const { values, turn, fill } = context;
-  values.approved = approves(values);
-  const [id = ""] = turn.continuation?.ids ?? [];
-  const toolCallId = id.slice(`${INTERRUPT}_`.length);
-  const outcome = resultOf(toolCallId, values.approved ? fill.json(result) : DECLINED, context);
+  values.approved = turn.continuation !== undefined && isYes(turn.continuation);
+  const toolCallId = callApprovedBy(turn.continuation?.ids[0] ?? "");
+  const outcome = resultOf(toolCallId ?? "", values.approved ? fill.json(result) : DECLINED, context);
   // A UI that answered the call itself, and not the interrupt, has a result for it already.
-  return id.startsWith(INTERRUPT) ? [outcome] : [];
+  return toolCallId === undefined ? [] : [outcome];
 }
 
 function* playCalls(written: z.output<typeof Call>[], step: Step, context: StepContext): Generator<StepOutput> {
@@ -133,7 +129,8 @@ export const tool: StepKind<z.output<typeof ToolStep>> = {
   description:
     "A tool call with streamed `args` (`auto` makes them up), then its `result`, after the user's `approval` if it has one. Without `result` it is the frontend's tool: the run ends, and the remaining steps answer the request that brings the result.",
   schema: ToolStep,
-  answerable: true,
+  isAlwaysLegal: true,
+  resumeLabel: (step) => step.tool,
   play: (step, context) =>
     step.approval === undefined ? playCalls([step], step, context) : askApproval(step, context),
   resume: (step, context) => (step.approval === undefined ? [] : settleApproval(step, context)),
@@ -143,6 +140,7 @@ export const tools: StepKind<z.output<typeof ToolsStep>> = {
   name: "tools",
   description: "A list of `tool` steps, called at once, with their arguments interleaved.",
   schema: ToolsStep,
-  answerable: true,
+  isAlwaysLegal: true,
+  resumeLabel: () => "tools",
   play: (step, context) => playCalls(step.tools, step, context),
 };

@@ -5,7 +5,6 @@ import type { StepOutput } from "../stream/timing.js";
 import { fingerprint } from "../text/ids.js";
 import { awaited, type StepContext, type StepKind } from "./context.js";
 import { JsonObject, Name } from "./parts.js";
-import { isTanStack, sendUiResources } from "./tanstack.js";
 import { say } from "./text.js";
 import { resultOf, sendCalls } from "./tool.js";
 
@@ -21,7 +20,6 @@ export function* sendOutcome(
   toolInput: unknown,
   outcome: ToolOutcome,
   context: StepContext,
-  toolName = "",
 ): Generator<StepOutput> {
   const { result, app } = outcome;
   yield resultOf(toolCallId, outcomeText(outcome) || (result.structuredContent ?? result.content), context);
@@ -30,7 +28,6 @@ export function* sendOutcome(
     if (part.type !== "resource" || !part.resource.uri.startsWith("ui://")) continue;
     yield { type: "CUSTOM", name: "mcp-ui-resource", value: { type: "resource", resource: part.resource } };
   }
-  if (isTanStack(context.turn)) yield* sendUiResources({ toolCallId, toolName }, outcome, context);
   if (!app) return;
   const content = { result, ...app, serverHash: fingerprint(app.serverId), toolInput };
   yield {
@@ -46,7 +43,8 @@ export const ui: StepKind<z.output<typeof UiStep>> = {
   name: "ui",
   description: "A fixture's tool call with `args`, its result, and its UI resource.",
   schema: UiStep,
-  answerable: true,
+  isAlwaysLegal: true,
+  resumeLabel: () => "ui",
   *play(step, context) {
     const { services } = context;
     if (!services) return;
@@ -55,7 +53,7 @@ export const ui: StepKind<z.output<typeof UiStep>> = {
     const [toolCallId = ""] = yield* sendCalls([{ tool: name, args }], step, context);
     const fixtures = yield* awaited(() => services.fixtures());
     const outcome = fixtures.call(name, args, services.origin);
-    yield* sendOutcome(toolCallId, args, outcome, context, name);
+    yield* sendOutcome(toolCallId, args, outcome, context);
     // Most chats hide tool results, so with no UI to show, the text goes as a message too.
     const hasUi = outcome.app || outcome.result.content.some(({ type }) => type === "resource");
     if (!hasUi) yield* say(context.deltas(outcomeText(outcome)), context);

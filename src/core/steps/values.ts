@@ -2,6 +2,7 @@ import type { Message } from "@ag-ui/core";
 import { lookUp } from "../data/templates.js";
 import type { MockRequest } from "../routes/http.js";
 import { declaredTools, type Turn } from "../routes/turn.js";
+import { type Attachment, attachmentsOf } from "./attachments.js";
 
 /** What conditions, `{{placeholders}}` and scenarios in code can read. */
 export interface Values {
@@ -28,6 +29,14 @@ export interface Values {
   tools: string[];
   /** Whether the latest `approval` was given. */
   approved: boolean;
+  /** Which user message of the thread this is, from 1. */
+  turn: number;
+  /** The thread's first prompt. It is empty if the mock does not know it. */
+  firstPrompt: string;
+  /** `error` is set when the tool message that the request brings says that its tool failed. */
+  tool: { error?: string };
+  /** The parts of the last user message that are not text. */
+  attachments: Attachment[];
 }
 
 /** What a function in a scenario is given. */
@@ -47,7 +56,14 @@ export const VALUE_NAMES = [
   "path",
   "tools",
   "approved",
+  "turn",
+  "firstPrompt",
+  "tool",
+  "attachments",
 ];
+
+/** A value whose name is a common word is printed after this prefix, as in `{{request.turn}}`. */
+export const REQUEST_PREFIX = /^request\.(?=(agent|path|tools|turn|firstPrompt|tool|attachments)(\.|$))/;
 
 export function requestValues({ headers, query, path }: MockRequest): Pick<Values, "headers" | "query" | "path"> {
   const texts: Record<string, string> = {};
@@ -65,6 +81,10 @@ export function valuesOf(turn: Turn): Values {
     match: turn.match ?? {},
     answers: earlier?.answers ?? {},
     approved: earlier?.approved ?? false,
+    turn: turn.number,
+    firstPrompt: turn.firstPrompt ?? "",
+    tool: { error: continuation?.error },
+    attachments: attachmentsOf(turn.messages),
     agent: params.agentId ?? "default",
     tools: declaredTools(turn).map(({ name }) => name),
   };
@@ -73,7 +93,7 @@ export function valuesOf(turn: Turn): Values {
 /** The value of a dotted name. Header names and query keys may hold dots, and `request.path` is `path`. */
 export function readValue(name: string, values: object): unknown {
   const [, root, key = ""] = /^(headers|query)\.(.+)/s.exec(name) ?? [];
-  if (root === undefined) return lookUp(name.replace(/^request\.(?=(agent|path|tools)(\.|$))/, ""), values);
+  if (root === undefined) return lookUp(name.replace(REQUEST_PREFIX, ""), values);
   const holder: object = Object(lookUp(root, values));
   return Object.getOwnPropertyDescriptor(holder, root === "headers" ? key.toLowerCase() : key)?.value;
 }

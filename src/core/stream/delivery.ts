@@ -6,7 +6,7 @@ export const TIME_TO_READ = 150;
 
 export interface Head {
   status: number;
-  headers: Record<string, string>;
+  headers: HttpReply["headers"];
   /** A real backend's own, which give way to `headers`. */
   relayed?: Record<string, string | string[]>;
   /** False when the reply must lack CORS headers. */

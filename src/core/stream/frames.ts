@@ -11,7 +11,8 @@ export interface FrameStyle {
 }
 
 export const STREAM_HEADERS = {
-  "Content-Type": "text/event-stream",
+  // Without a charset, Chrome's network panel and the HAR files that it exports garble text outside ASCII.
+  "Content-Type": "text/event-stream; charset=utf-8",
   // The last two keep compression middleware and nginx from holding the stream back.
   "Cache-Control": "no-cache, no-transform",
   "X-Accel-Buffering": "no",
@@ -43,7 +44,7 @@ function styledFrame(data: string, style: FrameStyle): string {
 export function frameFrom(data: string | Original, event: RunEvent, timestamp: number, style?: FrameStyle): string {
   if (typeof data === "string") return styledFrame(data, style ?? {});
   if (data.event !== event) return frame(stamped(event, timestamp), style);
-  return (style ? "" : (data.fields ?? "")) + styledFrame(data.json(timestamp), style ?? {});
+  return styledFrame(data.json(timestamp), style ?? {});
 }
 
 function spread(data: string): string {

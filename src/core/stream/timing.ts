@@ -10,6 +10,8 @@ export interface TimedEvent {
   silence: number;
   /** Sent instead of the event's JSON. A string is a broken frame. */
   data?: string | Original;
+  /** The `event:` and `id:` lines that a backend sent above it. */
+  fields?: string;
   /** Holds the run here. The event is not sent. */
   pause?: true;
 }
@@ -19,8 +21,6 @@ export interface Original {
   /** Once a fault has put another event in its place, that one is written as usual. */
   event: RunEvent;
   json(timestamp: number): string;
-  /** The lines above its data. */
-  fields?: string;
 }
 
 /** What a backend sends besides its events. */

@@ -14,7 +14,8 @@ const SPLIT_PAUSE = 5;
 const LONGEST_TIMER = 2 ** 30;
 
 export interface Watcher {
-  sent(frames: string): void;
+  /** `events` are those in the frames, without any that a fault has broken. `timestamp` is the last one's. */
+  sent(frames: string, events: RunEvent[], timestamp: number): void;
   paused(isPaused: boolean): void;
 }
 
@@ -46,6 +47,8 @@ export class StreamWriter {
   #scheduled = 0;
   #started = false;
   #pending = "";
+  #pendingEvents: RunEvent[] = [];
+  #timestamp = 0;
   #paused = false;
   /** A resolver for each `step()` whose event is not yet out. */
   readonly #steps: (() => void)[] = [];
@@ -128,10 +131,11 @@ export class StreamWriter {
         }
         if (this.#left) return;
         const timestamp = seeded ? EPOCH + Math.round(this.#scheduled) : wallClock;
-        const { event, data } = item;
+        const { event, data, fields } = item;
+        if (fields && !style) this.#pending += fields;
         this.#pending +=
           data === undefined ? frame(stamped(event, timestamp), style) : frameFrom(data, event, timestamp, style);
-        if (typeof data !== "string") this.#note(event);
+        if (typeof data !== "string") this.#note(event, timestamp);
         if (this.#steps.length > 0 || (!burst && (split || this.#pending.length > LARGEST_WRITE))) {
           await this.#flush();
           this.#steps.shift()?.();
@@ -149,8 +153,10 @@ export class StreamWriter {
     if (line !== undefined) this.#pending += this.#delivery.style?.crlf ? `${line}\r\n\r\n` : `${line}\n\n`;
   }
 
-  /** Keeps what says how the run has ended. */
-  #note(event: RunEvent): void {
+  /** Keeps an event for the watcher, and what it says of how the run has ended. */
+  #note(event: RunEvent, timestamp: number): void {
+    this.#pendingEvents.push(event);
+    this.#timestamp = timestamp;
     if (isTerminal(event)) this.#terminal = event;
     else if (event.type === "TOOL_CALL_RESULT") this.#openCalls.delete(event.toolCallId);
     else if ("toolCallName" in event && event.toolCallId) this.#openCalls.add(event.toolCallId);
@@ -212,9 +218,10 @@ export class StreamWriter {
   }
 
   #take(): string {
-    const frames = this.#pending;
+    const [frames, events] = [this.#pending, this.#pendingEvents];
     this.#pending = "";
-    if (frames) this.#watcher.sent(frames);
+    this.#pendingEvents = [];
+    if (frames) this.#watcher.sent(frames, events, this.#timestamp);
     return frames;
   }
 

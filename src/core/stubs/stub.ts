@@ -1,20 +1,35 @@
 import * as z from "zod";
-import { fieldError, type Problem } from "../data/problem.js";
+import { fieldError, isError, type Path, type Problem, warning } from "../data/problem.js";
 import { fields, validate } from "../data/validation.js";
 import { compilePath, type PathMatcher, PathPattern } from "../routes/path-pattern.js";
 import { conditionSchema } from "../steps/conditions.js";
-import { WrittenReply } from "../steps/http.js";
+import { consistent, REPLY_FIELDS } from "../steps/http.js";
 import { Duration } from "../text/duration.js";
 import { didYouMean, show } from "../text/messages.js";
 
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"];
 
-const StubReply = WrittenReply.safeExtend({
-  if: conditionSchema(["params", "query", "headers", "body", "path"])
-    .optional()
-    .describe("This reply is used only when the condition holds."),
+const ONE_REPLY = {
+  ...REPLY_FIELDS,
   delay: Duration.optional().describe("The time before the reply, whatever the speed."),
-});
+};
+
+const StubReply = consistent(
+  fields({
+    ...ONE_REPLY,
+    if: conditionSchema(["params", "query", "headers", "body", "path", "thread", "threads"])
+      .optional()
+      .describe("This reply is used only when the condition holds."),
+    sequence: z
+      .array(consistent(fields(ONE_REPLY)), "a list of replies")
+      .min(1, "a list of at least one reply")
+      .optional()
+      .describe("Replies that are given one after another. The last one stays."),
+  }),
+).refine(
+  ({ sequence, json, text }) => !sequence || (json === undefined && text === undefined),
+  'a reply with its bodies inside "sequence"',
+);
 
 export type StubReply = z.output<typeof StubReply>;
 
@@ -22,11 +37,7 @@ export type StubReply = z.output<typeof StubReply>;
 export type StubRoutes = Record<string, StubReply | StubReply[]>;
 
 /** For the editor's schema. */
-export const StubFile = fields({
-  $schema: z.string().optional(),
-  description: z.string().optional(),
-  routes: z.record(z.string(), z.union([StubReply, z.array(StubReply)])),
-});
+export const WrittenRoutes = z.record(z.string(), z.union([StubReply, z.array(StubReply)]));
 
 /** The canned replies on one plain HTTP route. */
 export interface Stub {
@@ -51,7 +62,30 @@ function mistakeIn(method: string, path: string): string | undefined {
   return issue && `must have ${issue.message} after its method, with no host.`;
 }
 
-/** Reads the `routes` of a file or an option. There are no stubs if there are errors. */
+/** Warns of what loads, but can never answer as it was meant to. */
+function neverAnswering(path: string, replies: StubReply[], place: Path): Problem[] {
+  const [, braced] = /(?:\{|\[|<)(\w+)(?:\}|\]|>)/.exec(path) ?? [];
+  const [hyphenated] = /(?<=\/):\w+-[a-z][\w-]*/i.exec(path) ?? [];
+  const last = replies.findIndex((reply) => reply.if === undefined);
+  const problems = [
+    braced &&
+      fieldError(place, `routes: ${show(path)} matches only those very brackets. For any value, write :${braced}.`),
+    hyphenated &&
+      fieldError(
+        place,
+        `routes: in ${show(path)}, the name ends at the hyphen. Write ${hyphenated.replaceAll("-", "_")}.`,
+      ),
+    last >= 0 &&
+      last < replies.length - 1 &&
+      fieldError(
+        [...place, last + 1],
+        'this reply is never given, because the one before it has no "if". For one after another, write "sequence:".',
+      ),
+  ];
+  return problems.flatMap((problem) => (problem ? warning(problem) : []));
+}
+
+/** Reads the `routes` of a file or an option. There are no stubs if there is an error among the problems. */
 export function readStubs(routes: unknown, source: string): { stubs: Stub[]; errors: Problem[] } {
   const errors: Problem[] = [];
   const stubs = new Map<string, Stub>();
@@ -67,7 +101,8 @@ export function readStubs(routes: unknown, source: string): { stubs: Stub[]; err
     if (mistake) errors.push(fieldError(place, `routes: ${show(route)} ${mistake}`));
     const schema = Array.isArray(value) ? z.array(StubReply).min(1, "a list of at least one reply") : StubReply;
     const replies = [validate<StubReply | StubReply[]>(schema, value, place, errors) ?? []].flat();
+    errors.push(...neverAnswering(path, replies, place));
     stubs.set(key, { name: `${method} ${path}`, key, method, match: compilePath(path), replies, source });
   }
-  return { stubs: errors.length > 0 ? [] : [...stubs.values()], errors };
+  return { stubs: errors.some(isError) ? [] : [...stubs.values()], errors };
 }

@@ -4,7 +4,7 @@ import { customAlphabet, customRandom } from "nanoid";
 export type NewId = (prefix: string) => string;
 
 const ALPHABET = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
-const ID_LENGTH = 12;
+export const ID_LENGTH = 12;
 
 /** Two 32-bit hashes with different multipliers. Stored recordings hold fingerprints, so these must not change. */
 function hashPair(text: string): [number, number] {

@@ -5,10 +5,10 @@ import { isCodeFile, readScenario, scenarioName } from "../../core/loading/read-
 import { createIndex } from "../../core/scenarios/scenario-index.js";
 import { reasonOf } from "../../core/text/messages.js";
 import { readCodeFile } from "../../node/code-file.js";
-import { exampleWarnings } from "../../node/example-warnings.js";
 import { listFiles, readText } from "../../node/files.js";
 import { FixtureFolder } from "../../node/fixture-folder.js";
 import { bundledFolder, Folder } from "../../node/responses-folder.js";
+import { unpickedWarnings } from "../../node/unpicked-warnings.js";
 import { isBugReport, isCapture, quotesEvents } from "./file-kind.js";
 import type { Verdict } from "./problem-list.js";
 import { inspectRecording } from "./recorded.js";
@@ -39,7 +39,7 @@ async function checkFolder(path: string): Promise<Verdict[]> {
   const bundled = scannedBundled();
   const folder = new Folder(path, bundled);
   await folder.load([bundled]);
-  folder.problems.push(...exampleWarnings(createIndex(bundled.scenarios, folder.scenarios)));
+  folder.problems.push(...unpickedWarnings(createIndex(bundled.scenarios, folder.scenarios)));
   const files = [...listFiles(path).files.keys()].filter((file) =>
     folder.ui.holds(file) ? folder.ui.fixtureOf(file) : scenarioName(file),
   );

@@ -78,7 +78,7 @@ function* rounds(
     for (const { call, work } of started) {
       const outcome = yield* awaited(() => work);
       if (outcome) {
-        yield* sendOutcome(call.toolCallId, parseOrText(call.json), outcome, context, call.name);
+        yield* sendOutcome(call.toolCallId, parseOrText(call.json), outcome, context);
         answered.push({ ...call, result: forModel(outcome) });
       } else toolCallIds.push(call.toolCallId);
     }

@@ -1,131 +1,108 @@
-import { credentialsInHeaders } from "../../core/credentials/find.js";
-import type { Hiding } from "../../core/credentials/hiding.js";
+import { HIDDEN } from "../../core/credentials/hidden.js";
+import { type Hiding, hideInText } from "../../core/credentials/hiding.js";
 import { isRecord, MAX_BYTES } from "../../core/data/json.js";
-import type { InstalledResponder } from "../../core/engine/choose.js";
-import type { JournalSettings } from "../../core/engine/journal.js";
 import { appRequestOf } from "../../core/fixtures/app-requests.js";
-import { formatRecording, type RecordedRequest } from "../../core/recordings/format.js";
+import { formatRecording, type RecordedTurn } from "../../core/recordings/format.js";
 import { awaitedIds } from "../../core/recordings/parts.js";
+import { uriReadBy } from "../../core/recordings/recorded-app.js";
 import { answersAny, isQuestion, repliesTo } from "../../core/recordings/replies.js";
-import type { RunContext } from "../../core/responders/responder.js";
 import type { Turn } from "../../core/routes/turn.js";
-import type { Choice } from "../../core/scenarios/matching.js";
+import { placeOf } from "../../core/scenarios/recorded-place.js";
 import type { ScenarioIndex } from "../../core/scenarios/scenario-index.js";
-import type { EventStream } from "../../core/stream/timing.js";
-import { fingerprint } from "../../core/text/ids.js";
 import { reasonOf, show } from "../../core/text/messages.js";
-import type { Headers } from "../../node/http-client.js";
 import type { Log } from "../../node/log.js";
-import { forwardedBody, forwardedHeaders, forwardedUrl } from "./forward.js";
-import { createHidings } from "./hiding.js";
-import { RecordedRun } from "./recorded-run.js";
-import { relay } from "./relay.js";
-import { type Saved, save } from "./save.js";
+import type { RecordedRun } from "../upstream/recorded-run.js";
+import type { UpstreamSettings } from "../upstream/upstream.js";
+import { removeDrafts, type Saved, save } from "./save.js";
 
 export interface RecorderSettings {
-  upstream: URL;
   out: string;
   scenarios(): ScenarioIndex;
-  /** The ids of the MCP servers whose apps the mock itself shows. */
-  ownServers: string[];
   log: Log;
-  /** Aborts when the recorder stops. */
-  signal: AbortSignal;
 }
 
-/** One request of a turn and its reply, with the credentials hidden. */
-interface KeptRun extends Pick<RecordedRequest, "replies"> {
-  wait: number;
-  events: unknown[];
-}
-
-/** A saved turn that a later request may continue. */
+/** A saved turn that a later request may add to. */
 interface OpenTurn {
   threadId: unknown;
-  runs: KeptRun[];
+  turn: Required<Pick<RecordedTurn, "waits" | "requests">> & RecordedTurn;
   /** The tool calls and interrupts that its last run left waiting. */
   awaits: string[];
+  /** The addresses of the MCP Apps that it shows. */
+  apps: unknown[];
   saved: Saved;
 }
 
 const MOST_OPEN_TURNS = 100;
 const TOO_LARGE = "it is over 25 MB, and would not load";
 
-/** Sends turns to the real backend and saves them. A scenario that is asked for by name still answers. */
-export function createRecorder({
-  upstream,
-  out,
-  scenarios,
-  ownServers,
-  log,
-  signal,
-}: RecorderSettings): InstalledResponder & Required<Pick<JournalSettings, "hidingFor">> {
-  const hidingFor = createHidings(upstream, log);
+function appsIn(events: readonly unknown[]): unknown[] {
+  return events.flatMap((event) => (isRecord(event) && isRecord(event.content) && event.content.resourceUri) || []);
+}
+
+/** Gives the function that saves each run of the real backend. */
+export function createRecorder({ out, scenarios, log }: RecorderSettings): NonNullable<UpstreamSettings["record"]> {
   /** The latest first. */
   let open: OpenTurn[] = [];
+  removeDrafts(out);
 
-  /** Returns why it was not saved, if it was not. */
-  function keep(turn: Turn, recorded: RecordedRun, hiding: Hiding): string | undefined {
-    // `turn.threadId` would not do, because a body without one gets a new id in every request.
-    const threadId = turn.body.threadId ?? turn.body.thread_id;
-    const earlier = open.find((one) => one.threadId === threadId && answersAny(turn, one.awaits));
-    if (!earlier && !isQuestion(turn)) return "it is no question, and answers no recorded tool call or interrupt";
-    const events = hiding.events(recorded.events);
-    const replies = earlier && hiding.value(repliesTo(turn, earlier.awaits));
-    const runs = [...(earlier?.runs ?? []), { wait: recorded.wait, replies, events }];
-    const prompt = hiding.value(turn.prompt);
-    const text = formatRecording({
-      route: turn.route.name,
-      prompt,
-      turn: turn.number,
-      waits: runs.map(({ wait }) => wait),
-      requests: runs.map((run) => ({ replies: run.replies, events: run.events.length })),
-      events: runs.flatMap((run) => run.events),
-    });
-    if (Buffer.byteLength(text) > MAX_BYTES) return TOO_LARGE;
-    try {
-      const saved = save(out, prompt, text, scenarios().entries.keys(), earlier?.saved);
-      const awaits = awaitedIds(recorded.events);
-      if (awaits.length > 0) open = [{ threadId, runs, awaits, saved }, ...open].slice(0, MOST_OPEN_TURNS);
-      log("info", `Saved ${saved.path}`, { file: saved.path });
-      return undefined;
-    } catch (error) {
-      return reasonOf(error);
-    }
+  function write(turn: RecordedTurn, earlier: Saved | undefined): Saved {
+    const text = formatRecording(turn);
+    if (Buffer.byteLength(text) > MAX_BYTES) throw new Error(TOO_LARGE);
+    const saved = save(out, turn.prompt, text, scenarios().entries.keys(), earlier);
+    log("info", `Saved ${saved.path}`, { file: saved.path });
+    return saved;
   }
 
-  function respond(turn: Turn, context: RunContext): EventStream {
-    const { request } = turn;
-    const url = forwardedUrl(upstream, request, turn.route.name);
-    const headers = forwardedHeaders(request);
-    const hiding = hidingFor(request);
-    const recorded = new RecordedRun();
-    const done = (failure: string | undefined): void => {
-      // What an MCP App asks of its server is no turn of the conversation.
-      if (appRequestOf(turn) !== undefined) return;
-      let why = recorded.isEnded ? undefined : (failure ?? "the stream has no terminal event");
-      why = recorded.size > MAX_BYTES ? TOO_LARGE : (why ?? keep(turn, recorded, hiding));
-      if (why) log("warn", `${show(hiding.value(turn.prompt))} was not saved: ${hiding.value(why)}.`);
+  function keepRun(asked: Turn, { events: sent, wait }: RecordedRun, hiding: Hiding): void {
+    // `asked.threadId` would not do, because a body without one gets a new id in every request.
+    const threadId = asked.body.threadId ?? asked.body.thread_id;
+    const earlier = open.find((one) => one.threadId === threadId && answersAny(asked, one.awaits));
+    if (!earlier && !isQuestion(asked))
+      throw new Error("it is no question, and answers no recorded tool call or interrupt");
+    const events = hiding.events(sent);
+    const replies = earlier && hiding.value(repliesTo(asked, earlier.awaits));
+    const start = {
+      route: asked.route.name,
+      ...hiding.value({ prompt: asked.prompt, ...placeOf(asked, scenarios()) }),
     };
-    const outgoing = { method: "POST", headers, body: forwardedBody(request, scenarios()), signal } as const;
-    const addFrame = recorded.addFrame.bind(recorded);
-    // The reply's headers may bring a new cookie, which its events then quote.
-    const answered = (replied: Headers): void => void hiding.add(credentialsInHeaders(replied));
-    return relay({ url, request: outgoing, answered, addFrame, done }, context);
+    const before = earlier?.turn ?? { ...start, waits: [], requests: [], events: [] };
+    const turn = {
+      ...before,
+      waits: [...before.waits, wait],
+      requests: [...before.requests, { replies, events: events.length }],
+      events: [...before.events, ...events],
+    };
+    const kept = {
+      threadId,
+      turn,
+      awaits: awaitedIds(sent),
+      apps: appsIn(turn.events),
+      saved: write(turn, earlier?.saved),
+    };
+    if (kept.awaits.length + kept.apps.length > 0) open = [kept, ...open].slice(0, MOST_OPEN_TURNS);
   }
 
-  function isTheirs({ by }: Choice, turn: Turn): boolean {
-    const appRequest = appRequestOf(turn);
-    if (isRecord(appRequest)) return !ownServers.some((id) => fingerprint(id) === appRequest.serverHash);
-    // A backend that is itself a mock makes ids that a scenario here may know too.
-    const answersTheirs = open.some(({ awaits }) => answersAny(turn, awaits));
-    return answersTheirs || by === "words" || by === "nothing";
+  /** An MCP App's page is read in a run of its own. It goes into the recording of the turn that showed the app. */
+  function keepAppPage(asked: Turn, { events }: RecordedRun, hiding: Hiding): void {
+    const uri = uriReadBy(appRequestOf(asked));
+    const shown = open.find(({ apps }) => apps.includes(uri));
+    const last = events.at(-1);
+    if (uri === undefined || !shown || !isRecord(last) || !isRecord(last.result) || !last.result.contents) return;
+    shown.turn = { ...shown.turn, resources: { ...shown.turn.resources, [uri]: hiding.value(last.result) } };
+    shown.saved = write(shown.turn, shown.saved);
   }
-  return {
-    name: "upstream",
-    live: true,
-    respond,
-    hidingFor,
-    claim: (turn, choice) => (isTheirs(choice, turn) ? { why: "record" } : undefined),
+
+  return (turn, run, hiding, failure) => {
+    const hidden = new Set<string>();
+    hiding.onHidden = (source) => hidden.add(source);
+    try {
+      if (run.size > MAX_BYTES) throw new Error(TOO_LARGE);
+      if (appRequestOf(turn) !== undefined) keepAppPage(turn, run, hiding);
+      else if (run.isEnded) keepRun(turn, run, hiding);
+      else throw new Error(failure ?? "the stream has no terminal event");
+    } catch (error) {
+      log("warn", `${show(hiding.text(turn.prompt))} was not saved: ${hiding.text(reasonOf(error))}.`);
+    }
+    for (const source of hidden) log("warn", `A credential is kept as ${HIDDEN}: ${show(hideInText(source))}.`);
   };
 }

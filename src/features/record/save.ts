@@ -1,4 +1,4 @@
-import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { faultKind } from "../../core/faults/index.js";
 import { scenarioName } from "../../core/loading/read-file.js";
@@ -16,6 +16,12 @@ export interface Saved {
 }
 
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/;
+
+/** A recorder that is killed in the middle of a save leaves its draft behind. */
+export function removeDrafts(folder: string): void {
+  for (const name of readdirSync(folder))
+    if (/^\.draft_\w{12}$/.test(name)) rmSync(join(folder, name), { force: true });
+}
 
 /** Fails if the name is taken, even by another recorder at the same moment. */
 function publish(draft: string, path: string): void {

@@ -99,7 +99,7 @@ export function catalogueOf(settings: EngineSettings, fixtures: Fixtures, tools:
     [...scenarios.entries.values()].flatMap(({ scenario }) => (showsFixture(scenario) ? scenario.name : [])),
   );
   return {
-    routes: ROUTES.map(({ name, path }) => ({ name, path })),
+    routes: ROUTES.map(({ name, paths }) => ({ name, path: paths[0] })),
     scenarios: listScenarios(scenarios).map((listing) => ({ ...listing, showsFixture: names.has(listing.name) })),
     stubs: [...stubs.values()].map(({ name, source, replies }) => ({ name, source, replies })),
     tools,

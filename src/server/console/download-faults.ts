@@ -7,17 +7,17 @@ const IN_THE_EVENTS = ["slow", "instant", "done"];
 /** These give the same reply every time. */
 const FIXED_REPLIES = ["http", "gateway"];
 
-const statusOf = ({ ending = "" }: Run): number | undefined => Number(/^HTTP (\d+)$/.exec(ending)?.[1]) || undefined;
+const statusOf = ({ failure }: Run): number | undefined => (failure?.kind === "http" ? failure.status : undefined);
 const namesOf = ({ faults }: Run): string[] => parseFaults(faults).map(({ kind }) => kind.name);
 const hasFixedReply = (run: Run): boolean => namesOf(run).some((name) => FIXED_REPLIES.includes(name));
 
 /** The faults that make a replay of a run's events arrive and end as the run did. */
 export function faultsToReplay(run: Run): string[] | undefined {
   const faults = parseFaults(run.faults)
-    .filter(({ kind }) => !kind.rewrite && !IN_THE_EVENTS.includes(kind.name) && kind.name !== "flaky")
+    .filter(({ kind }) => !kind.rewrite && !kind.change && !IN_THE_EVENTS.includes(kind.name) && kind.name !== "flaky")
     .map(({ text }) => text);
   const status = statusOf(run) ?? 0;
-  if (run.ending === "connection dropped") faults.push(`drop=${run.events.length}`);
+  if (run.failure?.kind === "dropped") faults.push(`drop=${run.events.length}`);
   if (status >= 400 && status < 600 && !hasFixedReply(run)) faults.push(`http=${status}`);
   return faults.length > 0 ? faults : undefined;
 }
@@ -34,8 +34,7 @@ export function leftOutOf(run: Run): string[] {
     names.includes("stall") && "#stall is kept only as a gap in the pace, which a faster mock shortens.",
     run.status === "aborted" && "The client left before the end, so the rest is left out and the replay closes there.",
     run.durationMs === undefined && "The run is still going, so the rest is left out and the replay closes there.",
-    run.ending?.startsWith("the mock failed") === true &&
-      "The mock's failure is left out, so the replay closes cleanly.",
+    run.failure?.kind === "crashed" && "The mock's failure is left out, so the replay closes cleanly.",
     run.events.length > 1 &&
       run.events.every(({ timestamp }) => timestamp === undefined) &&
       "The pace is left out, because the backend sent no timestamps. The recorder's own file has it.",

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { type Request, type RequestHandler, Router } from "express";
 import { CONTROL_PATH } from "../../core/engine/router.js";
+import { showFault } from "../../core/faults/parse.js";
 import { fixtureTools, unknownTool } from "../../core/fixtures/tools.js";
 import { HttpError, originOf, parseBody } from "../../core/routes/http.js";
 import type { LoadedMock } from "../../node/load-mock.js";
@@ -9,7 +10,7 @@ import { runOf } from "../http/find-run.js";
 import { readBody } from "../http/stream.js";
 import { catalogueOf, type Overview, previewOf, requestLineOf, runLineOf } from "./data.js";
 import { watchDeclaredTools } from "./declared-tools.js";
-import { sendRecording } from "./download.js";
+import { sendThread, sendTurn } from "./download.js";
 import { consoleFile } from "./page.js";
 
 /**
@@ -43,7 +44,7 @@ export function consoleRoutes({ engine, store, log }: LoadedMock): Router {
       requests: engine.parts.requests.entries.map(requestLineOf),
       dropped: engine.parts.journal.dropped,
       next: engine.parts.next.override,
-      standingFaults: engine.settings.faults.map(({ text }) => text),
+      standingFaults: engine.settings.faults.map(showFault),
       problems: store.problems,
     };
   }
@@ -77,7 +78,8 @@ export function consoleRoutes({ engine, store, log }: LoadedMock): Router {
       const run = runOf(engine, request);
       response.json(from === undefined ? run : { ...run, request: null, events: run.events.slice(Number(from)) });
     })
-    .get("/runs/:id/recording", (request, response) => sendRecording(engine, runOf(engine, request), response))
+    .get("/runs/:id/recording", (request, response) => sendTurn(engine, runOf(engine, request), response))
+    .get("/runs/:id/thread", (request, response) => sendThread(engine, runOf(engine, request), response))
     .get("/app-host.js", async (_, response) => void response.type("js").send(await consoleFile("app-host.js")))
     .use(...lastHandlers(log));
 }

@@ -1,18 +1,19 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import express from "express";
-import { MAX_BYTES } from "../../core/data/json.js";
+import { isRecord } from "../../core/data/json.js";
 import type { Engine } from "../../core/engine/engine.js";
-import { HttpError, type MockRequest, tooLarge } from "../../core/routes/http.js";
+import { HttpError, MAX_BODY_BYTES, type MockRequest, tooLarge } from "../../core/routes/http.js";
 import { type Sink, TIME_TO_READ } from "../../core/stream/delivery.js";
 import { reasonOf } from "../../core/text/messages.js";
+import type { RunOrder } from "../../core/threads/run-order.js";
 import { nextRound, realClock } from "../../node/clock.js";
 import { decodeBody } from "../../node/decode.js";
-import { type Allowed, refusalFor } from "./access.js";
+import { type Allowed, untrustedPageOf } from "./access.js";
 import { jsonReadAsForm } from "./form-body.js";
 import { noteRequest, wakeInOrder } from "./wake-order.js";
 
 /** Every content type is read, because curl labels JSON as a form by default. */
-const readBytes = express.raw({ type: () => true, limit: MAX_BYTES });
+const readBytes = express.raw({ type: () => true, limit: MAX_BODY_BYTES });
 
 /** The body as text, also when a parser before us has taken it. */
 export async function readBody(
@@ -48,22 +49,30 @@ export async function stream(
   engine: Engine,
   request: IncomingMessage & { body?: unknown },
   response: ServerResponse,
-  { allowed, ...extra }: Partial<Pick<MockRequest, "path" | "origin">> & { allowed: Allowed },
+  {
+    allowed,
+    mounted,
+    ...extra
+  }: Partial<Pick<MockRequest, "path" | "origin">> & { allowed: Allowed; mounted?: RunOrder },
 ): Promise<void> {
   noteRequest();
   const { method = "GET", url = "/", headers } = request;
-  const head = { method, ...splitUrl(url), headers, ...extra };
+  const head = { method, ...splitUrl(url), headers, untrustedPage: untrustedPageOf(request, allowed), ...extra };
   const body = await readBody(request, response).catch((error: unknown) => {
     throw engine.refused({ ...head, body: "" }, error);
   });
   // This lets the folder watcher report a file that was saved just before the request.
   await nextRound();
-  await engine.settings.ready?.();
+  const bytes = Buffer.isBuffer(request.body) ? request.body : undefined;
+  const recovered = jsonReadAsForm(request);
+  // An app's own parser may have read a form already.
+  const form =
+    !bytes && !recovered && isRecord(request.body) && /form/i.test(String(headers["content-type"]))
+      ? request.body
+      : undefined;
+  const prepared = await engine.prepare({ ...head, body, form, ...recovered }, bytes);
   if (response.closed || response.destroyed) return;
-  const leave = engine.handle({ ...head, body, ...jsonReadAsForm(request) }, sinkFor(response), {
-    bytes: Buffer.isBuffer(request.body) ? request.body : undefined,
-    distrust: () => refusalFor(request, allowed),
-  });
+  const leave = engine.handle(prepared, sinkFor(response), mounted);
   // The request's own `close` comes as soon as its body has been read, so it cannot tell that a client left.
   response.once("close", () => response.writableEnded || leave());
 }

@@ -1,7 +1,7 @@
 import type { Browser, BrowserContextOptions, Page } from "@playwright/test";
 import type { Controls } from "../../../core/engine/controls.js";
-import type { Router } from "../../../core/engine/router.js";
 import type { ScenarioDefinition } from "../../../core/scenarios/schema.js";
+import type { PageRouter } from "../../../node/redirect.js";
 import type { Box } from "../page/reading.js";
 
 export interface AuditMock extends Controls {
@@ -16,7 +16,7 @@ export type StartServer = (options: {
   port?: number;
   speed?: number;
   logLevel: "silent";
-}) => Promise<{ mock: AuditMock; router: Router }>;
+}) => Promise<{ mock: AuditMock; router: PageRouter }>;
 
 /** The UI under audit, and all that it takes to get to its chat. */
 export interface Site {

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BrowserContext, Page, Request } from "@playwright/test";
-import type { Router } from "../../../core/engine/router.js";
 import type { Run } from "../../../core/engine/run.js";
 import type { ScenarioDefinition } from "../../../core/scenarios/schema.js";
+import type { PageRouter } from "../../../node/redirect.js";
 import { redirectToMock } from "../../../node/redirect.js";
 import type { Item } from "../page/reading.js";
 import { type Markers, newMarkers } from "./answers.js";
@@ -112,11 +112,11 @@ export class Visit {
       if (!isLocal) await context.grantPermissions(["local-network-access"]).catch(() => {});
       const visit = new Visit(site, markers, patience, mock, await context.newPage());
       // Playwright cannot read the body of a request that has been through the redirect, so it is noted here.
-      const claims: Router["claims"] = (request) => {
+      const claims: PageRouter["claims"] = (request) => {
         visit.outgoing.push({ method: request.method, address: request.path, body: request.body ?? "" });
         return router.claims(request);
       };
-      if (port === undefined) await redirectToMock(context, mock.url, { claims });
+      if (port === undefined) await redirectToMock(context, mock.url, { ...router, claims });
       return visit;
     } catch (error) {
       await Promise.all([context?.close(), mock.close()]);
