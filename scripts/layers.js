@@ -27,7 +27,7 @@ const LAYERS = [
   ["features/audit/comparing"],
   ["features/audit/checks"],
   ["features/audit", "features/record", "features/check", "features/llm", "features/mcp", "features/mcp/client"],
-  ["server/http"],
+  ["server/http", "features/contract"],
   ["server/console"],
   ["server"],
   ["library", "browser", "cli/command-line", "console/client"],

@@ -35,9 +35,11 @@ test("it writes its reports beside other files, and a baseline excuses what it h
   expect(read("audit-report/index.html").match(/data:image\/jpeg/g)).toHaveLength(2);
   expect(read("audit-report/index.html")).toContain("&#60;b&#62;Try again");
 
+  const baseline = read("audit-report/report.json");
   const second = await auditOf(url, [...flags, "--baseline", "audit-report/report.json"], { cwd });
   expect([second.code, second.checks["no-raw-error"].known]).toEqual([0, true]);
-  expect(JSON.parse(read("audit-report/report.json"))).toEqual(JSON.parse(second.stdout));
+  expect(read("audit-report/report.json")).toBe(baseline);
+  expect(JSON.parse(read("audit-report/report.new.json"))).toEqual(JSON.parse(second.stdout));
   expect(read("audit-report/notes.txt")).toBe("mine");
 });
 
@@ -114,7 +116,7 @@ test.each([
   [["--storage-state", "other.json"], /neither cookies nor origins/],
   [["--setup", "broken.mjs"], /--setup "broken.mjs" does not load/],
   [["--setup", "empty.mjs"], /no function as its default export/],
-  [["--out", "site"], /its index.html is not from an audit/],
+  [["--out", "site"], /index.html" cannot be written: it is not from an audit/],
 ])("%j is refused", async (flags, message) => {
   const cwd = folderOf({ "broken.mjs": "export {", "empty.mjs": "", "other.json": "{}", "site/index.html": "<p>Mine" });
   const result = await auditOf((await appFor()).urlWith(), flags, { cwd });

@@ -1,5 +1,5 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { writeFileSync } from "node:fs";
+import { type OutputKind, prepareOutput } from "./own-output.js";
 
 /** One test in a JUnit report. It has passed unless it has `failure` or `skipped`. */
 export interface TestCase {
@@ -8,6 +8,7 @@ export interface TestCase {
   failure?: string;
   /** Why it was skipped. */
   skipped?: string;
+  seconds?: number;
   /** The body of a failure, or else the test's output. */
   details?: string;
 }
@@ -27,6 +28,19 @@ function bodyOf({ failure, skipped, details = "" }: TestCase): string {
   return skipped === undefined ? output : `<skipped message="${escaped(skipped)}"/>${output}`;
 }
 
+const timeOf = (cases: readonly TestCase[]): string =>
+  cases.reduce((sum, { seconds = 0 }) => sum + seconds, 0).toFixed(3);
+
+/** Gives a function that returns the seconds since its last call. */
+export function stopwatch(): () => number {
+  let last = performance.now();
+  return () => {
+    const began = last;
+    last = performance.now();
+    return (last - began) / 1000;
+  };
+}
+
 export function formatJunit(suite: string, cases: readonly TestCase[]): string {
   const failures = cases.filter(({ failure }) => failure !== undefined).length;
   const skipped = cases.filter(({ failure, skipped }) => failure === undefined && skipped !== undefined).length;
@@ -34,15 +48,32 @@ export function formatJunit(suite: string, cases: readonly TestCase[]): string {
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     "<testsuites>",
-    `  <testsuite name="${name}" tests="${cases.length}" failures="${failures}" errors="0" skipped="${skipped}">`,
-    ...cases.map((one) => `    <testcase classname="${name}" name="${escaped(one.name)}">${bodyOf(one)}</testcase>`),
+    `  <testsuite name="${name}" tests="${cases.length}" failures="${failures}" errors="0" skipped="${skipped}" time="${timeOf(cases)}">`,
+    ...cases.map(
+      (one) =>
+        `    <testcase classname="${name}" name="${escaped(one.name)}" time="${timeOf([one])}">${bodyOf(one)}</testcase>`,
+    ),
     "  </testsuite>",
     "</testsuites>\n",
   ].join("\n");
 }
 
-/** Makes the file's folder if it is missing. Throws what the file system throws. */
-export function writeJunit(file: string, suite: string, cases: readonly TestCase[]): void {
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, formatJunit(suite, cases));
+/** A file that another tool has merged with ours has that tool's suites or tests too. */
+const JUNIT: OutputKind = {
+  name: "an earlier JUnit report of agui-mock",
+  isOwn(content) {
+    const text = content.toString();
+    return (
+      /^<\?xml[^>]*>\s*<testsuites>/.test(text) &&
+      text.split("<testsuite ").length === 2 &&
+      /<testsuite name="agui-mock (check|diff)"|<testcase /.test(text) &&
+      !/<testcase (?!classname="agui-mock (audit|check|diff)")/.test(text)
+    );
+  },
+};
+
+/** Throws an OutputError for a file that must stay. An earlier report is emptied, so that it cannot pass for this one. */
+export function prepareJunit(file: string): void {
+  prepareOutput("--junit", file, JUNIT);
+  writeFileSync(file, "");
 }

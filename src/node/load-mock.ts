@@ -2,6 +2,7 @@ import type { InstalledResponder } from "../core/engine/choose.js";
 import { createEngine, type Engine, type EngineSettings } from "../core/engine/engine.js";
 import { fixtureTools, listTools } from "../core/fixtures/tools.js";
 import type { McpServers, Services } from "../core/responders/responder.js";
+import type { Clock } from "../core/stream/clock.js";
 import type { Stub } from "../core/stubs/stub.js";
 import { reasonOf, stackOf } from "../core/text/messages.js";
 import type { DeclaredThread } from "../core/threads/declared.js";
@@ -29,6 +30,7 @@ export interface MockSettings
   stubs?: Stub[];
   /** The library's `threads` option. */
   threads?: DeclaredThread[];
+  clock?: Clock;
   /** A real backend, which gets the runs and the requests that the mock does not take. */
   upstream?: Upstream;
   /** Loads the client of the outside MCP servers, if there are any. */
@@ -75,7 +77,7 @@ export function loadMock({
     threads: () => [...store.threads, ...threads],
     onWarning: (message) => log("warn", message),
     ready: () => store.ready(),
-    clock: realClock,
+    clock: settings.clock ?? realClock,
     onError: (error) => log("error", `A run failed: ${reasonOf(error)}`, { stack: stackOf(error) }),
   });
   engine.parts.runs.listeners.add(logRuns(log));

@@ -24,7 +24,10 @@ test.each([
 
 test.each([
   [["fail", "pass"], ["fail", "pass"], true],
-  [["fail", "review"], ["fail", "fail"], true],
+  [["fail", "review"], ["fail", "fail"], undefined],
+  [["fail", "skipped"], ["fail", "fail"], undefined],
+  [["fail"], ["fail", "fail"], undefined],
+  [["fail", "fail"], ["pass", "fail"], true],
   [["fail", "pass"], ["fail", "fail"], undefined],
   [["pass", "pass"], ["fail", "pass"], undefined],
 ])("after the baseline %j, the cases %j are known: %s", (before, now, known) => {

@@ -18,10 +18,7 @@ test("two recordings are compared whatever their form, and only a breaking chang
   expect(code).toBe(1);
   expect(JSON.parse(stdout)).toEqual({
     severity: "breaking",
-    changes: [
-      { severity: "breaking", path: "custom.c.id", message: "id was an integer, is a string." },
-      { severity: "cosmetic", path: "values", message: "Some values differ." },
-    ],
+    changes: [{ severity: "breaking", path: "custom.c.id", message: 'id was an integer (1), is a string ("1").' }],
   });
   expect(await cli(["diff", "a.jsonl", "c.txt"], { cwd })).toMatchObject({
     code: 0,

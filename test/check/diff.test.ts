@@ -34,15 +34,15 @@ test.each([
     "chunking",
   ],
   ["other timing", hello, hello.map((event) => ({ ...event, timestamp: 1 })), "cosmetic", "timing"],
-  ["a whole price for a fraction", valued({ price: 20 }), valued({ price: 19.9 }), "cosmetic", "values"],
-  ["an empty list", valued([{ id: 1 }]), valued([]), "cosmetic", "values"],
-  ["other ids as keys", state({ 17: { a: 1 } }), state({ 18: { a: 2 } }), "cosmetic", "values"],
+  ["a whole price for a fraction", valued({ price: 20 }), valued({ price: 19.9 }), "cosmetic", "custom.c.price"],
+  ["an empty list", valued([{ id: 1 }]), valued([]), "cosmetic", "custom.c"],
+  ["other ids as keys", state({ 17: { a: 1 } }), state({ 18: { a: 2 } }), "cosmetic", "state.*.a"],
   [
     "a patch for a snapshot",
     state({ list: [{ a: 1 }] }),
     state({ list: [] }, { op: "add", path: "/list/-", value: { a: 2 } }),
     "cosmetic",
-    "values",
+    "state.list",
   ],
   ["an added step", hello, run(step("s"), say("m", "Hello")), "compatible", "step.s"],
   ["an added field", valued({}), valued({ a: 1 }), "compatible", "custom.c.a"],
@@ -88,5 +88,3 @@ test.each([
   const changes = compare(await sideOf(a), await sideOf(b));
   expect([worstOf(changes), changes[0]?.path]).toEqual([severity, path]);
 });
-
-const _order = (id) => `example: Find my order\nsteps:\n  - { tool: find, args: { id: ${id} }, result: {} }\n`;

@@ -25,6 +25,9 @@ test("the page's recording is legal, and replays", async () => {
 });
 
 test("the page lists the flags of record", () => {
-  const flags = Object.keys(COMMANDS.find(({ name }) => name === "record").flags);
-  expect(PAGE.match(/(?<=^\| `--)[\w-]+/gm).sort()).toEqual(flags.filter((flag) => record.flags[flag] !== SERVE.flags[flag]).sort());
+  const record = COMMANDS.find(({ name }) => name === "record");
+  const flags = Object.keys(record.flags);
+  expect(PAGE.match(/(?<=^\| `--)[\w-]+/gm).sort()).toEqual(
+    flags.filter((flag) => record.flags[flag] !== SERVE.flags[flag]).sort(),
+  );
 });

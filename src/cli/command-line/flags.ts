@@ -85,6 +85,11 @@ export const CHECK: Record<string, Flag> = {
 
 export const DIFF: Record<string, Flag> = { ...LIVE, ...MCP, ...ENV };
 
+export const CONTRACT: Record<string, Flag> = {
+  out: { value: "DIR", description: "Where README.md and openapi.json go. Default: ./contract." },
+  ...FOLDERS,
+};
+
 export const RECORD: Record<string, Flag> = {
   upstream: { value: "URL", description: "The real backend: its origin, or its agent endpoint. Required." },
   out: { value: "DIR", description: "Where recordings go. Default: ./responses." },

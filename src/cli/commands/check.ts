@@ -6,7 +6,7 @@ import { checkPath } from "../../features/check/paths.js";
 import type { Verdict } from "../../features/check/problem-list.js";
 import { inspectRecording } from "../../features/check/recorded.js";
 import { showUrl } from "../../node/http-client.js";
-import type { TestCase } from "../../node/junit.js";
+import { stopwatch, type TestCase } from "../../node/junit.js";
 import { oneLine } from "../../node/log.js";
 import { type CliArgs, UsageError } from "../command-line/command.js";
 import { print, styled } from "../command-line/terminal.js";
@@ -28,7 +28,8 @@ async function* verdictsOn(operand: string | Backend, prompts: string[]): AsyncG
   }
 }
 
-const pageOf = ({ rule }: Problem): string | undefined => (isRule(rule) ? RULE_PAGES[rule] : undefined);
+const pageOf = ({ rule }: Problem): string | undefined =>
+  isRule(rule) ? RULE_PAGES[rule] : rule && "docs/requests.md";
 
 /** Says once for each broken rule where it is laid down. */
 function pagesOf(problems: Problem[]): string[] {
@@ -65,9 +66,12 @@ export async function check(cli: CliArgs): Promise<number> {
   );
   const writeReport = junitWriterOf(cli, "agui-mock check");
   const verdicts: Verdict[] = [];
+  const cases: TestCase[] = [];
+  const lap = stopwatch();
   for (const operand of operands) {
     for await (const verdict of verdictsOn(operand, cli.has("prompt") ? cli.all("prompt") : ["Hello"])) {
       verdicts.push(verdict);
+      cases.push({ ...testCaseOf(verdict), seconds: lap() });
       if (cli.has("json")) continue;
       print(`${verdict.ok ? styled("green", "ok  ") : styled("red", "FAIL")}  ${oneLine(verdict.source)}`);
       for (const problem of verdict.problems) print(describe(verdict.source, problem, styled));
@@ -77,6 +81,6 @@ export async function check(cli: CliArgs): Promise<number> {
   const pages = pagesOf(verdicts.flatMap(({ problems }) => problems)).map((line) => styled("dim", line));
   if (cli.has("json")) print(JSON.stringify(verdicts.map(withPages), null, 2));
   else print(["", ...pages, `${verdicts.length - failed} passed, ${failed} failed`].join("\n"));
-  writeReport(verdicts.map(testCaseOf));
+  writeReport(cases);
   return failed > 0 ? 1 : 0;
 }

@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { isError, type Problem } from "../../core/data/problem.js";
 import { isCodeFile, scenarioName } from "../../core/loading/read-file.js";
 import { HAR_START, readHar } from "../../core/recordings/har.js";
+import { skippingClock } from "../../core/stream/clock.js";
 import { cleanText } from "../../core/text/encoding.js";
 import { reasonOf, show } from "../../core/text/messages.js";
 import { type Change, isFailure, type Severity, worstOf } from "../../features/check/changes.js";
@@ -13,8 +14,8 @@ import type { Backend } from "../../features/check/live.js";
 import { Outline } from "../../features/check/outline.js";
 import { inspectRecording } from "../../features/check/recorded.js";
 import { importDefault } from "../../node/code-file.js";
-import { readText } from "../../node/files.js";
-import type { TestCase } from "../../node/junit.js";
+import { readBeside, readText } from "../../node/files.js";
+import { stopwatch, type TestCase } from "../../node/junit.js";
 import { type LoadedMock, loadMock } from "../../node/load-mock.js";
 import { createLog, oneLine } from "../../node/log.js";
 import { type CliArgs, Failure, UsageError } from "../command-line/command.js";
@@ -49,7 +50,10 @@ async function sideOf(path: string): Promise<Side> {
   if (path !== "-" && (statSync(path).isDirectory() || !(isCapture(path) || isBugReport(path))))
     throw new UsageError(`${show(path)} is not a recording. ${USAGE}`);
   const outline = new Outline();
-  const problems = await inspectRecording(path === "-" ? process.stdin : createReadStream(path), outline.see);
+  const problems = await inspectRecording(path === "-" ? process.stdin : createReadStream(path), outline.see, {
+    file: path,
+    skipsRequests: true,
+  });
   const unreadable = problems.list.find(({ rule }) => rule === "file");
   if (unreadable) throw new Failure(`${path}: ${unreadable.message}`);
   for (const problem of problems.list) if (problem.rule === "skipped") warn(path, problem);
@@ -60,7 +64,7 @@ async function sideOf(path: string): Promise<Side> {
 function scenariosIn(path: string): Record<string, string> {
   const text = readText(path);
   if (!HAR_START.test(cleanText(text))) return { [basename(path)]: text };
-  const { turns, problems } = readHar(text);
+  const { turns, problems } = readHar(text, (name) => readBeside(path, name));
   for (const problem of problems) {
     if (isError(problem)) throw new Error(problem.message);
     warn(path, { message: problem.message });
@@ -74,7 +78,7 @@ async function mockOf(cli: CliArgs, path: string): Promise<LoadedMock> {
     loadServers,
     log: createLog("warn"),
     speed: Number.POSITIVE_INFINITY,
-    seed: undefined,
+    clock: skippingClock(),
     faults: [],
   };
   if (statSync(path).isDirectory()) return loadMock({ ...settings, responses: [path] });
@@ -98,13 +102,14 @@ async function compareWithBackend(cli: CliArgs, path: string, backend: Backend, 
   await mock.store.loaded();
   const entries = entriesFrom(path, mock.engine);
   const all: Change[][] = [];
+  const lap = stopwatch();
   try {
     for (const [index, entry] of entries.entries()) {
       const { name } = entry.scenario;
       const changes = await compareExample(mock.engine, entry, backend);
       const outcome = typeof changes === "string" ? `skipped, as ${changes}` : worstOf(changes);
       progress(oneLine(`[${index + 1}/${entries.length}] ${name}: ${outcome}`));
-      cases.push(testCaseOf(name, changes));
+      cases.push({ ...testCaseOf(name, changes), seconds: lap() });
       if (typeof changes === "string") continue;
       all.push(changes.map((change) => ({ ...change, path: `${name}: ${change.path}` })));
       // A live answer always has other words, ids and timing.

@@ -1,5 +1,18 @@
 import type { Command } from "../command-line/command.js";
-import { AUDIT, CHECK, DIFF, FOLDERS, LIST, LOG, RECORD, RUN, RUNS, SERVER, UPSTREAM } from "../command-line/flags.js";
+import {
+  AUDIT,
+  CHECK,
+  CONTRACT,
+  DIFF,
+  FOLDERS,
+  LIST,
+  LOG,
+  RECORD,
+  RUN,
+  RUNS,
+  SERVER,
+  UPSTREAM,
+} from "../command-line/flags.js";
 
 export const SERVE: Command = {
   name: "serve",
@@ -46,6 +59,13 @@ export const COMMANDS: readonly Command[] = [
     description: "Check scenario files, recordings, standard input (-) or a live backend against the protocol.",
     flags: CHECK,
     run: async (cli) => (await import("./check.js")).check(cli),
+  },
+  {
+    name: "contract",
+    operands: "",
+    description: "Write what a backend must do for your scenarios: a README and an OpenAPI document.",
+    flags: CONTRACT,
+    run: async (cli) => (await import("./contract.js")).contract(cli),
   },
   {
     name: "record",

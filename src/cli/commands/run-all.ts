@@ -1,4 +1,5 @@
 import type { Engine } from "../../core/engine/engine.js";
+import { routesOf } from "../../core/engine/play-example.js";
 import { runInProcess, type Show } from "../../core/engine/run-in-process.js";
 import { createStreamCheck } from "../../core/protocol/check.js";
 import type { McpCall } from "../../core/responders/responder.js";
@@ -21,7 +22,13 @@ async function playExample(
   calls: McpCall[],
 ): Promise<string[]> {
   const entry = engine.settings.scenarios().entries.get(fold(name));
-  const conversation = new ChatClient(routes.includes("agent") ? "agent" : (routes[0] ?? "agent"), newId);
+  const own = entry ? routesOf(entry) : routes;
+  let conversation = new ChatClient(own.includes("agent") ? "agent" : (own[0] ?? "agent"), newId);
+  if (conversation.route === "follow-up") {
+    const answered = new ChatClient("answer", newId);
+    await runInProcess(engine, answered, answered.ask("#default"), () => {});
+    conversation = answered.next();
+  }
   for (let turn = 1; turn < (entry?.when?.turn ?? 1); turn++) conversation.ask("An earlier question");
   // These are asked for by name: a fallback, a scenario with no example or with a condition, and a recording, whose prompt may pick a later one.
   const isRecording = !entry?.scenario.script && !entry?.scenario.scriptFor;

@@ -8,7 +8,7 @@ import { recordedApp } from "../recordings/recorded-app.js";
 import type { Responder, Services } from "../responders/responder.js";
 import { asksForNoFollowUps } from "../routes/answer.js";
 import type { HttpError, MockRequest } from "../routes/http.js";
-import { forcedTool, type Turn } from "../routes/turn.js";
+import { forcedTool, SUGGESTION_TOOL, type Turn } from "../routes/turn.js";
 import { forcedChoice, toolMatch } from "../scenarios/frontend-tools.js";
 import { type Choice, matched, named, noMatch } from "../scenarios/matching.js";
 import { Picker } from "../scenarios/picker.js";
@@ -23,8 +23,6 @@ import { LONGEST_MATCHED } from "../text/patterns.js";
 import { helpNotice, mistakeNotice } from "./notices.js";
 import { drawFaults, faultsIn, requestFaults } from "./request-faults.js";
 
-/** The tool that CopilotKit forces when it wants suggestions. */
-const SUGGESTION_TOOL = "copilotkitSuggest";
 const NEXT = "/__mock/next";
 
 /** For the next run only. */

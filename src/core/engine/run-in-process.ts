@@ -1,11 +1,16 @@
 import { createWireCheck } from "../protocol/check.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { ChatClient, Question } from "../routes/chat-client.js";
-import { unframe } from "../stream/frames.js";
+import type { HttpReply } from "../routes/http.js";
+import type { Head } from "../stream/delivery.js";
+import { STREAM_HEADERS, unframe } from "../stream/frames.js";
 import type { Engine } from "./engine.js";
 import type { RunSummary } from "./run.js";
 
 export type Show = (data: unknown, event: RunEvent | undefined) => void;
+
+/** A run, with the reply that came in place of a stream, if one did. */
+export type PlayedRun = RunSummary & { reply?: HttpReply };
 
 /** Plays one run with no socket. `show` gets every frame's data, and the event that a client makes of it, if any. */
 export function runInProcess(
@@ -13,11 +18,19 @@ export function runInProcess(
   conversation: ChatClient,
   { path, body }: Question,
   show: Show,
-): Promise<RunSummary> {
+): Promise<PlayedRun> {
   const decoder = new TextDecoder();
   const check = createWireCheck(() => {});
   let held = "";
+  let reply: HttpReply | undefined;
+  const start = ({ status, headers }: Head): void => {
+    if (headers !== STREAM_HEADERS) reply = { status, headers, body: "" };
+  };
   const write = (data: string | Uint8Array): undefined => {
+    if (reply) {
+      reply.body += data;
+      return;
+    }
     held += typeof data === "string" ? data : decoder.decode(data, { stream: true });
     if (!/\n\r?\n$/.test(held)) return;
     for (const frame of unframe(held)) {
@@ -33,7 +46,7 @@ export function runInProcess(
       if (run.status === "paused") engine.parts.runs.writerOf(run.id)?.resume();
       if (run.durationMs === undefined) return;
       engine.parts.runs.listeners.delete(listener);
-      resolve(run);
+      resolve({ ...run, reply });
     };
     engine.parts.runs.listeners.add(listener);
     const request = {
@@ -44,6 +57,6 @@ export function runInProcess(
       body: JSON.stringify(body),
       hasNoUi: true,
     } as const;
-    engine.handle(request, { start() {}, write, end: write, drop() {} });
+    engine.handle(request, { start, write, end: write, drop() {} });
   });
 }

@@ -14,6 +14,8 @@ const ERRORS = {
   patch: "A JSON Patch applies to the state or activity that it changes.",
   "no-events": "A stream has at least one AG-UI event.",
   "no-terminal": "A run ends with RUN_FINISHED or RUN_ERROR.",
+  "header-first": "The answer routes' header event comes before any step or text.",
+  "conversation-id": "A follow-up's threadId is the conversationId of its request.",
   http: "A backend answers with a 2xx status, keeps the connection until the stream is over, and then closes it.",
   file: "A file can be read, and a scenario in it loads.",
 } as const;
@@ -69,6 +71,8 @@ export const RULE_PAGES: Record<Rule, string> = {
   patch: `${SPEC}/basic/patterns/snapshots#when-a-patch-does-not-apply`,
   "no-events": `${LIFECYCLE}#the-run`,
   "no-terminal": `${SPEC}/basic/transports#truncation`,
+  "header-first": "docs/routes.md#answer",
+  "conversation-id": "docs/routes.md#follow-up",
   http: SSE,
   file: "docs/check.md#captures",
   "unknown-event": `${SPEC}/basic/processing#what-a-producer-must-not-do`,

@@ -3,7 +3,8 @@ import * as z from "zod";
 import { fromBase64 } from "../credentials/escapes.js";
 import { isRecord, parseOrText } from "../data/json.js";
 import { agentRoute } from "../routes/agent.js";
-import type { RouteName } from "../routes/turn.js";
+import { routeNamed } from "../routes/index.js";
+import type { Route, RouteName, Turn } from "../routes/turn.js";
 import { type Place, placeOf } from "../scenarios/recorded-place.js";
 import { freshIds } from "../text/ids.js";
 import { type Replies, repliesTo } from "./replies.js";
@@ -47,8 +48,20 @@ export interface Asked {
   /** What it says to each of these tool calls and interrupts. */
   repliesTo?(awaited: string[]): Replies;
   body: Record<string, unknown>;
+  /** The request as its route reads it, unless the mock would refuse it. */
+  read?: Omit<Turn, "request">;
+  /** Set for CopilotKit's request for a thread's history. */
+  isConnect?: boolean;
   /** Whether the request alone shows that a run must come back. */
   isRun: boolean;
+}
+
+function readBy(route: Route, body: unknown): Asked["read"] {
+  try {
+    return route.read(body, {}, freshIds);
+  } catch {
+    return undefined;
+  }
 }
 
 export function askedIn(entry: HarEntry): Asked {
@@ -59,22 +72,23 @@ export function askedIn(entry: HarEntry): Asked {
     typeof outer.method === "string" && isRecord(outer.body) ? [outer.method, outer.body] : [pathOf(entry), outer];
   const ending = /([^/]*)\/?$/.exec(method.slice(-40))?.[1];
   if (typeof body.q === "string" && (ending === "answer" || ending === "follow-up"))
-    return { route: ending, prompt: body.q, body, isRun: true };
+    return { route: ending, prompt: body.q, body, isRun: true, read: readBy(routeNamed(ending), body) };
   const unknown: Asked = { route: "agent", prompt: "", body, isRun: false };
   // The reply to `connect` is the thread's history, which answers no prompt and may be empty.
-  if (ending === "connect" || !Array.isArray(body.messages)) return unknown;
+  if (ending === "connect" || !Array.isArray(body.messages)) return { ...unknown, isConnect: ending === "connect" };
   const isRun = "runId" in body || "run_id" in body;
-  try {
-    const turn = agentRoute.read(body, {}, freshIds);
-    const { prompt, number, continuation } = turn;
-    const place = placeOf({ ...turn, request: { path: pathOf(entry) } }, { entries: new Map() });
-    const continuing = continuation && {
-      answers: continuation.ids,
-      repliesTo: (ids: string[]) => repliesTo(turn, ids),
-    };
-    return { ...unknown, ...continuing, isRun, prompt, place: { ...place, turn: number || undefined } };
-  } catch {
-    // The reply to a body that the mock would refuse can still be checked, and played by name.
-    return { ...unknown, isRun };
-  }
+  const read = readBy(agentRoute, body);
+  // The reply to a body that the mock would refuse can still be checked, and played by name.
+  if (!read) return { ...unknown, isRun };
+  const { prompt, number, continuation } = read;
+  const place = placeOf({ ...read, request: { path: pathOf(entry) } }, { entries: new Map() });
+  const continuing = continuation && { answers: continuation.ids, repliesTo: (ids: string[]) => repliesTo(read, ids) };
+  return {
+    ...unknown,
+    ...continuing,
+    read: isRun ? read : undefined,
+    isRun,
+    prompt,
+    place: { ...place, turn: number || undefined },
+  };
 }

@@ -20,9 +20,20 @@ export const HAR_START = /^\s*\{\s*"log"\s*:\s*\{\s*"(version|creator|browser|pa
 const HAR_TOO_LARGE =
   "the HAR file is over the limit of 25 MB. Clear the network panel, repeat the conversation, and export it again.";
 
+export interface HarRequest {
+  /** Its place in the file, from 1. */
+  number: number;
+  time: number;
+  asked: Asked;
+  /** Those of its reply. */
+  frames(): Frame[];
+}
+
 export interface HarReading {
   /** Each recording is the text of a .jsonl file. The prompt is empty if the HAR does not hold the turn's question. */
   turns: { prompt: string; recording: string }[];
+  /** Those that went to an agent, in the order of sending. */
+  requests: HarRequest[];
   /** They name no file. There is an error only if there is no turn. */
   problems: Problem[];
 }
@@ -130,9 +141,11 @@ function eventsOf({ entry }: Exchange): unknown[] {
 /** Finds the turns in a browser's network log, and makes a recording of each. Playwright keeps bodies in attached files. */
 export function readHar(text: string, readAttached?: (name: string) => string | undefined): HarReading {
   const problems: Problem[] = [];
+  const requests: HarRequest[] = [];
   const place = { line: 1, column: 1 };
   const refuse = (message: string): HarReading => ({
     turns: [],
+    requests,
     problems: [...problems, { severity: "error", rule: "file", message, ...place }],
   });
   if (text.length > MAX_BYTES) return refuse(HAR_TOO_LARGE);
@@ -157,6 +170,9 @@ export function readHar(text: string, readAttached?: (name: string) => string | 
     const asked = askedIn(entry);
     credentials.push(credentialsIn(entry, asked.body));
     const frames = replyIn(entry, asked, report);
+    const [number, time] = [index + 1, Date.parse(entry.startedDateTime)];
+    if (asked.read || asked.isConnect)
+      requests.push({ number, time, asked, frames: () => replyIn(entry, asked, () => {}) });
     credentials.push(credentialsInEvents(frames.map(({ value }) => value)));
     if (frames.length > 0) exchanges.push({ entry, asked, awaits: splitParts(frames).at(-1)?.awaits ?? [] });
   }
@@ -195,5 +211,5 @@ export function readHar(text: string, readAttached?: (name: string) => string | 
       'The browser seems to have garbled the letters outside ASCII, as Chrome does when a stream names no charset. Have the backend send "text/event-stream; charset=utf-8", or use agui-mock record.';
     problems.push({ severity: "warning", message, ...place });
   }
-  return { turns, problems };
+  return { turns, problems, requests: requests.sort((a, b) => a.time - b.time || 0) };
 }

@@ -84,16 +84,19 @@ export class ChatClient {
 
   ask(prompt: string): Question {
     const { paths, promptField, history } = routeNamed(this.route);
+    this.#isAsked = false;
     if (!promptField) return this.#request([{ id: this.#newId("msg"), role: "user", content: prompt }]);
     const thread = history === "thread" ? { conversationId: this.#threadId, conversationToken: this.#token } : {};
     return { path: paths[0].replace(/:\w+/g, "demo"), body: { [promptField]: prompt, ...thread } };
   }
 
-  /** The same thread, on the follow-up route. */
-  followUp(): ChatClient {
+  /** The client for the thread's next prompt. After an answer, that goes to the follow-up route. */
+  next(): ChatClient {
+    if (this.route === "agent") return this;
     const next = new ChatClient("follow-up", this.#newId);
     next.#threadId = this.#threadId;
     next.#token = this.#token;
+    next.#isAsked = this.#isAsked;
     return next;
   }
 

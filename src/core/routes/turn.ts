@@ -106,6 +106,9 @@ export function declaredTools({ body: { tools } }: Pick<Turn, "body">): { name: 
   return all.flatMap(({ name, parameters }) => (typeof name === "string" ? [{ name, parameters }] : []));
 }
 
+/** The tool that CopilotKit forces when it wants suggestions. */
+export const SUGGESTION_TOOL = "copilotkitSuggest";
+
 /** The tool that a request forces, in OpenAI's form or in Anthropic's and the AI SDK's. */
 export function forcedTool({ body: { forwardedProps } }: Pick<Turn, "body">): string | undefined {
   const choice = isRecord(forwardedProps) ? forwardedProps.toolChoice : undefined;

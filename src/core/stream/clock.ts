@@ -17,3 +17,17 @@ export const pageClock: Clock = {
     return () => clearTimeout(timer);
   },
 };
+
+/** For a command that wants a run's events, and not its silences: each wait moves the time on, and ends at once. */
+export function skippingClock(): Clock {
+  let time = 0;
+  return {
+    now: () => time,
+    date: () => time,
+    after(milliseconds, callback) {
+      time += milliseconds;
+      queueMicrotask(callback);
+      return () => {};
+    },
+  };
+}

@@ -26,11 +26,11 @@ export function readBaseline(path: string): Baseline {
   throw new AuditError(`--baseline ${show(path)} is not an audit's report: ${cause} ${advice}`);
 }
 
-/** A failure is known if the check failed before, and none of its failing cases passed then. */
+/** A failure is known if each of its failing cases failed in the baseline too. */
 export function markKnown(check: CheckResult, baseline: Baseline | undefined): CheckResult {
-  const earlier = baseline?.checks.find(({ id }) => id === check.id);
-  if (check.verdict !== "fail" || earlier?.verdict !== "fail") return check;
-  const passed = earlier.cases.filter(({ verdict }) => verdict === "pass").map(({ name }) => name);
-  const isWorse = check.cases.some(({ name, verdict }) => verdict === "fail" && passed.includes(name));
-  return isWorse ? check : { ...check, known: true };
+  const failed = (cases: Baseline["checks"][number]["cases"] = []): string[] =>
+    cases.filter(({ verdict }) => verdict === "fail").map(({ name }) => name);
+  const earlier = failed(baseline?.checks.find(({ id }) => id === check.id)?.cases);
+  const isKnown = check.verdict === "fail" && failed(check.cases).every((name) => earlier.includes(name));
+  return isKnown ? { ...check, known: true } : check;
 }

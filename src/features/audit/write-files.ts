@@ -1,51 +1,84 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { show } from "../../core/text/messages.js";
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod";
+import { parseOrText } from "../../core/data/json.js";
+import { prepareJunit } from "../../node/junit.js";
+import { isSameFile, OutputError, type OutputKind, prepareOutput } from "../../node/own-output.js";
 import { CHECKS } from "./checks/index.js";
 import { AuditError, firstLineOf } from "./driver/audit-error.js";
 import type { AuditOptions } from "./options.js";
 import { GENERATOR, htmlOf, type Screenshots } from "./report/html.js";
 import { junitOf } from "./report/junit.js";
-import type { AuditReport } from "./report/report.js";
+import { type AuditReport, VERDICTS } from "./report/report.js";
 
+const HTML = "index.html";
+const JSON_REPORT = "report.json";
+/** It stands in for report.json while that is the baseline. */
+const NEW_JSON_REPORT = "report.new.json";
 const SCREENSHOT = "could-not-drive.jpg";
-const OWN_FILES: Record<string, (text: string) => boolean> = {
-  "index.html": (text) => text.includes(GENERATOR),
-  "report.json": (text) => /"url":.*"checks":/s.test(text),
-};
+const NAMES = [HTML, JSON_REPORT, NEW_JSON_REPORT, SCREENSHOT];
 
-function writing(flag: string, path: string, write: () => void): void {
+const Report = z.object({
+  url: z.string(),
+  checks: z.array(z.object({ id: z.string(), verdict: z.enum(VERDICTS), cases: z.array(z.unknown()) })).min(1),
+});
+const HTML_KIND: OutputKind = { name: "from an audit", isOwn: (content) => content.includes(GENERATOR) };
+const JSON_KIND: OutputKind = {
+  name: "from an audit",
+  isOwn: (content) => Report.safeParse(parseOrText(content.toString())).success,
+};
+/** A screenshot has no mark of ours. Chromium's have a colour profile with this notice, in UTF-16. */
+const PROFILE_NOTICE = Buffer.from("Google Inc. 2016", "utf16le").swap16();
+const SCREENSHOT_KIND: OutputKind = { name: "from an audit", isOwn: (content) => content.includes(PROFILE_NOTICE) };
+
+function writing(write: () => void): void {
   try {
     write();
   } catch (error) {
-    throw new AuditError(`${flag} ${show(path)} cannot be written: ${firstLineOf(error)}. Choose another place.`);
+    if (error instanceof OutputError) throw new AuditError(error.message);
+    throw new AuditError(`The report cannot be written: ${firstLineOf(error)}. Give --out or --junit another path.`);
   }
 }
 
-/** Refuses now what could not be written after the audit, or would replace a file of the user's. */
-export function prepareFiles({ out, junit }: AuditOptions): void {
-  if (junit !== undefined) {
-    writing("--junit", junit, () => {
-      mkdirSync(dirname(junit), { recursive: true });
-      if (statSync(junit, { throwIfNoEntry: false })?.isDirectory()) throw new Error("it is a folder");
-    });
-  }
-  if (out === undefined) return;
-  writing("--out", out, () => {
-    mkdirSync(out, { recursive: true });
-    for (const [name, isOwn] of Object.entries(OWN_FILES)) {
-      const path = join(out, name);
-      if (existsSync(path) && !isOwn(readFileSync(path, "utf8"))) throw new Error(`its ${name} is not from an audit`);
+/** Where in `out` the report goes as JSON. A baseline in use is never written. */
+export function jsonPathOf(out: string, baseline: string | undefined): string {
+  const isBaseline = baseline !== undefined && isSameFile(baseline, join(out, JSON_REPORT));
+  return join(out, isBaseline ? NEW_JSON_REPORT : JSON_REPORT);
+}
+
+/** The list has names and no `*`, so that a file which the user adds later still shows in git. */
+function ignoreInGit(out: string, baseline: string | undefined): void {
+  const isOurs = (name: string): boolean =>
+    NAMES.includes(name) && !(baseline !== undefined && isSameFile(baseline, join(out, name)));
+  if (!readdirSync(out).every(isOurs)) return;
+  const lines = ["# Written by agui-mock audit.", ...[".gitignore", ...NAMES].map((name) => `/${name}`)];
+  writeFileSync(join(out, ".gitignore"), `${lines.join("\n")}\n`, { flag: "wx" });
+}
+
+/** Refuses what could not be written after the audit, or would replace a file of the user's. */
+export function prepareFiles({ out, junit, baseline }: AuditOptions): void {
+  writing(() => {
+    if (out !== undefined) {
+      const json = jsonPathOf(out, baseline);
+      if (baseline !== undefined && isSameFile(baseline, json)) {
+        throw new OutputError(`${JSON.stringify(json)} is the baseline, and must stay. Give --out another path.`);
+      }
+      prepareOutput("--out", join(out, HTML), HTML_KIND);
+      prepareOutput("--out", json, JSON_KIND);
+      prepareOutput("--out", join(out, SCREENSHOT), SCREENSHOT_KIND);
+      ignoreInGit(out, baseline);
     }
+    if (junit !== undefined) prepareJunit(junit);
   });
 }
 
-export function writeFiles(report: AuditReport, screenshots: Screenshots, { out, junit }: AuditOptions): void {
-  if (junit !== undefined) writing("--junit", junit, () => writeFileSync(junit, junitOf(report)));
-  if (out === undefined) return;
-  writing("--out", out, () => {
-    writeFileSync(join(out, "index.html"), htmlOf(report, CHECKS, screenshots));
-    writeFileSync(join(out, "report.json"), `${JSON.stringify(report, null, 2)}\n`);
+export function writeFiles(report: AuditReport, screenshots: Screenshots, options: AuditOptions): void {
+  const { out, junit, baseline } = options;
+  writing(() => {
+    if (junit !== undefined) writeFileSync(junit, junitOf(report));
+    if (out === undefined) return;
+    writeFileSync(join(out, HTML), htmlOf(report, CHECKS, screenshots));
+    writeFileSync(jsonPathOf(out, baseline), `${JSON.stringify(report, null, 2)}\n`);
     rmSync(join(out, SCREENSHOT), { force: true });
   });
 }
@@ -54,6 +87,6 @@ export function writeFiles(report: AuditReport, screenshots: Screenshots, { out,
 export function saveScreenshot(error: AuditError, { out }: AuditOptions): void {
   const { screenshot } = error;
   if (out === undefined || !screenshot) return;
-  writing("--out", out, () => writeFileSync(join(out, SCREENSHOT), screenshot));
+  writing(() => writeFileSync(join(out, SCREENSHOT), screenshot));
   error.message += ` The page as it was: ${join(out, SCREENSHOT)}`;
 }

@@ -1,7 +1,10 @@
+import { hideInText } from "../../core/credentials/hiding.js";
+import { show } from "../../core/text/messages.js";
+import { ANSWER_RULES } from "./answer-routes.js";
 import { type Change, SEVERITIES } from "./changes.js";
 import type { Aspect, Outline } from "./outline.js";
 import type { ProblemList } from "./problem-list.js";
-import { compareShapes } from "./shape.js";
+import { compareShapes, compareValues } from "./shape.js";
 
 /** A stream that has been read to its end. */
 export interface Side {
@@ -11,19 +14,36 @@ export interface Side {
 
 const COSMETIC: Record<Aspect, string> = {
   text: "The words differ.",
-  values: "Some values differ.",
   ids: "The ids differ.",
   chunking: "The events are cut or ordered differently.",
   timing: "The timing differs.",
 };
 
 function* illegality(label: string, { problems }: Side): Generator<Change> {
-  const [first, ...others] = problems.list.filter(({ severity }) => severity === "error");
+  const [first, ...others] = problems.list.filter(
+    ({ severity, rule = "" }) => severity === "error" && !ANSWER_RULES.includes(rule),
+  );
   if (!first) return;
   const place = first.event === undefined ? "" : ` at event ${first.event}`;
   const more = others.length > 0 ? ` "agui-mock check" lists ${others.length} more.` : "";
   const message = `${label} is not a legal stream (${first.rule}${place}). ${first.message}${more}`;
   yield { severity: "architectural", path: "stream", message };
+}
+
+function* answerRulesBroken(a: Side, b: Side): Generator<Change> {
+  for (const { rule = "", message } of b.problems.list) {
+    const isNew = ANSWER_RULES.includes(rule) && !a.problems.list.some((one) => one.rule === rule);
+    if (isNew) yield { severity: "breaking", path: rule === "header-first" ? "custom.header" : "threadId", message };
+  }
+}
+
+/** Quotes both texts from the word in which they first differ. */
+function describeTexts(a: string, b: string): string {
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  const from = a.lastIndexOf(" ", at - 1) + 1;
+  const [was, is] = [a, b].map((text) => show(hideInText(text.slice(from, from + 500))));
+  return `${COSMETIC.text} They were ${was}, are ${is}.`;
 }
 
 function named(path: string): string {
@@ -34,6 +54,8 @@ function named(path: string): string {
 function* differences(a: Outline, b: Outline): Generator<Change> {
   const [was, is] = [a, b].map(({ endings }) => endings.join(", then "));
   if (was !== is) yield { severity: "architectural", path: "ending", message: `The ending was ${was}, is ${is}.` };
+  if (was === is && a.status !== b.status)
+    yield { severity: "breaking", path: "status", message: `The status was ${a.status}, is ${b.status}.` };
   for (const code of was === is ? a.errorCodes : []) {
     const message = `The error's code was ${code}, is ${[...b.errorCodes].join(" or ") || "missing"}.`;
     if (!b.errorCodes.has(code)) yield { severity: "breaking", path: "error.code", message };
@@ -53,15 +75,28 @@ function* differences(a: Outline, b: Outline): Generator<Change> {
   for (const path of a.extras) {
     if (!b.extras.has(path)) yield { severity: "cosmetic", path, message: `${named(path)} is no longer sent.` };
   }
+  for (const [path, shape] of a.details) {
+    const other = b.details.get(path);
+    if (other) yield* compareValues(shape, other, path);
+  }
   // The keys of COSMETIC are the aspects.
   for (const aspect of Object.keys(COSMETIC) as Aspect[]) {
-    if (a.digest(aspect) !== b.digest(aspect)) yield { severity: "cosmetic", path: aspect, message: COSMETIC[aspect] };
+    if (a.digest(aspect) === b.digest(aspect)) continue;
+    yield {
+      severity: "cosmetic",
+      path: aspect,
+      message: aspect === "text" ? describeTexts(a.text, b.text) : COSMETIC[aspect],
+    };
   }
 }
 
 /** What a frontend built on `a` would meet on `b`, the worst first. Illegal streams are not compared further. */
 export function compare(a: Side, b: Side): Change[] {
   const illegal = [...illegality("A", a), ...illegality("B", b)];
-  const changes = illegal.length > 0 ? illegal : [...differences(a.outline, b.outline)];
+  const changes = illegal.length > 0 ? illegal : [...answerRulesBroken(a, b), ...differences(a.outline, b.outline)];
+  return worstFirst(changes);
+}
+
+export function worstFirst(changes: Change[]): Change[] {
   return changes.sort((x, y) => SEVERITIES.indexOf(y.severity) - SEVERITIES.indexOf(x.severity));
 }

@@ -1,18 +1,15 @@
 import { statSync } from "node:fs";
 import { join, sep } from "node:path";
 import type { Engine } from "../../core/engine/engine.js";
-import { runInProcess } from "../../core/engine/run-in-process.js";
-import { frameOf } from "../../core/protocol/events.js";
-import type { McpCall } from "../../core/responders/responder.js";
-import { ChatClient, playTurn, type Question } from "../../core/routes/chat-client.js";
-import { siblingUrl } from "../../core/routes/index.js";
-import type { RouteName } from "../../core/routes/turn.js";
+import { type ExampleTurn, playExample, promptOf, routesOf } from "../../core/engine/play-example.js";
+import { AGENT_ROUTE_ONLY } from "../../core/routes/answer.js";
+import { ChatClient } from "../../core/routes/chat-client.js";
 import type { Entry } from "../../core/scenarios/scenario-index.js";
 import { freshIds } from "../../core/text/ids.js";
 import type { Change } from "./changes.js";
-import { compare, type Side } from "./compare.js";
+import { compare, type Side, worstFirst } from "./compare.js";
 import { Inspection } from "./inspection.js";
-import { type Backend, inspectLive, MOST_RUNS, routeOf } from "./live.js";
+import { type Backend, inspectTurn, routeOf } from "./live.js";
 import { Outline } from "./outline.js";
 
 /** The scenarios that come from a folder or a file, by name. */
@@ -24,49 +21,57 @@ export function entriesFrom(path: string, engine: Engine): Entry[] {
     .sort((a, b) => (a.scenario.name < b.scenario.name ? -1 : 1));
 }
 
-/** The mock's side: the scenario, played by name, with the replies that the backend will get. */
-async function played(
-  engine: Engine,
-  name: string,
-  route: RouteName,
-  prompt: string,
-  reply: unknown,
-): Promise<Side & { calls: McpCall[] }> {
-  const calls: McpCall[] = [];
+function sideOf({ runs }: ExampleTurn): Side {
   const outline = new Outline();
   const inspection = new Inspection(outline.see);
-  const conversation = new ChatClient(route, freshIds);
-  engine.parts.next.set({ scenario: name });
-  const send = async (question: Question): Promise<boolean> => {
-    const run = await runInProcess(engine, conversation, question, (data) => {
-      inspection.see(frameOf(typeof data === "string" ? data : JSON.stringify(data), 1));
-    });
-    calls.push(...(run.mcpCalls ?? []));
-    inspection.end();
-    return inspection.problems.ok;
-  };
-  await playTurn(conversation, prompt, { send, reply: () => reply, mostRuns: MOST_RUNS });
-  return { outline, problems: inspection.problems, calls };
+  for (const { frames, reply, faults } of runs) {
+    for (const frame of frames) inspection.see(frame);
+    // The body of a fault's reply is the mock's own wording, and no part of the contract.
+    if (reply) outline.seeReply(reply.status, faults.length > 0 ? undefined : reply.body);
+    else inspection.end();
+  }
+  return { outline, problems: inspection.problems };
+}
+
+/** Says to the backend what was said to the mock, and compares each turn. */
+async function compareTurns(turns: ExampleTurn[], backend: Backend): Promise<Change[]> {
+  const changes: Change[] = [];
+  const count = turns.filter(({ isLeadIn }) => !isLeadIn).length;
+  let conversation = new ChatClient(turns[0]?.runs[0]?.route ?? "agent", freshIds);
+  for (const [index, turn] of turns.entries()) {
+    const [ours, outline] = [sideOf(turn), new Outline()];
+    const seeReply = ours.outline.status === undefined ? undefined : outline.seeReply.bind(outline);
+    const problems = await inspectTurn(backend, conversation, turn.prompt, outline.see, seeReply);
+    conversation = conversation.next();
+    if (turn.isLeadIn) continue;
+    const found = compare(ours, { outline, problems });
+    changes.push(
+      ...found.map((change) => (count > 1 ? { ...change, path: `turn ${index + 1}: ${change.path}` } : change)),
+    );
+    if (found.some(({ severity }) => severity === "architectural")) break;
+  }
+  return worstFirst(changes);
 }
 
 /** Compares a scenario with the backend's answer to its example. Resolves to a reason if it cannot be compared. */
 export async function compareExample(engine: Engine, entry: Entry, backend: Backend): Promise<Change[] | string> {
-  const { scenario, routes, keywords, when } = entry;
+  const { script, faults = [] } = entry.scenario;
   const given = routeOf(backend.url);
-  // The URL of one answer route gives that of the other.
-  const route = routes.includes(given) ? given : routes.find((other) => given !== "agent" && other !== "agent");
-  const prompt = scenario.example ?? keywords[0];
+  // A follow-up begins with an answer, so the answer route's URL serves for both.
+  const route = routesOf(entry).find((one) => one === given || (given === "answer" && one === "follow-up"));
+  const prompt = promptOf(entry);
   if (prompt === undefined) return "it has no example or keyword";
   if (route === undefined) return `it is not for the ${given} route`;
-  if (route === "agent" && (when?.turn ?? 1) > 1) return `it answers turn ${when?.turn} of a thread`;
-  if (scenario.script?.definition.unchecked || scenario.faults?.length) return "it is unchecked or has faults";
+  if (script?.definition.unchecked || faults.some(({ kind, chance }) => kind.name !== "http" || chance !== undefined))
+    return "it is unchecked or has faults";
 
-  const ours = await played(engine, scenario.name, route, prompt, backend.reply);
-  const failed = ours.calls.find(({ status }) => status === "failed");
+  const turns = await playExample(engine, entry, { route, prompt, reply: backend.reply, newId: freshIds });
+  const own = turns.filter(({ isLeadIn }) => !isLeadIn);
+  const runs = own.flatMap((turn) => turn.runs);
+  const failed = runs.flatMap(({ mcpCalls = [] }) => mcpCalls).find(({ status }) => status === "failed");
   if (failed) return `its MCP call ${failed.name} failed: ${failed.reason}`;
-  if (!ours.problems.ok) return "it is not a legal stream itself";
-  if (ours.outline.errorCodes.has("AGENT_ROUTE_ONLY")) return "it waits for a reply, which needs the agent route";
-  const outline = new Outline();
-  const url = route === given ? backend.url : siblingUrl(backend.url, route);
-  return compare(ours, { outline, problems: await inspectLive({ ...backend, url }, prompt, outline.see) });
+  if (own.some((turn) => !sideOf(turn).problems.ok)) return "it is not a legal stream itself";
+  if (runs.some(({ failure }) => failure?.kind === "error" && failure.code === AGENT_ROUTE_ONLY))
+    return "it waits for a reply, which needs the agent route";
+  return compareTurns(turns, backend);
 }

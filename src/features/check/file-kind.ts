@@ -42,7 +42,7 @@ export function isCapture(file: string): boolean {
   const text = textIn(file);
   if (text === undefined || HAR_START.test(text)) return true;
   const value = parseOrText(text);
-  if (isRecord(value) && ("steps" in value || "routes" in value)) return false;
+  if (isRecord(value) && ("steps" in value || "routes" in value || "threads" in value)) return false;
   // A scenario with a mistake in it is told of that mistake, and not of the forms of captures.
   return !/\bsteps?\b/i.test(text) || hasEvents(text);
 }

@@ -2,6 +2,7 @@ import { createWireCheck, type WireCheck } from "../../core/protocol/check.js";
 import type { Frame, RunEvent } from "../../core/protocol/events.js";
 import { createProducerCheck } from "../../core/protocol/producer.js";
 import type { Report } from "../../core/protocol/rules.js";
+import { createHeaderCheck } from "./answer-routes.js";
 import { type Place, ProblemList } from "./problem-list.js";
 
 /** The reference client's limit, in characters. */
@@ -17,6 +18,7 @@ export class Inspection {
   readonly report: Report = (rule, message) => this.problems.add(rule, this.#label + message, this.#place);
   #check: WireCheck = createWireCheck(this.report);
   readonly #checkProducer = createProducerCheck(this.report);
+  readonly #checkHeader = createHeaderCheck(this.report);
   readonly #observe: Observer | undefined;
   #place: Place = {};
   #label = "";
@@ -42,6 +44,7 @@ export class Inspection {
       this.report("framing", "The frame is over 10 MB, which is the client's limit. Send its content in parts.");
     const event = this.#check.frame(frame);
     if (event) this.#checkProducer(event);
+    if (event) this.#checkHeader(event);
     this.#observe?.(frame, event);
     return event;
   }

@@ -9,6 +9,7 @@ import { freshIds } from "../../core/text/ids.js";
 import { causeOf, show } from "../../core/text/messages.js";
 import { bodyText, type Headers, isSuccess, type Outgoing, redirectOf, send } from "../../node/http-client.js";
 import { readSse } from "../../node/read-sse.js";
+import { checkConversationId } from "./answer-routes.js";
 import { Inspection, type Observer } from "./inspection.js";
 import type { ProblemList } from "./problem-list.js";
 import { ProgressWatch } from "./progress.js";
@@ -32,12 +33,16 @@ export function routeOf(url: URL): RouteName {
   return routeAt(url.pathname.replace(/^.*?(?=\/(orgs|api\/[^/]+\/organizations)\/)/, ""))?.name ?? "agent";
 }
 
+/** Takes an HTTP error that is expected, so that it is no problem. */
+export type SeeReply = (status: number, body: string) => void;
+
 /** Sends one request and checks its reply. Resolves to whether it was a stream that came to its end. */
 async function exchange(
   { url, headers: own, body, timeout }: Backend,
   question: Question,
   inspection: Inspection,
   see: (event: RunEvent) => void,
+  seeReply?: SeeReply,
 ): Promise<boolean> {
   const headers = { "content-type": "application/json", accept: "text/event-stream", ...own };
   const request: Outgoing = { method: "POST", headers, body: JSON.stringify({ ...question.body, ...body }), timeout };
@@ -51,6 +56,10 @@ async function exchange(
   let isStream = true;
   try {
     const response = await send(url, { ...request, timeout: undefined, signal: progress.signal });
+    if (seeReply && !/event-stream/i.test(String(response.headers["content-type"]))) {
+      seeReply(response.statusCode ?? 0, hide(await bodyText(response)));
+      return false;
+    }
     if (!isSuccess(response)) {
       const target = redirectOf(response, url);
       const said = show(hide(await bodyText(response)).trim());
@@ -72,6 +81,7 @@ async function exchange(
           inspection.report("framing", "Lines end in CRLF, which the client cannot read. End them in LF.");
         if (!event) continue;
         progress.see(event);
+        if (routeOf(url) === "follow-up") checkConversationId(event, { ...question.body, ...body }, inspection.report);
         see(event);
       }
     }
@@ -93,24 +103,32 @@ async function exchange(
   }
 }
 
-/** A follow-up needs the conversation and the token that an answer gives, so an answer is asked for first. */
-async function openConversation(backend: Backend, prompt: string): Promise<ChatClient> {
-  const answered = new ChatClient("answer", freshIds);
-  const url = siblingUrl(backend.url, "answer");
-  await inspectLive({ ...backend, url }, prompt, (_, event) => event && answered.see(event));
-  return answered.followUp();
-}
-
-/** Asks a real backend one question, and checks what comes back. CORS is checked if there is an Origin header. */
-export async function inspectLive(backend: Backend, prompt: string, observe?: Observer): Promise<ProblemList> {
-  const route = routeOf(backend.url);
-  const needsOpening = route === "follow-up" && !backend.body.conversationId;
-  const conversation = needsOpening ? await openConversation(backend, prompt) : new ChatClient(route, freshIds);
+/** Sends one prompt of a conversation to the route that it is on, and answers what the runs wait for. */
+export async function inspectTurn(
+  backend: Backend,
+  conversation: ChatClient,
+  prompt: string,
+  observe?: Observer,
+  seeReply?: SeeReply,
+): Promise<ProblemList> {
+  const url = conversation.route === routeOf(backend.url) ? backend.url : siblingUrl(backend.url, conversation.route);
   const inspection = new Inspection(observe);
   const send = async (question: Question): Promise<boolean> => {
-    if (await exchange(backend, question, inspection, (event) => conversation.see(event))) inspection.end();
+    if (await exchange({ ...backend, url }, question, inspection, (event) => conversation.see(event), seeReply))
+      inspection.end();
     return inspection.problems.ok;
   };
   await playTurn(conversation, prompt, { send, reply: () => backend.reply, mostRuns: MOST_RUNS });
   return inspection.problems;
+}
+
+/** Asks a real backend one question, and checks what comes back. CORS is checked if there is an Origin header. */
+export async function inspectLive(backend: Backend, prompt: string): Promise<ProblemList> {
+  const route = routeOf(backend.url);
+  if (route !== "follow-up" || backend.body.conversationId)
+    return inspectTurn(backend, new ChatClient(route, freshIds), prompt);
+  // A follow-up needs the conversation and the token that an answer gives, so an answer is asked for first.
+  const answered = new ChatClient("answer", freshIds);
+  await inspectTurn(backend, answered, prompt);
+  return inspectTurn(backend, answered.next(), prompt);
 }

@@ -5,10 +5,14 @@ import { createChunkExpander } from "../../core/protocol/chunks.js";
 import { type EventOf, type Frame, hasType, type RunEvent } from "../../core/protocol/events.js";
 import { Shape } from "./shape.js";
 
-export type Aspect = "text" | "ids" | "chunking" | "timing" | "values";
+export type Aspect = "text" | "ids" | "chunking" | "timing";
 
 /** Fields that depend only on the style of streaming, or that the outline records elsewhere. */
 const STRUCTURAL = /^(type|timestamp|delta|role|toolCallName|outcome|result|code|.*Id)$/;
+
+/** Fields whose values are among the features. */
+const IN_FEATURES = /^(value|snapshot|content|patch|usage|metadata|stepName|activityType|name)$/;
+const LONGEST_TEXT = 100_000;
 
 /** A summary of what a frontend can depend on in a stream. */
 export class Outline {
@@ -16,6 +20,12 @@ export class Outline {
   readonly features = new Map<string, Shape>();
   /** Events and fields that the client ignores or that carry nothing to show. */
   readonly extras = new Set<string>();
+  /** The events' other fields, such as `RUN_ERROR.message`, as JSON. */
+  readonly details = new Map<string, Shape>();
+  /** The start of what was said. */
+  text = "";
+  /** The status of a reply that came in place of a stream. */
+  status: number | undefined;
   /** How its runs end. A repeat is left out. */
   readonly endings: string[] = [];
   readonly errorCodes = new Set<string>();
@@ -31,7 +41,7 @@ export class Outline {
       if (key === "delta" && typeof field === "string") this.#note("chunking", field.length);
       else if (key === "timestamp") this.#note("timing", field);
       else if (key.endsWith("Id")) this.#noteId(field);
-      else if (key !== "type" && field !== "assistant") this.#note("values", field, key);
+      else if (!STRUCTURAL.test(key) && !IN_FEATURES.test(key)) this.#detail(`${value.type}.${key}`, field);
       if (event && field !== null && !STRUCTURAL.test(key) && isExtra(event, key)) this.extras.add(`field.${key}`);
     }
     if (!event) this.extras.add(`event.${value.type}`);
@@ -39,17 +49,27 @@ export class Outline {
     if (event?.metadata) this.#feature("metadata").add(event.metadata);
   };
 
+  seeReply(status: number, body: string | undefined): void {
+    this.status = status;
+    this.#end("an HTTP reply");
+    if (body) this.#feature("reply").add(parseOrText(body));
+  }
+
+  #detail(path: string, value: unknown): void {
+    const shape = this.details.get(path) ?? new Shape();
+    this.details.set(path, shape);
+    shape.add(typeof value === "object" ? JSON.stringify(value, inKeyOrder).slice(0, 1000) : value);
+  }
+
   /** The same for two streams that agree in an aspect. */
   digest(aspect: Aspect): string | undefined {
     return this.#digests.get(aspect)?.copy().digest("hex");
   }
 
-  #note(aspect: Aspect, value: unknown, key = ""): void {
+  #note(aspect: Aspect, value: unknown): void {
     const hash = this.#digests.get(aspect) ?? createHash("sha256");
-    this.#digests.set(
-      aspect,
-      hash.update(aspect === "text" ? String(value) : `${key}:${JSON.stringify(value, inKeyOrder)}`),
-    );
+    this.#digests.set(aspect, hash.update(aspect === "text" ? String(value) : `:${JSON.stringify(value)}`));
+    if (aspect === "text" && this.text.length < LONGEST_TEXT) this.text += value;
   }
 
   /** Each id is noted once, so that splitting a message into more events does not count as other ids. */
@@ -101,7 +121,7 @@ export class Outline {
       }
       case "TOOL_CALL_ARGS":
         if (call) call.args += event.delta;
-        return this.#note("text", event.delta);
+        return undefined;
       case "TOOL_CALL_END":
         return call?.tool.field("args").add(parseOrText(call.args || "{}"));
       case "TOOL_CALL_RESULT": {

@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { fileError, isError, type Problem } from "../../core/data/problem.js";
 import { isCodeFile, readScenario, scenarioName } from "../../core/loading/read-file.js";
 import { createIndex } from "../../core/scenarios/scenario-index.js";
+import { fold } from "../../core/text/keywords.js";
 import { reasonOf } from "../../core/text/messages.js";
 import { readCodeFile } from "../../node/code-file.js";
 import { listFiles, readText } from "../../node/files.js";
@@ -47,7 +48,7 @@ async function checkFolder(path: string): Promise<Verdict[]> {
   for (const file of new Set([...files, ...folder.problems.flatMap((problem) => problem.file ?? [])])) {
     let problems = folder.problems.filter((problem) => problem.file === file).map(forVerdict);
     if (files.includes(file) && !folder.ui.holds(file) && isCapture(file)) {
-      const found = await inspectRecording(createReadStream(file));
+      const found = await inspectRecording(createReadStream(file), undefined, { file });
       // Loading knows best why a file that is no capture is refused.
       const isRefused = problems.some(isError) && found.list.some(({ rule }) => rule === "file");
       const list = isRefused ? [] : found.list;
@@ -69,7 +70,8 @@ export async function checkPath(path: string): Promise<Verdict[]> {
   if (!existsSync(path))
     return [verdictOf(path, [{ severity: "error", rule: "file", message: "there is no such file. Check the path." }])];
   if (statSync(path).isDirectory()) return checkFolder(path);
-  if (isCapture(path) || isBugReport(path)) return [(await inspectRecording(createReadStream(path))).verdict(path)];
+  if (isCapture(path) || isBugReport(path))
+    return [(await inspectRecording(createReadStream(path), undefined, { file: path })).verdict(path)];
   return [
     verdictOf(path, [
       ...(await scenarioProblems(path)).map(forVerdict),
@@ -89,7 +91,13 @@ async function scenarioProblems(file: string): Promise<Problem[]> {
     return ui.read().problems.filter((problem) => problem.file?.startsWith(dirname(resolve(file))));
   if (/^readme\.md$/i.test(basename(file))) return [];
   try {
-    const known = { fixtures: new Set([...bundled.ui.names, ...ui.names]) };
+    const beside = [...listFiles(dirname(file), (path) => dirname(path) === dirname(join(file))).files.keys()];
+    const names = [
+      ...bundled.scenarios.map(({ name }) => name),
+      ...ui.names,
+      ...beside.flatMap((one) => scenarioName(one) ?? []),
+    ];
+    const known = { fixtures: new Set([...bundled.ui.names, ...ui.names]), scenarios: new Set(names.map(fold)) };
     return (isCodeFile(file) ? await readCodeFile(file, known) : readScenario(file, readText(file), known)).problems;
   } catch (error) {
     return [fileError(file, reasonOf(error))];

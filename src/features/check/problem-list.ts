@@ -1,5 +1,6 @@
 import type { Problem } from "../../core/data/problem.js";
 import { type Rule, severityOf } from "../../core/protocol/rules.js";
+import type { RequestProblem } from "../../core/request-rules/rule.js";
 
 export type Place = Pick<Problem, "event" | "line" | "column">;
 
@@ -25,8 +26,11 @@ export class ProblemList {
     return this.#listed.error === 0;
   }
 
-  add(rule: Rule, whole: string, place: Place = {}): void {
-    const severity = severityOf(rule);
+  add(rule: Rule, message: string, place: Place = {}): void {
+    this.addProblem({ rule, severity: severityOf(rule), message }, place);
+  }
+
+  addProblem({ rule, severity, message: whole }: RequestProblem, place: Place = {}): void {
     // A long message is cut in the middle, because an id in it may be huge and the fix is at its end.
     const half = LONGEST_MESSAGE / 2;
     let message =

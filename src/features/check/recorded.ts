@@ -1,4 +1,5 @@
 import { MAX_BYTES } from "../../core/data/json.js";
+import { UNPACK } from "../../core/loading/unread-files.js";
 import { type Frame, isKnownEvent } from "../../core/protocol/events.js";
 import { isRule } from "../../core/protocol/rules.js";
 import { readHeader } from "../../core/recordings/format.js";
@@ -6,7 +7,8 @@ import { HAR_START, readHar } from "../../core/recordings/har.js";
 import { createReader } from "../../core/recordings/reader.js";
 import { codeOf, reasonOf, show } from "../../core/text/messages.js";
 import { fileDecoder } from "../../node/decode.js";
-import { NOT_TEXT } from "../../node/files.js";
+import { NOT_TEXT, readBeside } from "../../node/files.js";
+import { checkRequests } from "./har-requests.js";
 import { Inspection, type Observer } from "./inspection.js";
 import { type Place, ProblemList } from "./problem-list.js";
 
@@ -53,8 +55,11 @@ function refusal(message: string, place?: Place): ProblemList {
   return problems;
 }
 
-function inspectHar(text: string, inspection: Inspection): ProblemList {
-  const { turns, problems } = readHar(text);
+function inspectHar(text: string, inspection: Inspection, { file, skipsRequests }: Source): ProblemList {
+  const { turns, requests, problems } = readHar(text, (name) =>
+    file === undefined ? undefined : readBeside(file, name),
+  );
+  if (!skipsRequests) checkRequests(requests, inspection.problems);
   // A problem with no rule concerns only a replay.
   for (const { rule, message } of problems) if (isRule(rule)) inspection.problems.add(rule, message);
   for (const [index, { prompt, recording }] of turns.entries()) {
@@ -79,6 +84,7 @@ async function inspectText(start: string, rest: AsyncIterable<string>, inspectio
     hasEvent ||= header !== undefined || isKnownEvent(frame.value);
     if (frame.value === undefined) broken ??= frame;
     if (header === undefined) inspection.see(frame);
+    else if (typeof header === "object" && header.isLaterTurn) inspection.restart();
   };
   const reader = createReader(see, (line, message) => inspection.problems.add("skipped", message, { line }));
   reader.feed(start);
@@ -96,16 +102,25 @@ async function inspectText(start: string, rest: AsyncIterable<string>, inspectio
   return inspection.problems;
 }
 
+export interface Source {
+  /** Where the bytes come from, if that is a file. A HAR file may keep its bodies beside it. */
+  file?: string;
+  /** Set when only the backend's side matters. */
+  skipsRequests?: boolean;
+}
+
 /** Checks a capture. All but a HAR file are checked as they are read, so they may have any size. */
 export async function inspectRecording(
   bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   observe?: Observer,
+  source: Source = {},
 ): Promise<ProblemList> {
+  if (/\.zip$/i.test(source.file ?? "")) return refusal(`an archive is not read. ${UNPACK}`);
   const pieces = decodedPieces(bytes);
   try {
     const start = await startOf(pieces, START_LENGTH);
     if (!HAR_START.test(start)) return await inspectText(start, pieces, new Inspection(observe));
-    return inspectHar(start + (await startOf(pieces, MAX_BYTES + 1 - start.length)), new Inspection(observe));
+    return inspectHar(start + (await startOf(pieces, MAX_BYTES + 1 - start.length)), new Inspection(observe), source);
   } catch (error) {
     if (codeOf(error) === undefined) throw error;
     const isBinary = codeOf(error) === "ERR_ENCODING_INVALID_ENCODED_DATA";
