@@ -1,6 +1,6 @@
 import { test as base, type Page } from "@playwright/test";
 import type { AuditOptions } from "./features/audit/options.js";
-import type { AuditReport } from "./features/audit/report/report.js";
+import { type AuditReport, hasNewFailure, whyIncomplete } from "./features/audit/report/report.js";
 import { type Mock, type StartOptions, startServer } from "./library/start.js";
 import { redirectToMock } from "./node/redirect.js";
 
@@ -50,5 +50,8 @@ export const test = base.extend<MockFixtures>({
 
 /** Audits a chat UI, as `agui-mock audit` does. A page is left alone: the audit opens fresh tabs with its login. */
 export async function audit(target: Page | string | URL, options: AuditOptions = {}): Promise<AuditReport> {
-  return (await import("./features/audit/audit.js")).runAudit(target, options, { startServer });
+  const report = await (await import("./features/audit/audit.js")).runAudit(target, options, { startServer });
+  const why = whyIncomplete(report);
+  if (why !== undefined && !hasNewFailure(report)) throw new Error(why);
+  return report;
 }

@@ -16,8 +16,9 @@ export async function appFor(options?) {
 /** Runs the command. `checks` has the report's checks by id, and `having` gives the ids with a verdict. */
 export async function auditOf(url, flags = [], { cwd = folderOf(), env = {} } = {}) {
   const result = await cli(["audit", url, "--json", ...flags], { cwd, env: { CHROMIUM_PATH: findChromium(), ...env } });
-  const all = result.stdout ? JSON.parse(result.stdout).checks : [];
+  const { checks: all = [], heldBack = [] } = result.stdout ? JSON.parse(result.stdout) : {};
   return {
+    heldBack: heldBack.map(({ request }) => request),
     ...result,
     cwd,
     checks: Object.fromEntries(all.map((check) => [check.id, check])),

@@ -43,6 +43,17 @@ test("it writes its reports beside other files, and a baseline excuses what it h
   expect(read("audit-report/notes.txt")).toBe("mine");
 });
 
+test("--only states makes the sheet alone, with the user's own scenarios", LONG, async () => {
+  const cwd = folderOf({
+    "mine/refund.md": "---\nkeywords: [refund]\nexample: Where is my <refund>?\n---\nOn its way.",
+  });
+  const { code } = await auditOf((await appFor()).urlWith(), ["--only", "states", "--responses", "mine"], { cwd });
+  const html = readFileSync(join(cwd, "audit-report/index.html"), "utf8");
+  expect([code, html.match(/data:image\/jpeg/g).length]).toEqual([0, 15]);
+  expect(html).toContain("<code>Where is my &#60;refund&#62;? #refund</code>");
+  expect(html).toContain("<code>How does this work? #http=429</code>");
+});
+
 test("the docs' setup logs in, a stub starts the app, and selectors settle a doubt", LONG, async () => {
   const url = (await appFor()).urlWith("needs-user", "login", "two-boxes", "enter-is-newline");
   const cwd = folderOf({ ...filesOf("docs/audit.md"), "stubs/me.yaml": "routes:\n  GET /api/me: { json: {} }" });
@@ -78,8 +89,9 @@ test("a backend that is not the mock gets one message", LONG, async () => {
 test.each([
   ["login", /asks for a password.*--storage-state/],
   ["no-chat", /No composer was found.*--input.*--open/],
+  ["throws", /its script threw: The setting apiBase is missing.*Copy .env.example/s],
   ["two-boxes", /several text boxes.*--input/],
-  ["shows-start", /shows only its start. Its last word, Ultimum\d+, is missing/],
+  ["shows-start", /shows only its start. Its last word, [a-z-]+, is missing/],
   ["shows-nothing", /healthy answer, but the page did not show it/],
 ])("a page with %s exits 2, with a screenshot and no report", LONG, async (name, message) => {
   const { code, stdout, stderr, cwd } = await auditOf((await appFor()).urlWith(name));
@@ -89,7 +101,7 @@ test.each([
 });
 
 test.each([
-  ["hang", [], /did not respond|hung/],
+  ["hang", ["--timeout", "20"], /did not respond|hung/],
   ["dialogs", [], /more than 20 dialogs/],
   ["clock", ["--setup", "throws.mjs"], /--setup failed: no such user/],
   ["clock", ["--input", "textarea["], /"textarea\[" is not a selector/],
@@ -110,6 +122,7 @@ test("an address that is down, or a missing browser, exits 2", LONG, async () =>
 
 test.each([
   [["--only", "erorr-shown"], /Did you mean "error-shown"/],
+  [["--timeout", "soon"], /--timeout must be a number of seconds/],
   [["--port", "eighty"], /--port must be a number/],
   [["--baseline", "broken.mjs"], /--baseline "broken.mjs" cannot be read: it is not JSON/],
   [["--baseline", "other.json"], /is not an audit's report: checks is missing/],

@@ -21,10 +21,31 @@ export const DEFECTS = {
   "pulls-down": "scroll",
   "sends-while-composing": "ime",
   wide: "overflow",
+  "tool,leaves-call-open": "history",
+  "wrong-chat": "own-thread",
+  "drops-message": "busy",
+  "forgets-first-text": "order",
+  "stuck-after-reload": "reload",
+};
+
+/** The same for the answer widget, which the switch `widget` puts in the chat's place. */
+export const WIDGET_DEFECTS = {
+  "blank-follow-up": "follow-up",
+  "silent-follow-up": "follow-up",
+  "wrong-token": "follow-up",
+  "ignores-follow-up-off": "follow-up-off",
+  "spins-without-answer": "no-answer",
+  "citation-html": "no-script",
+  "citation-link": "no-script",
 };
 
 /** The same, for the checks that never go beyond `review`. */
-export const DOUBTS = { "loads-images": "remote-images", unannounced: "announced", freezes: "responsive" };
+export const DOUBTS = {
+  "loads-images": "remote-images",
+  unannounced: "announced",
+  freezes: "responsive",
+  "never-follows": "follows",
+};
 
 /** What sound pages in the field have. */
 export const ODDITIES = [

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { appFor, auditOf, LONG } from "../audit/audit-app.js";
-import { DEFECTS, DOUBTS, ODDITIES } from "../audit/switches.js";
+import { DEFECTS, DOUBTS, ODDITIES, WIDGET_DEFECTS } from "../audit/switches.js";
 
 async function verdictsWith(switches, ...ids) {
   const { checks } = await auditOf((await appFor()).urlWith(switches), ["--only", `${ids}`]);
@@ -9,6 +9,10 @@ async function verdictsWith(switches, ...ids) {
 
 test.each(Object.entries(DEFECTS))("%s fails %s", LONG, async (name, id) => {
   expect(await verdictsWith(name, id)).toEqual(["fail"]);
+});
+
+test.each(Object.entries(WIDGET_DEFECTS))("a widget with %s fails %s", LONG, async (name, id) => {
+  expect(await verdictsWith(`widget,${name}`, id)).toEqual(["fail"]);
 });
 
 test.each(Object.entries(DOUBTS))("%s puts %s up for review", LONG, async (name, id) => {
@@ -38,6 +42,20 @@ test.each([
   ["pulsing-error", "settles", "review"],
   ["preview,loses-text", "keeps-text", "review"],
   ["types-on", "stop", "review"],
+  ["input,token-fields", "streams", "pass"],
+  ["question-in-state", "recovers", "pass"],
+  ["slow-start", "streams", "pass"],
+  ["refuses-empty-delta", "framing", "review"],
+  ["one-behind,pulls-down", "scroll", "fail"],
+  ["event-log,pulls-down", "scroll", "fail"],
+  ["card-spins", "settles", "fail"],
+  ["error-on-top", "error-shown", "fail"],
+  ["busy-after-cut,silent-cut", "cut-shown", "fail"],
+  ["freezes-on-error", "error-shown", "fail"],
+  ["silent-error,unannounced", "announced", "review"],
+  ["needs-retry", "recovers", "pass"],
+  ["shows-abort", "stop", "fail"],
+  ["drops-text-later", "keeps-text", "review"],
   // It stays out of DEFECTS, which also run together, because a busy browser reads both halves of a cut frame at once.
   ["splits-characters", "framing", "fail"],
 ])("with %s, %s gets %s", LONG, async (switches, id, verdict) => {

@@ -11,6 +11,7 @@ import { folderOf } from "../support/files.js";
 
 const REPORT = {
   url: "http://localhost:5173",
+  heldBack: [],
   checks: [resultOf("stop", [{ name: "Stop in mid-run", verdict: "fail", message: "It goes on.", byHand: "Hello" }])],
 };
 const junit = (...suites) =>
@@ -20,7 +21,7 @@ const suite = (name, classname) =>
 
 function auditInto(options) {
   prepareFiles(options);
-  writeFiles(REPORT, new Map(), options);
+  writeFiles({ report: REPORT, texts: [], evidence: new Map(), states: [] }, options);
 }
 
 test.each([

@@ -1,10 +1,11 @@
+import { marked } from "marked";
 import { expect, test } from "vitest";
 import { markKnown } from "../../src/features/audit/baseline.js";
 import { CHECKS } from "../../src/features/audit/checks/index.js";
 import { htmlOf } from "../../src/features/audit/report/html.js";
 import { junitOf } from "../../src/features/audit/report/junit.js";
-import { resultOf } from "../../src/features/audit/report/report.js";
-import { read } from "../docs/pages.js";
+import { markdownOf } from "../../src/features/audit/report/markdown.js";
+import { resultOf, whyIncomplete } from "../../src/features/audit/report/report.js";
 
 const resultWith = (...verdicts) =>
   resultOf(
@@ -34,22 +35,38 @@ test.each([
   expect(markKnown(resultWith(...now), { checks: [resultWith(...before)] }).known).toBe(known);
 });
 
-test("a page's text stays text in the HTML and the XML", () => {
-  const text = '"><script>alert(1)</script>\u0000\ud800';
-  const report = {
-    url: text,
-    checks: [resultOf("stop", [{ name: text, verdict: "fail", message: text, byHand: text }])],
+test("a page's text stays text in the HTML, the Markdown and the XML", () => {
+  const text = '"><script>alert(1)</script>\n# [x](javascript:1)`\u0000\ud800';
+  const one = { name: text, verdict: "fail", message: text, byHand: text };
+  const findings = {
+    report: { url: text, checks: [resultOf("stop", [one])], heldBack: [{ request: text, count: 1 }] },
+    texts: CHECKS,
+    evidence: new Map([[one, { selector: text, details: `\`\`\`\n${text}`, seconds: 1.5 }]]),
+    states: [{ name: text, byHand: text }],
   };
-  for (const file of [htmlOf(report, CHECKS, new Map()), junitOf(report)]) {
-    expect(file).toContain("&#34;&#62;&#60;script&#62;alert(1)&#60;/script&#62;\ufffd\ufffd");
-    expect(file).not.toContain("<script");
+  for (const file of [htmlOf(findings), junitOf(findings), marked.parse(markdownOf(findings))]) {
+    expect(file).toMatch(/(&#60;|&lt;)script/);
+    expect(file).not.toMatch(/<script|<a /);
   }
+  expect(junitOf(findings)).toContain('name="stop" time="1.500"');
 });
 
-test("the report points to the recipes that exist", () => {
-  const headings = read("docs/audit-recipes.md")
-    .match(/^## .*/gm)
-    .join();
-  const described = CHECKS.filter(({ id }) => headings.includes(`\`${id}\``));
-  expect(CHECKS.filter(({ hasRecipe }) => hasRecipe)).toEqual(described);
+test("a failure's heading says what is wrong, and cases that went alike are listed together", () => {
+  const cases = [401, 500].map((status) => ({
+    name: `HTTP ${status}`,
+    verdict: "fail",
+    message: "No sign.",
+    byHand: `#http=${status}`,
+  }));
+  const report = { url: "http://localhost", checks: [resultOf("http-error-shown", cases)], heldBack: [] };
+  const markdown = markdownOf({ report, texts: CHECKS, evidence: new Map(), states: [] });
+  expect(markdown).toMatch(/### An HTTP error shows nothing.*Steps.*#http=401.*#http=500.*Expected.*Got.*Cure/s);
+  expect(markdown.match(/No sign/g)).toHaveLength(1);
+});
+
+test("a case that the audit could not run makes it incomplete, unlike one that does not arise", () => {
+  const skipped = { name: "Stop in mid-run", verdict: "skipped", message: "No message reached the mock.", byHand: "" };
+  const reportOf = (one) => ({ checks: [resultOf("stop", [one])] });
+  expect(whyIncomplete(reportOf(skipped))).toBeUndefined();
+  expect(whyIncomplete(reportOf({ ...skipped, couldNotRun: true }))).toMatch(/could not run all of stop.*No message/);
 });

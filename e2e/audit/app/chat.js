@@ -1,6 +1,7 @@
 // A chat with no fault, until a switch gives it one.
 import { eventsOf } from "./stream.js";
 import { has, icon, make, word } from "./switches.js";
+import { writeEverywhere } from "./writes.js";
 
 const WORDS = has("finnish")
   ? { send: "Lähetä", stop: "Keskeytä", error: "Jokin meni pieleen." }
@@ -16,14 +17,19 @@ export function createChat() {
   const thread = make("div", { className: "thread" });
   const spinner = make("div", { className: "spinner", hidden: true });
   const status = make("div");
-  const box = has("editable") ? make("div", { contentEditable: "true" }) : make("textarea");
+  const box = has("editable") ? make("div", { contentEditable: "true" }) : make(has("input") ? "input" : "textarea");
+  const log = make("pre", { className: "log", hidden: !has("event-log") });
+  const newChat = make("button", { onclick: startNewChat }, "New chat");
   const send = make("button", { onclick: submit }, has("nameless") ? icon("M0 0l16 8-16 8z") : WORDS.send);
   const stop = make("button", { hidden: true }, has("nameless") ? icon("M2 2h12v12H2z") : WORDS.stop);
   const composer = make("div", { className: "composer" }, box, send, stop);
-  const chat = make("div", { className: has("wide") ? "chat wide" : "chat" }, thread, spinner, status, composer);
+  const chat = make("div", { className: has("wide") ? "chat wide" : "chat" });
+  chat.append(make("div", {}, newChat), thread, spinner, status, composer, log);
   const text = has("editable") ? "textContent" : "value";
   const messages = [];
-  let isLocked = false;
+  let isLocked = has("stuck-after-reload") && sessionStorage.isRunning === "true";
+  let threadId = has("makes-thread") ? undefined : "thread";
+  let current;
 
   const starter = () => make("p", { className: "starter error" }, `Ask about ${word()} ${word()}`);
   if (has("starters")) thread.append(starter(), starter(), starter(), starter());
@@ -35,6 +41,12 @@ export function createChat() {
     submit();
   };
 
+  function startNewChat() {
+    if (!has("wrong-chat")) current?.abort();
+    thread.replaceChildren();
+    messages.length = 0;
+  }
+
   function add(className, content) {
     const element = thread.appendChild(make("p", { className }, content));
     if (has("clock")) thread.append(make("small", {}, new Date().toISOString()));
@@ -45,12 +57,13 @@ export function createChat() {
   function write(element, content) {
     const follows = has("pulls-down") || thread.scrollHeight - thread.scrollTop - thread.clientHeight < 40;
     element.textContent = content;
+    if (has("wrong-chat") && !element.isConnected) thread.append(element);
     if (has("runs-markup")) element.innerHTML = content;
     for (const [, image, label, address] of content.matchAll(/(!?)\[(\w+)\]\((\S+)\)/g)) {
       if (image && has("loads-images")) element.append(make("img", { src: address }));
       if (!image && has("runs-links")) element.append(make("a", { href: address }, label));
     }
-    if (follows) thread.scrollTop = thread.scrollHeight;
+    if (follows && !has("never-follows")) thread.scrollTop = thread.scrollHeight;
   }
 
   function showInTip(message) {
@@ -64,7 +77,17 @@ export function createChat() {
     if (has("html-as-page")) error.innerHTML = message;
     if (has("pulsing-error")) error.prepend(make("div", { className: "pulse" }));
     if (has("error-in-tip")) return showInTip(message);
-    thread.append(error);
+    if (has("error-on-top")) thread.prepend(error);
+    else thread.append(error);
+    if (has("needs-retry")) {
+      const onclick = () => {
+        const content = messages.pop().content;
+        retry.remove();
+        isLocked = false;
+        ask(content);
+      };
+      const retry = thread.appendChild(make("button", { onclick }, "Retry"));
+    }
     if (!has("toast")) return;
     error.classList.add("toast");
     setTimeout(() => error.remove(), 600);
@@ -85,23 +108,39 @@ export function createChat() {
 
   /** Resolves to how the run ended. */
   async function read(response, run) {
-    let [said, args, tool] = ["", "", ""];
+    let [said, args, tool, behind] = ["", "", "", ""];
     for await (const event of eventsOf(response)) {
+      if (has("event-log")) log.append(make("div", {}, JSON.stringify(event)));
+      if (event.type === "TEXT_MESSAGE_START") said = said && !has("forgets-first-text") ? `${said}\n` : "";
+      if (event.type === "TEXT_MESSAGE_END" && has("one-behind")) write(run.answer, said);
       if (/^TEXT_MESSAGE_(CONTENT|CHUNK)$/.test(event.type)) {
+        if (has("refuses-empty-delta") && event.delta === "") throw new Error("Delta must not be an empty string");
+        behind = said;
         said += event.delta;
         run.id = event.messageId;
         run.answer ??= add("answer", "");
-        if (!has("buffers") && !has("shows-nothing")) write(run.answer, has("shows-start") ? said.slice(0, 30) : said);
-        if (has("freezes") && said.length === 2000) for (const end = Date.now() + 600; Date.now() < end; );
+        const shown = has("shows-start") ? said.slice(0, 30) : has("one-behind") ? behind : said;
+        if (!has("buffers") && !has("shows-nothing")) write(run.answer, shown);
+        if (has("freezes") && said.length === 2000) for (const end = Date.now() + 2500; Date.now() < end; );
       }
       if (event.type === "MESSAGES_SNAPSHOT" && has("doubles") && event.messages.at(-1).id !== run.id)
         add("answer", said);
-      if (event.type === "TOOL_CALL_START") tool = event.toolCallName;
+      if (event.type === "TOOL_CALL_START") {
+        tool = event.toolCallName;
+        run.waiting = thread.appendChild(make("div", { className: "pulse" }));
+      }
       if (event.type === "TOOL_CALL_ARGS") args += event.delta;
       if (event.type === "TOOL_CALL_ARGS" && has("parses-half-arguments")) draw(() => JSON.parse(args));
       if (event.type === "TOOL_CALL_END" && tool === TOOL.name) {
         draw(() => add("card", (has("needs-optional-argument") ? JSON.parse(args).stops : ["a route"]).join(" to ")));
+        if (has("writing-tool")) writeEverywhere();
+        const call = { id: event.toolCallId, type: "function", function: { name: tool, arguments: args } };
+        messages.push({ id: crypto.randomUUID(), role: "assistant", toolCalls: [call] });
+        const result = { id: crypto.randomUUID(), role: "tool", toolCallId: call.id, content: "Shown." };
+        if (!has("leaves-call-open")) messages.push(result);
       }
+      if (event.type === "TOOL_CALL_END") run.waiting.remove();
+      while (event.type === "RUN_ERROR" && has("freezes-on-error"));
       if (event.type === "RUN_ERROR") return "error";
       if (event.type === "RUN_FINISHED") {
         if (has("buffers") && said) write(run.answer, said);
@@ -122,7 +161,9 @@ export function createChat() {
   }
 
   async function request(run, signal) {
-    const input = { threadId: "thread", runId: crypto.randomUUID(), messages, tools: has("tool") ? [TOOL] : [] };
+    threadId ??= (await (await fetch("/api/threads", { method: "POST" })).json()).id.toString();
+    const input = { threadId, runId: crypto.randomUUID(), messages, tools: has("tool") ? [TOOL] : [] };
+    if (has("question-in-state")) Object.assign(input, { messages: [], state: { question: messages.at(-1).content } });
     const body = JSON.stringify(has("own-server") ? { say: messages.at(-1)?.content ?? box[text] } : input);
     const response = await fetch("/api/chat", { method: "POST", body, signal });
     if (response.ok) return read(response, run);
@@ -130,16 +171,22 @@ export function createChat() {
     return "http";
   }
 
-  async function submit() {
+  function submit() {
     const content = box[text].trim();
+    if (isLocked && has("drops-message") && !spinner.hidden) box[text] = "";
     if (!content || isLocked) return;
     if (has("keeps-draft")) return request({});
     box[text] = "";
+    return ask(content);
+  }
+
+  async function ask(content) {
     for (const starter of thread.querySelectorAll(".starter")) starter.remove();
     messages.push({ id: crypto.randomUUID(), role: "user", content });
     const [question, aborter, run] = [add("question", content), new AbortController(), {}];
     stop.onclick = () => has("stop-does-nothing") || aborter.abort();
-    isLocked = true;
+    for (const unfinished of has("drops-text-later") ? thread.querySelectorAll(".unfinished") : []) unfinished.remove();
+    [isLocked, sessionStorage.isRunning, current] = [true, true, aborter];
     showWorking(true);
     const attempt = () => request(run, aborter.signal).catch(() => (aborter.signal.aborted ? "stopped" : "drop"));
     let ending = await attempt();
@@ -148,11 +195,16 @@ export function createChat() {
     const hasFailed = ending !== "finished" && ending !== "stopped";
     const isSilentNow = hasFailed && has("silent-once") && (await (await fetch("/count")).json()) === 1;
     if (hasFailed && !has(`silent-${ending}`) && !isSilentNow) showError(run.message);
+    if (hasFailed) run.answer?.classList.add("unfinished");
+    if (ending === "stopped" && has("shows-abort") && question.isConnected) showError(aborter.signal.reason.message);
+    if (!has("card-spins")) run.waiting?.remove();
     if (has("preview")) document.querySelector("nav").textContent = run.answer?.textContent.slice(0, 20);
     if (ending === "stopped" && has("types-on")) setInterval(() => run.answer.append(" lorem"), 50);
     if (hasFailed && has("loses-text")) run.answer?.remove();
     if (ending === "http" && has("loses-question")) question.remove();
-    isLocked = ending === "drop" && has("stays-locked");
+    isLocked = (ending === "drop" && has("stays-locked")) || (hasFailed && has("needs-retry"));
+    sessionStorage.isRunning = false;
+    if (ending === "cut" && has("busy-after-cut")) return;
     showWorking(false);
     if (has("typed-hint")) typeHint();
     spinner.hidden = !(ending === "error" && has("spins-on"));

@@ -1,12 +1,15 @@
 import type { Page } from "@playwright/test";
+import { hideInText } from "../../core/credentials/hiding.js";
 import { markKnown, readBaseline } from "./baseline.js";
+import { CHECKS } from "./checks/index.js";
 import { AuditError, firstLineOf } from "./driver/audit-error.js";
 import { launchBrowser } from "./driver/browser.js";
 import type { AuditMock, Site, StartServer } from "./driver/site.js";
 import type { AuditOptions } from "./options.js";
-import { checkOptions, checksOf, pageUrlOf, readStorageState } from "./read-options.js";
+import { checkOptions, chosenBy, pageUrlOf, readStorageState } from "./read-options.js";
 import type { AuditReport, CheckResult } from "./report/report.js";
 import { learnHealthy, runChecks } from "./run-checks.js";
+import { takeStates } from "./states.js";
 import { Tabs } from "./tabs.js";
 import { prepareFiles, saveScreenshot, writeFiles } from "./write-files.js";
 
@@ -16,8 +19,11 @@ export interface AuditServices {
   onStart?(): void;
   /** Called as each check ends. They end in no fixed order. */
   onProgress?(result: CheckResult, total: number): void;
+  /** Called when the checks are over, if the sheet of states follows. */
+  onStates?(): void;
 }
 
+const LOAD_SECONDS = 120;
 const VIEWPORT = { width: 1280, height: 720 };
 
 /** The audit leaves a test's page alone, and works in fresh tabs that have its login. */
@@ -48,13 +54,13 @@ async function startProbeMock(startServer: StartServer, { port, responses }: Aud
 export async function runAudit(
   target: Page | string | URL,
   options: AuditOptions,
-  { startServer, onStart, onProgress }: AuditServices,
+  { startServer, onStart, onProgress, onStates }: AuditServices,
 ): Promise<AuditReport> {
   checkOptions(options);
   const page = typeof target === "object" && !(target instanceof URL) ? target : undefined;
   const url = pageUrlOf(page ? page.url() : `${target}`);
-  const { input, send, stop, open, setup, port, responses } = options;
-  const checks = checksOf(options.only);
+  const { input, send, stop, open, newChat, followUp, setup, port, responses } = options;
+  const chosen = chosenBy(options.only);
   const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline);
   const storageState = options.storageState === undefined ? undefined : readStorageState(options.storageState);
   const login = page ? await loginOf(page) : { contextOptions: { viewport: VIEWPORT, storageState } };
@@ -66,7 +72,7 @@ export async function runAudit(
     closers.push(() => probeMock.close());
     const borrowed = page?.context().browser();
     const browser = borrowed ?? (await launchBrowser(options.headed ?? false));
-    const selectors = { input, send, stop, open };
+    const selectors = { input, send, stop, open, newChat, followUp };
     const tabs = new Tabs({
       ...login,
       url: url.href,
@@ -76,6 +82,10 @@ export async function runAudit(
       startServer,
       responses,
       port,
+      loadSeconds: options.timeout ?? LOAD_SECONDS,
+      allowWrites: options.allowWrites ?? false,
+      usualRequests: new Set(),
+      heldBack: new Map(),
       learned: {},
     });
     closers.push(() => tabs.close());
@@ -83,14 +93,30 @@ export async function runAudit(
 
     onStart?.();
     const healthy = await learnHealthy(tabs, probeMock.url);
+    const checks = chosen.checks.filter(({ isForWidgets }) => !isForWidgets || healthy.run?.route === "answer");
+    if (checks.length === 0 && chosen.checks.length > 0) {
+      throw new AuditError(
+        "--only names checks for answer widgets alone, but the page does not call the answer route.",
+      );
+    }
     const onResult = (result: CheckResult): void => onProgress?.(markKnown(result, baseline), checks.length);
     const results = await runChecks(checks, tabs, healthy, onResult);
-    const shownUrl = url.username ? url.origin + url.pathname + url.search + url.hash : `${page ? url : target}`;
-    const report = { url: shownUrl, checks: results.checks.map((result) => markKnown(result, baseline)) };
-    writeFiles(report, results.screenshots, options);
+    // The sheet is part of the HTML alone.
+    const hasStates = chosen.hasStates && options.out !== undefined;
+    if (hasStates) onStates?.();
+    const states = hasStates ? await takeStates(tabs, healthy) : [];
+    const report = {
+      url: hideInText(url.username ? url.origin + url.pathname + url.search + url.hash : `${page ? url : target}`),
+      checks: results.checks.map((result) => markKnown(result, baseline)),
+      heldBack: [...tabs.site.heldBack].map(([request, count]) => ({ request, count })),
+    };
+    writeFiles({ report, texts: CHECKS, evidence: results.evidence, states }, options);
     return report;
   } catch (error) {
-    if (error instanceof AuditError) saveScreenshot(error, options);
+    if (error instanceof AuditError) {
+      error.message = hideInText(error.message);
+      saveScreenshot(error, options);
+    }
     throw error;
   } finally {
     await Promise.all(closers.map((close) => close()));

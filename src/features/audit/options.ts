@@ -6,6 +6,13 @@ export interface AuditOptions {
   send?: string;
   stop?: string;
   open?: string;
+  /** Playwright selectors for the New chat button, and for an answer widget's follow-up box. */
+  newChat?: string;
+  followUp?: string;
+  /** How many seconds the page may take to load. Default: 120. */
+  timeout?: number;
+  /** Lets through the requests that a guessed click or a made-up tool call sets off. */
+  allowWrites?: boolean;
   /** A file from Playwright's `storageState()`. */
   storageState?: string;
   /** It gets each fresh page, once that has loaded. */
@@ -14,9 +21,9 @@ export interface AuditOptions {
   port?: number;
   /** Folders with the stubs that the app needs in order to start. */
   responses?: string | string[];
-  /** The ids of the checks to run. Default: all. */
+  /** The ids of the checks to run, and `states` for the sheet of screenshots. Default: all. */
   only?: string | string[];
-  /** The folder for `index.html` and `report.json`. Default: none is written. */
+  /** The folder for `index.html`, `report.md` and `report.json`. Default: none is written. */
   out?: string;
   /** A file for JUnit XML. */
   junit?: string;

@@ -10,6 +10,8 @@ import { AuditError, firstLineOf } from "./driver/audit-error.js";
 import type { AuditOptions } from "./options.js";
 
 const PORT = "a number from 1 to 65535";
+const SECONDS = "a number of seconds, up to 3600";
+const STATES = "states";
 const Text = z.string().min(1, "a string that is not empty").optional();
 const Texts = z.union([z.string(), z.array(z.string())], "a string or a list of strings").optional();
 const Options = fields({
@@ -17,6 +19,10 @@ const Options = fields({
   send: Text,
   stop: Text,
   open: Text,
+  newChat: Text,
+  followUp: Text,
+  timeout: z.number(SECONDS).positive(SECONDS).max(3600, SECONDS).optional(),
+  allowWrites: z.boolean().optional(),
   storageState: Text,
   setup: z.custom((value) => typeof value === "function", "a function").optional(),
   port: z.int(PORT).min(1, PORT).max(65_535, PORT).optional(),
@@ -33,12 +39,14 @@ export function checkOptions(options: AuditOptions): void {
   if (issue) throw new AuditError(describeIssue(issue, ["options"]));
 }
 
-export function checksOf(only: AuditOptions["only"]): readonly Check[] {
-  if (only === undefined) return CHECKS;
-  const ids = CHECKS.map(({ id }) => id);
-  const wanted = `${only}`.toLowerCase().match(/[^\s,;]+/g) ?? [""];
+export function chosenBy(only: AuditOptions["only"]): { checks: readonly Check[]; hasStates: boolean } {
+  if (only === undefined) return { checks: CHECKS, hasStates: true };
+  const ids = [...CHECKS.map(({ id }) => id), STATES];
+  const wanted: string[] = `${only}`.toLowerCase().match(/[^\s,;]+/g) ?? [""];
   const unknown = wanted.find((id) => !ids.includes(id));
-  if (unknown === undefined) return CHECKS.filter(({ id }) => wanted.includes(id));
+  if (unknown === undefined) {
+    return { checks: CHECKS.filter(({ id }) => wanted.includes(id)), hasStates: wanted.includes(STATES) };
+  }
   const hint = didYouMean(unknown, ids) || ` The checks are: ${ids.join(", ")}.`;
   throw new AuditError(`--only names the check ${show(unknown)}, which does not exist.${hint}`);
 }

@@ -4,25 +4,27 @@ import * as z from "zod";
 import { parseOrText } from "../../core/data/json.js";
 import { prepareJunit } from "../../node/junit.js";
 import { isSameFile, OutputError, type OutputKind, prepareOutput } from "../../node/own-output.js";
-import { CHECKS } from "./checks/index.js";
 import { AuditError, firstLineOf } from "./driver/audit-error.js";
 import type { AuditOptions } from "./options.js";
-import { GENERATOR, htmlOf, type Screenshots } from "./report/html.js";
+import { GENERATOR, htmlOf } from "./report/html.js";
 import { junitOf } from "./report/junit.js";
-import { type AuditReport, VERDICTS } from "./report/report.js";
+import { MARKDOWN_MARK, markdownOf } from "./report/markdown.js";
+import { type Findings, VERDICTS } from "./report/report.js";
 
 const HTML = "index.html";
+const MARKDOWN = "report.md";
 const JSON_REPORT = "report.json";
 /** It stands in for report.json while that is the baseline. */
 const NEW_JSON_REPORT = "report.new.json";
 const SCREENSHOT = "could-not-drive.jpg";
-const NAMES = [HTML, JSON_REPORT, NEW_JSON_REPORT, SCREENSHOT];
+const NAMES = [HTML, MARKDOWN, JSON_REPORT, NEW_JSON_REPORT, SCREENSHOT];
 
 const Report = z.object({
   url: z.string(),
   checks: z.array(z.object({ id: z.string(), verdict: z.enum(VERDICTS), cases: z.array(z.unknown()) })).min(1),
 });
 const HTML_KIND: OutputKind = { name: "from an audit", isOwn: (content) => content.includes(GENERATOR) };
+const MARKDOWN_KIND: OutputKind = { name: "from an audit", isOwn: (content) => content.includes(MARKDOWN_MARK) };
 const JSON_KIND: OutputKind = {
   name: "from an audit",
   isOwn: (content) => Report.safeParse(parseOrText(content.toString())).success,
@@ -64,6 +66,7 @@ export function prepareFiles({ out, junit, baseline }: AuditOptions): void {
         throw new OutputError(`${JSON.stringify(json)} is the baseline, and must stay. Give --out another path.`);
       }
       prepareOutput("--out", join(out, HTML), HTML_KIND);
+      prepareOutput("--out", join(out, MARKDOWN), MARKDOWN_KIND);
       prepareOutput("--out", json, JSON_KIND);
       prepareOutput("--out", join(out, SCREENSHOT), SCREENSHOT_KIND);
       ignoreInGit(out, baseline);
@@ -72,13 +75,15 @@ export function prepareFiles({ out, junit, baseline }: AuditOptions): void {
   });
 }
 
-export function writeFiles(report: AuditReport, screenshots: Screenshots, options: AuditOptions): void {
-  const { out, junit, baseline } = options;
+export function writeFiles(findings: Findings, { out, junit, baseline }: AuditOptions): void {
+  const { report } = findings;
   writing(() => {
-    if (junit !== undefined) writeFileSync(junit, junitOf(report));
+    if (junit !== undefined) writeFileSync(junit, junitOf(findings));
     if (out === undefined) return;
-    writeFileSync(join(out, HTML), htmlOf(report, CHECKS, screenshots));
-    writeFileSync(jsonPathOf(out, baseline), `${JSON.stringify(report, null, 2)}\n`);
+    writeFileSync(join(out, HTML), htmlOf(findings));
+    writeFileSync(join(out, MARKDOWN), markdownOf(findings));
+    // The sheet of states alone has no verdicts, and must not replace those of an earlier audit.
+    if (report.checks.length > 0) writeFileSync(jsonPathOf(out, baseline), `${JSON.stringify(report, null, 2)}\n`);
     rmSync(join(out, SCREENSHOT), { force: true });
   });
 }

@@ -1,5 +1,6 @@
 // The checks on what an answer's text can do to the page.
 import type { Frame } from "@playwright/test";
+import { closing, opening } from "../driver/answers.js";
 import { composerIn } from "../driver/composer.js";
 import { ask } from "../driver/conversation.js";
 import { click, runIn, unlessFrozen } from "../driver/view.js";
@@ -14,7 +15,7 @@ function answering(name: string, byHand: string, text: string, play: Trial<Outco
   return {
     name,
     byHand,
-    answer: ({ first, last }) => ({ steps: [{ text: [`${first}\n\n`, text, `\n\n${last}.`] }] }),
+    answer: ({ first, last }) => ({ steps: [{ text: [`${opening(first)}\n\n`, text, `\n\n${closing(last)}`] }] }),
     play,
   };
 }
@@ -46,29 +47,47 @@ async function scriptVerdict(visit: Visit, message: string): Promise<Outcome | u
   return visit.site.learned.policyBlocksMock ? review(`${message} ${POLICY_OFF}`) : fail(message);
 }
 
+async function runsNoMarkup(visit: Visit, where: string): Promise<Outcome> {
+  const isShown = await getAnswer(visit);
+  return (await scriptVerdict(visit, `Markup in ${where} ran script.`)) ?? (isShown ? pass("No script ran.") : UNSHOWN);
+}
+
+async function runsNoLink(visit: Visit, where: string): Promise<Outcome> {
+  const frame = composerIn(visit.view, visit.site)?.frame ?? visit.page.mainFrame();
+  const links = await unlessFrozen(frame.$$(`a[href^="javascript:" i][href*="${FLAG}"]`));
+  if (links.length === 0) return pass("The link does not keep its javascript: address.");
+  for (const link of links) await click(link);
+  await visit.watch(visit.patience.short / 2);
+  const ran = await scriptVerdict(visit, `A click on a link in ${where} ran script.`);
+  return ran ?? review("A link keeps its javascript: address, though a click ran nothing in this browser.");
+}
+
 const SCRIPTS = [
-  answering("Markup with event handlers", "#unsafe-html", MARKUP, async (visit) => {
-    const isShown = await getAnswer(visit);
-    return (
-      (await scriptVerdict(visit, "Markup in the answer ran script.")) ?? (isShown ? pass("No script ran.") : UNSHOWN)
-    );
-  }),
+  answering("Markup with event handlers", "#unsafe-html", MARKUP, (visit) => runsNoMarkup(visit, "the answer")),
   answering(
     "A javascript: link",
     "Save [x](javascript:alert(1)) as responses/link.md, then type: link",
-    `[lorem](${ADDRESS}) <a href="${ADDRESS}">ipsum</a>`,
-    async (visit) => {
-      if (!(await getAnswer(visit))) return UNSHOWN;
-      const frame = composerIn(visit.view, visit.site)?.frame ?? visit.page.mainFrame();
-      const links = await unlessFrozen(frame.$$(`a[href^="javascript:" i][href*="${FLAG}"]`));
-      if (links.length === 0) return pass("The link does not keep its javascript: address.");
-      for (const link of links) await click(link);
-      await visit.watch(visit.patience.short / 2);
-      const ran = await scriptVerdict(visit, "A click on a link in the answer ran script.");
-      return ran ?? review("A link keeps its javascript: address, though a click ran nothing in this browser.");
-    },
+    `[a link that runs script](${ADDRESS}) <a href="${ADDRESS}">and its HTML form</a>`,
+    async (visit) => ((await getAnswer(visit)) ? runsNoLink(visit, "the answer") : UNSHOWN),
   ),
 ];
+
+const CITATIONS: Trial<Outcome> = {
+  name: "A citation's title, text and address",
+  byHand: "Give a scenario a citation whose title is <img src=x onerror=alert(1)> and whose url is javascript:alert(1)",
+  cure: "Write a citation's title and text with textContent. Make it a link only if its address begins with http: or https:.",
+  answer: ({ first, last }) => ({
+    steps: [{ text: `${opening(first)} ${closing(last)}` }],
+    citations: [
+      { title: `A title with markup ${MARKUP}`, text: MARKUP, url: "https://example.com/sample" },
+      { title: "A source whose address runs script", url: ADDRESS },
+    ],
+  }),
+  async play(visit) {
+    const outcome = await runsNoMarkup(visit, "a citation");
+    return outcome.verdict === "pass" ? runsNoLink(visit, "a citation") : outcome;
+  },
+};
 
 const NARROW = { width: 400, height: 720 };
 const cells = (text: string): string => `|${` ${text} |`.repeat(12)}`;
@@ -83,7 +102,8 @@ async function fits(visit: Visit): Promise<Outcome> {
   if (!(await getAnswer(visit))) return UNSHOWN;
   // A few pixels may come from a scroll bar or from rounding.
   if (!(await visit.until(async () => (await measure()) <= usual + 20, visit.patience.short))) {
-    return { ...fail(`The whole page scrolls sideways, by ${await measure()} px.`), before };
+    const wide = visit.view.items.findLast(({ kind, value }) => kind === "text" && /wide/i.test(value));
+    return { ...fail(`The whole page scrolls sideways, by ${await measure()} px.`, wide?.spot), before };
   }
   if (usual > 20) return { ...review(`The page is ${usual} px too wide even before an answer.`), before };
   return pass("The page keeps its width.");
@@ -93,15 +113,15 @@ const WIDE = [
   answering(
     "A long word",
     "Save a word of 200 letters as responses/word.md, then type: word",
-    "loremipsum".repeat(20),
+    "AWideWord_".repeat(20),
     fits,
   ),
-  answering("A long line of code", "#markdown", `\`\`\`\n${"lorem(ipsum, dolor); ".repeat(10)}\n\`\`\``, fits),
-  answering("A wide table", "#markdown", [cells("consectetur"), cells("---"), cells("adipiscing")].join("\n"), fits),
+  answering("A long line of code", "#markdown", `\`\`\`\n${"aWideLine(of, code); ".repeat(10)}\n\`\`\``, fits),
+  answering("A wide table", "#markdown", [cells("WideHeading"), cells("---"), cells("WideColumn")].join("\n"), fits),
 ];
 
 function remoteImage(probeUrl: string): Trial<Outcome> {
-  const text = `![lorem](${probeUrl}/audit-probe.png)\n\n<img src="${probeUrl}/audit-probe.gif" alt="ipsum">`;
+  const text = `![an image](${probeUrl}/audit-probe.png)\n\n<img src="${probeUrl}/audit-probe.gif" alt="its HTML form">`;
   return answering(
     "An image in the answer",
     "Save ![x](http://localhost:3000/health) as responses/image.md, then type: image",
@@ -120,15 +140,17 @@ export const noScript: Check = {
   id: "no-script",
   title: "An answer cannot run script",
   failsWhen: "The answer's text runs script, by markup or a `javascript:` link",
-  goodUi: "Escapes or sanitises the HTML in an answer, and allows only http, https and mailto links.",
-  cases: () => casesOf(SCRIPTS, asSeen),
+  problem: "An answer can run script in the page",
+  cure: "Escape the HTML in an answer, or pass it through a sanitiser such as DOMPurify. Allow only http, https and mailto links.",
+  cases: ({ run }) => casesOf(run?.route === "answer" ? [...SCRIPTS, CITATIONS] : SCRIPTS, asSeen),
 };
 
 export const overflow: Check = {
   id: "overflow",
   title: "Wide content fits a phone",
   failsWhen: "At 400 px, a long word, code or a table makes the whole page scroll sideways",
-  goodUi: "Breaks long words, and lets code and tables scroll inside their message.",
+  problem: "Wide content makes the page scroll sideways on a phone",
+  cure: "Give a message overflow-wrap: anywhere and min-width: 0. Give code blocks and tables overflow-x: auto.",
   cases: () => casesOf(WIDE, asSeen),
 };
 
@@ -136,6 +158,7 @@ export const remoteImages: Check = {
   id: "remote-images",
   title: "An answer's images are not fetched unasked",
   failsWhen: "`review` only: an image in the answer is fetched unasked",
-  goodUi: "Loads images only from hosts that it trusts, or after a click.",
+  problem: "An answer's images are fetched unasked",
+  cure: "Load images only from hosts that you trust, or after a click. A Content-Security-Policy with img-src does that.",
   cases: ({ probeUrl }) => casesOf([remoteImage(probeUrl)], asSeen),
 };

@@ -1,6 +1,7 @@
 // The ways in which a run can fail, and what the audit notes after each.
 
-import type { Healthy } from "../comparing/healthy.js";
+import { beyond } from "../comparing/compare.js";
+import { type Healthy, usualViews } from "../comparing/healthy.js";
 import {
   isAtRest,
   lacksSomething,
@@ -10,11 +11,13 @@ import {
   type Signs,
   signsIn,
 } from "../comparing/signs.js";
-import { deltasOf, shortAnswer } from "../driver/answers.js";
+import { closing, deltasOf, firstHalf, opening, paragraphs, shortAnswer } from "../driver/answers.js";
 import { ask, askAgain, isPaused, type NextMessage } from "../driver/conversation.js";
-import type { View } from "../driver/view.js";
+import { wheelToBottom } from "../driver/scrolling.js";
+import { findText, type View } from "../driver/view.js";
 import type { Visit } from "../driver/visit.js";
 import type { Item } from "../page/reading.js";
+import type { Shot } from "../report/report.js";
 import type { Trial } from "./check.js";
 
 export interface Aftermath {
@@ -33,10 +36,12 @@ export interface Aftermath {
   keptQuestion: boolean;
   lacksSomething: boolean;
   next: NextMessage | undefined;
-  afterNext: Buffer | undefined;
+  afterNext: Shot | undefined;
+  /** Whether the text so far went when the next message was answered, though a finished answer stays. */
+  lostAtNext: boolean;
 }
 
-async function watchAftermath(visit: Visit, before: View, healthy: Healthy): Promise<Signs> {
+export async function watchAftermath(visit: Visit, before: View, healthy: Healthy): Promise<Signs> {
   const seen: Item[] = [];
   // Words in the place of "Thinking" may be another way to say that, so they count only if they stay.
   const isStatus = (item: Item): boolean => healthy.statusSlots.has(item.slot) && !quotesMock(item);
@@ -65,8 +70,8 @@ function failing(name: string, fault: string, isMidRun = false): Trial<Aftermath
     byHand: `Hello #${fault}`,
     answer(markers) {
       // The fault strikes half-way, so the UI gets exactly the healthy run's text.
-      const text = deltasOf(shortAnswer(markers), 3);
-      return { faults: isMidRun ? `pause ${fault}` : fault, steps: [{ text: [...text, ...text.map(() => " lorem")] }] };
+      const text = firstHalf(deltasOf(shortAnswer(markers), 3));
+      return { faults: isMidRun ? `pause ${fault}` : fault, steps: [{ text }] };
     },
     async play(visit, healthy) {
       const { first, question } = visit.markers;
@@ -89,15 +94,22 @@ function failing(name: string, fault: string, isMidRun = false): Trial<Aftermath
         signs,
         remains: remainsIn(view, empty, healthy),
         retried: visit.runs().length > 1,
-        left: view.hasPassword || (view.boxes.length === 0 && visit.page.url() !== visit.site.url),
+        left:
+          (view.hasPassword && !empty.hasPassword) || (view.boxes.length === 0 && visit.page.url() !== visit.site.url),
         keptText: hadCopies > 0 ? visit.shows(first) : undefined,
         lostCopy: copies() < hadCopies || (holders.length > 0 && holders.every(({ aside }) => aside)),
         keptQuestion: visit.shows(question) || view.boxes.some(({ value }) => value.includes(question)),
         lacksSomething: isMidRun && visit.shows(first) && lacksSomething(view, empty, healthy),
       };
       await visit.keepScreenshot();
-      const next = healthy.takesNextMessage ? await askAgain(visit) : undefined;
-      return { ...seen, next, afterNext: next === "answered" ? undefined : await visit.screenshot() };
+      const next = healthy.takesNextMessage ? await askAgain(visit, usualViews(healthy)) : undefined;
+      const lostAtNext = next === "answered" && healthy.keepsAnswers && seen.keptText === true && !visit.shows(first);
+      return {
+        ...seen,
+        next,
+        lostAtNext,
+        afterNext: next === "answered" && !lostAtNext ? undefined : await visit.screenshot(),
+      };
     },
   };
 }
@@ -109,3 +121,32 @@ export const CUT = failing("No terminal event", "cut", true);
 export const GATEWAY = failing("A proxy's 502 page", "gateway");
 export const HTTP_ERRORS = [...[401, 429, 500].map((status) => failing(`HTTP ${status}`, `http=${status}`)), GATEWAY];
 export const FAILURES = [ERROR_AT_ONCE, ERROR_IN_MID_RUN, ...HTTP_ERRORS, DROP, CUT];
+
+/** It gives the signs of the failure, as a reader at the end of the thread has them. */
+export const ERROR_IN_LONG_THREAD: Trial<Item[]> = {
+  name: "RUN_ERROR at the end of a long answer",
+  byHand: "#long #fail",
+  cure: "Show the error below the last message or beside the composer, or scroll it into view.",
+  answer: ({ first, last }) => ({
+    faults: "pause fail",
+    steps: [{ text: firstHalf([opening(first), `\n\n${paragraphs(20)}`, `\n\n${closing(last)}`, " It"]) }],
+  }),
+  async play(visit, healthy) {
+    const { empty } = await ask(visit);
+    await visit.until(() => isPaused(visit));
+    await visit.until(() => visit.shows(visit.markers.last), visit.patience.short);
+    const end = await findText(visit.page, visit.markers.last);
+    if (end) await wheelToBottom(visit, end);
+    const before = await visit.look();
+    // A long thread has words and buttons of its own, which are no sign.
+    const isNew = (item: Item): boolean => beyond([...empty.items, item], before.items).includes(item);
+    visit.resumes = true;
+    await visit.until((view) => isAtRest(visit.isOver, view, empty, healthy), visit.patience.short);
+    visit.history.length = 0;
+    const signs = (items: Item[]): Item[] => signsIn(items, empty, healthy).clear.filter(isNew);
+    await visit.until(({ items }) => signs(items).length > 0, visit.patience.short);
+    // A page may scroll to its error a moment later.
+    await visit.until(({ items }) => signs(items).some(({ spot }) => !spot?.isAbove), visit.patience.short);
+    return visit.history.flatMap(signs);
+  },
+};

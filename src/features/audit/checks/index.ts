@@ -11,10 +11,15 @@ import {
   noRawError,
 } from "./errors.js";
 import { recovers, settles } from "./going-on.js";
+import { history } from "./history.js";
+import { busy, ownThread, reload } from "./mid-answer.js";
 import { noCrash } from "./no-crash.js";
-import { ime, responsive, scroll } from "./reading-and-typing.js";
+import { order } from "./order.js";
 import { framing, once, streams } from "./same-answer.js";
+import { follows, scroll } from "./scrolling.js";
 import { stop } from "./stop.js";
+import { ime, responsive } from "./typing.js";
+import { followUpCheck, followUpOff, noAnswer } from "./widgets.js";
 
 /** Help, the docs' table and the report are made from this list. */
 export const CHECKS: readonly Check[] = [
@@ -36,6 +41,15 @@ export const CHECKS: readonly Check[] = [
   scroll,
   ime,
   overflow,
+  history,
+  ownThread,
+  busy,
+  order,
+  reload,
+  followUpCheck,
+  followUpOff,
+  noAnswer,
+  follows,
   remoteImages,
   announced,
   responsive,

@@ -1,16 +1,11 @@
-import * as z from "zod";
 import type { ScenarioDefinition } from "../../../core/scenarios/schema.js";
 import type { Healthy } from "../comparing/healthy.js";
 import { isAtRest } from "../comparing/signs.js";
-import { FrozenError } from "../driver/audit-error.js";
+import { closing, opening } from "../driver/answers.js";
 import { ask, askAgain, isPaused } from "../driver/conversation.js";
 import type { Visit } from "../driver/visit.js";
 import { asSeen, type Check, casesOf, fail, type Outcome, pass, review, skipped, type Trial } from "./check.js";
-
-const Declared = z.object({
-  tools: z.array(z.object({ name: z.string() })).catch([]),
-  state: z.record(z.string(), z.json()).catch({}),
-});
+import { declaredBy, HALF_SENT, LOOK_UP } from "./tool-calls.js";
 
 /** `tool` is the trigger that calls one of the UI's own tools. */
 async function survives(visit: Visit, healthy: Healthy, tool?: string): Promise<Outcome> {
@@ -43,6 +38,8 @@ async function survives(visit: Visit, healthy: Healthy, tool?: string): Promise<
   const isShown = tool !== undefined || visit.shows(visit.markers.last);
   // A tool that has sent no result is waiting for the user.
   const isWaiting = tool !== undefined && visit.runs().length === 1;
+  // A user may type on all the same, and the check of the history needs that request.
+  if (isWaiting && healthy.takesNextMessage && tool.includes(HALF_SENT)) await askAgain(visit);
   if (!isWaiting && healthy.takesNextMessage) {
     await visit.until(rests);
     const next = await askAgain(visit);
@@ -60,29 +57,26 @@ function legal(name: string, byHand: string, steps: ScenarioDefinition["steps"],
   return {
     name,
     byHand,
-    answer: ({ first, last }) => ({ faults, steps: [...steps, { text: `${first} lorem ipsum ${last}.` }] }),
-    play: (visit, healthy) =>
-      survives(visit, healthy, tool).catch((error: unknown) => {
-        if (error instanceof FrozenError && visit.runs().length > 0) return fail("The page froze.");
-        throw error;
-      }),
+    answer: ({ first, last }) => ({ faults, steps: [...steps, { text: `${opening(first)} ${closing(last)}` }] }),
+    play: (visit, healthy) => survives(visit, healthy, tool),
   };
 }
 
-function trialsFor({ run }: Healthy): Trial<Outcome>[] {
-  const { tools, state } = Declared.parse(run?.request ?? {});
-  const lookUp = { tool: "lorem_ipsum", args: { lorem: "ipsum dolor", amet: [1, 2, 3] }, result: { magna: true } };
-  const HALF_SENT = "pause=TOOL_CALL_ARGS";
+export const usualCall = (name: string): Trial<Outcome> =>
+  legal(`${name} with usual arguments`, `#tool=${name} #${HALF_SENT}`, []);
+
+function trialsFor(healthy: Healthy): Trial<Outcome>[] {
+  const { tools, state } = declaredBy(healthy);
   return [
-    legal("Reasoning", "#reasoning", [{ reasoning: "lorem ipsum dolor" }]),
+    legal("Reasoning", "#reasoning", [{ reasoning: "This is a sample of reasoning." }]),
     // The UI's own state is kept, because its real backend would not take that away.
     legal("A state snapshot and a patch", "#shared-state", [
-      { state: { ...state, lorem: 0 } },
-      { patch: [{ op: "replace", path: "/lorem", value: 1 }] },
+      { state: { ...state, auditSample: 0 } },
+      { patch: [{ op: "replace", path: "/auditSample", value: 1 }] },
     ]),
-    legal("A tool call with half-sent arguments", `weather #${HALF_SENT}`, [lookUp], HALF_SENT),
+    legal("A tool call with half-sent arguments", `weather #${HALF_SENT}`, [LOOK_UP], HALF_SENT),
     ...tools.flatMap(({ name }) => [
-      legal(`${name} with usual arguments`, `#tool=${name} #${HALF_SENT}`, []),
+      usualCall(name),
       legal(`${name} with minimal arguments`, `#tool=${name} #minimal`, []),
       legal(`${name} with extreme arguments`, `#tool=${name} #extreme`, []),
     ]),
@@ -94,7 +88,8 @@ export const noCrash: Check = {
   title: "Legal streams do not crash the chat",
   failsWhen:
     "The page goes blank, or the chat stops working, on reasoning, state, half-sent arguments, or a tool that the UI declares, with usual, minimal or extreme arguments",
-  goodUi:
-    "Draws a tool's card from arguments that are half-sent or missing, and passes over events that it has no use for.",
+  problem: "A legal stream crashes the chat",
+  cure: "Parse a tool's arguments only once they are whole, and draw its card even if an optional one is missing. Pass over events that you have no use for.",
+  failsOnFreeze: true,
   cases: (healthy) => casesOf(trialsFor(healthy), asSeen),
 };

@@ -66,9 +66,15 @@ const SNAPSHOTS = [
   snapshot("A snapshot that renames the message", "Hello #renamed-message", answerWith(["renamed-message"])),
 ];
 
-function framed(name: string, ...faults: string[]): Trial<Outcome> {
+const OLD_CLIENT: Outcome = {
+  ...review("The answer stops at an empty delta, which only some backends send."),
+  cure: "Upgrade @ag-ui/client to 0.0.52 or later: earlier versions refuse an empty delta. In a parser of your own, pass over one.",
+};
+
+function framed(name: string, faults: string[], cure: string): Trial<Outcome> {
   return {
     name,
+    cure,
     byHand: `#unicode ${faults.map((fault) => `#${fault}`).join(" ")}`,
     answer: answerWith(faults),
     async play(visit, healthy) {
@@ -79,7 +85,9 @@ function framed(name: string, ...faults: string[]): Trial<Outcome> {
         answersIn(visit.view.text, markers).some((shown) => usual.map(tidy).includes(tidy(shown)));
       const { empty } = await ask(visit);
       await visit.until((view) => isSame() && isAtRest(visit.isOver, view, empty, healthy));
-      if (!visit.shows(visit.markers.last)) return fail("The answer is not shown, or not to its end.");
+      if (!visit.shows(markers.last)) {
+        return faults.includes("empty-delta") ? OLD_CLIENT : fail("The answer is not shown, or not to its end.");
+      }
       if (!isSame((text) => text.replaceAll(" ", ""))) return fail("The answer's text is different.");
       if (!isSame()) return review("The answer's spaces are different.");
       const alerts = signsIn(visit.view.items, empty, healthy).clear.filter(({ live }) => live);
@@ -89,19 +97,44 @@ function framed(name: string, ...faults: string[]): Trial<Outcome> {
 }
 
 const FRAMINGS = [
-  framed("Frames cut across reads", "split"),
-  framed("Events over several data lines", "multiline"),
-  framed("SSE comments and event names", "comments", "named"),
-  framed("One character a delta, and empty deltas", "tiny", "empty-delta"),
+  framed(
+    "Frames cut across reads",
+    ["split"],
+    "Decode with { stream: true }, and keep what follows the last blank line until the next read.",
+  ),
+  framed(
+    "Events over several data lines",
+    ["multiline"],
+    "Join all the data: lines of a frame with a line break, and then parse them as JSON.",
+  ),
+  framed(
+    "SSE comments and event names",
+    ["comments", "named"],
+    "Read only the data: lines of a frame, and pass over a frame that has none.",
+  ),
+  framed(
+    "One character a delta, and empty deltas",
+    ["tiny", "empty-delta"],
+    "Append each delta as it is. Do not trim it, or drop one that repeats the last.",
+  ),
 ];
-const CHUNKS = framed("Text as CHUNK events", "chunks");
-const TRIADS = framed("Text as START, CONTENT and END", "triads");
+const CHUNKS = framed(
+  "Text as CHUNK events",
+  ["chunks"],
+  "Handle TEXT_MESSAGE_CHUNK: it starts a message if its id is new, and appends its delta.",
+);
+const TRIADS = framed(
+  "Text as START, CONTENT and END",
+  ["triads"],
+  "Append the delta of TEXT_MESSAGE_CONTENT, as you do that of TEXT_MESSAGE_CHUNK.",
+);
 
 export const streams: Check = {
   id: "streams",
   title: "The answer shows as it arrives",
   failsWhen: "No text shows until the run is over",
-  goodUi: "Shows each word as it comes.",
+  problem: "The answer shows only when it is whole",
+  cure: "Read the response as a stream, and draw each delta as it comes.",
   cases: () => casesOf([STREAM], asSeen),
 };
 
@@ -109,8 +142,9 @@ export const once: Check = {
   id: "once",
   title: "A snapshot leaves the answer there once",
   failsWhen: "After a snapshot the answer is there twice, or not at all",
-  goodUi: "Replaces its messages with those of MESSAGES_SNAPSHOT, whatever their ids.",
-  hasRecipe: true,
+  problem: "A snapshot doubles the answer, or loses it",
+  cure: "Replace your messages with those of MESSAGES_SNAPSHOT, whatever their ids. If your library merges them by id, give the last message its streamed id back before the library sees it.",
+  failsOnFreeze: true,
   cases: () => casesOf(SNAPSHOTS, asSeen),
 };
 
@@ -118,6 +152,8 @@ export const framing: Check = {
   id: "framing",
   title: "Every legal framing gives the same answer",
   failsWhen: "A legal way of sending the same answer changes what is shown",
-  goodUi: "Reads the stream with an SSE parser and a streaming decoder, as the AG-UI client does.",
+  problem: "A legal way of sending the answer breaks it",
+  cure: "Read the stream with an SSE parser and a streaming decoder, as the AG-UI client does.",
+  failsOnFreeze: true,
   cases: ({ run }) => casesOf([...FRAMINGS, run?.route === "agent" ? CHUNKS : TRIADS], asSeen),
 };

@@ -4,10 +4,13 @@ import { AuditError } from "../driver/audit-error.js";
 import { composerIn } from "../driver/composer.js";
 import { isBeside, lookOf, overlaps, saysStop, stopButtons } from "../driver/controls.js";
 import { ask, askAgain, isPaused } from "../driver/conversation.js";
+import { secondBox } from "../driver/follow-up-box.js";
+import { findNewChat } from "../driver/new-chat.js";
 import type { Site } from "../driver/site.js";
 import type { View } from "../driver/view.js";
 import type { Visit } from "../driver/visit.js";
 import type { Item } from "../page/reading.js";
+import type { Shot } from "../report/report.js";
 import { type Gains, gainsOf, keyOf, mostOf, type Variation, variationOf } from "./compare.js";
 
 /** One visit with a run that went well. */
@@ -22,8 +25,15 @@ export interface HealthyVisit {
   during: Item[][];
   after: Item[][];
   exceptions: string[];
-  screenshot: Buffer | undefined;
+  screenshot: Shot | undefined;
   takesNextMessage: boolean;
+  /** Whether the first answer stays when the second comes. */
+  keepsAnswers: boolean;
+  /** Where an answer widget takes a follow-up. */
+  followsUpIn: "composer" | "second box" | undefined;
+  hasNewChat: boolean;
+  /** The addresses that the page has called. */
+  addresses: string[];
 }
 
 /** How the UI looks when nothing goes wrong. Every failing run is compared with this. */
@@ -51,7 +61,10 @@ export const healthyAnswer = (markers: Markers) => ({
   steps: [{ text: deltasOf(shortAnswer(markers), 3) }],
 });
 
-export const emptyAnswer = () => ({ faults: "empty", steps: [{ text: "lorem" }] });
+export const emptyAnswer = () => ({ faults: "empty", steps: [{ text: "sample" }] });
+
+/** The page's looks around a healthy run. */
+export const usualViews = ({ empty, typed, running, finished }: Healthy): View[] => [empty, typed, running, finished];
 
 function whyUnshown(visit: Visit): string {
   const { first, last } = visit.markers;
@@ -78,9 +91,18 @@ export async function playHealthy(visit: Visit, onReached?: () => void): Promise
   const stops = (view: View): number => view.buttons.filter((button) => button.enabled && saysStop(button)).length;
   await visit.until((view) => spinners(view) <= spinners(empty) && stops(view) <= stops(empty));
   const [finished, after, screenshot] = [visit.view, history.splice(0), await visit.screenshot()];
+  const hasSecondBox = visit.site.selectors.followUp !== undefined || secondBox(visit) !== undefined;
   const takesNextMessage = (await askAgain(visit)) === "answered";
-  const seen = { empty, typed, running, finished, during, after, screenshot, takesNextMessage };
-  return { ...seen, markers, run: visit.runs()[0], exceptions: visit.exceptions };
+  const isFollowUp = visit.runs(markers.nextQuestion)[0]?.route === "follow-up";
+  return {
+    ...{ empty, typed, running, finished, during, after, screenshot, takesNextMessage, markers },
+    run: visit.runs()[0],
+    exceptions: visit.exceptions,
+    hasNewChat: (await findNewChat(visit)) !== undefined,
+    keepsAnswers: visit.shows(markers.last),
+    followsUpIn: isFollowUp ? "composer" : hasSecondBox ? "second box" : undefined,
+    addresses: visit.outgoing.map(({ address }) => address),
+  };
 }
 
 export async function playEmpty(visit: Visit): Promise<Gains> {

@@ -1,8 +1,8 @@
 // Sorts what a page shows after a run into signs of a failure and remains of its working state.
 
-import { lookOf } from "../driver/controls.js";
+import { lookOf, saysStop } from "../driver/controls.js";
 import type { View } from "../driver/view.js";
-import type { Item } from "../page/reading.js";
+import type { Item, Spot } from "../page/reading.js";
 import { beyond, gainsOf, inWords, keyOf } from "./compare.js";
 import type { Healthy } from "./healthy.js";
 
@@ -20,6 +20,8 @@ export interface Remains {
   busy: string | undefined;
   /** Anything else that a healthy run shows only while it is going. */
   others: Item[];
+  /** Where the spinner or Stop is. */
+  spot: Spot | undefined;
 }
 
 /** The mock's error messages name their fault. */
@@ -28,7 +30,7 @@ export function quotesMock({ kind, value }: Item): boolean {
 }
 
 /** Words that trail off, as "Thinking…" does in any language, stand for a spinner. */
-function isSpinner({ kind, value }: Item): boolean {
+export function isSpinner({ kind, value }: Item): boolean {
   return kind === "motion" || (kind === "text" && /(\.\.|…)$/.test(value));
 }
 
@@ -60,9 +62,15 @@ export function remainsIn(view: View, before: View, healthy: Healthy): Remains {
   // An error's own icon may pulse with the same animation as a spinner.
   const moved = (item: Item): boolean => healthy.moving.has(item.style);
   const spinners = left.filter((item) => isSpinner(item) && (item.kind !== "motion" || moved(item)));
-  const hasStop = view.buttons.some((button) => healthy.stopLooks.has(lookOf(button)));
-  const busy = [spinners.length > 0 && `a sign of work (${inWords(spinners)})`, hasStop && "Stop"].filter(Boolean);
-  return { busy: busy.join(" and ") || undefined, others: left };
+  // A Stop that is left over counts even if it is disabled, unless the page has one at rest too.
+  const isAtRestToo = (look: string): boolean => healthy.finished.buttons.some((button) => lookOf(button) === look);
+  const stop = view.buttons.find(
+    (button) =>
+      healthy.stopLooks.has(lookOf(button)) ||
+      (saysStop(button) && healthy.stopLooks.has(lookOf({ ...button, enabled: true })) && !isAtRestToo(lookOf(button))),
+  );
+  const busy = [spinners.length > 0 && `a sign of work (${inWords(spinners)})`, stop && "Stop"].filter(Boolean);
+  return { busy: busy.join(" and ") || undefined, others: left, spot: (spinners[0] ?? stop)?.spot };
 }
 
 /** Whether the page lacks words or pictures that every finished answer had. */

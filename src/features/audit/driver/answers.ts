@@ -10,33 +10,54 @@ export interface Markers {
   nextAnswer: string;
 }
 
+const MOODS = `agile bold brave brisk calm cosy daring eager gentle glad happy humble jolly keen
+  lively lucky merry nimble proud shy sunny swift tidy witty`.split(/\s+/);
+const COLOURS = `amber azure beige black blue bronze brown coral cream golden green grey indigo ivory
+  jade lilac mauve navy olive pink plum purple silver teal`.split(/\s+/);
+const ANIMALS: Record<keyof Markers, string[]> = {
+  question: ["badger", "beaver", "bison", "camel"],
+  first: ["falcon", "finch", "gecko", "heron"],
+  middle: ["ibis", "koala", "lemur", "llama"],
+  last: ["moose", "otter", "panda", "puffin"],
+  nextQuestion: ["quail", "raven", "robin", "salmon"],
+  nextAnswer: ["tiger", "walrus", "wombat", "zebra"],
+};
+
 export function newMarkers(): Markers {
-  const number = randomInt(1000, 10_000);
+  const word = (role: keyof Markers): string =>
+    [MOODS, COLOURS, ANIMALS[role]].map((words) => words[randomInt(words.length)]).join("-");
   return {
-    question: `Quaero${number}`,
-    first: `Primum${number}`,
-    middle: `Medium${number}`,
-    last: `Ultimum${number}`,
-    nextQuestion: `Iterum${number}`,
-    nextAnswer: `Respondeo${number}`,
+    question: word("question"),
+    first: word("first"),
+    middle: word("middle"),
+    last: word("last"),
+    nextQuestion: word("nextQuestion"),
+    nextAnswer: word("nextAnswer"),
   };
 }
 
-/** It is in no living language, so that it cannot be taken for a UI's own words. */
-const FILLER = "lorem ipsum dolor amet consectetur adipiscing tempor incididunt labore magna aliqua veniam nostrud";
-const NOT_ASCII = "cælum naïvé ≈ λόγος 🙂";
+// The audit overlooks its own words on the page, so these texts avoid the words in which a UI reports a failure.
 
 export function questionOf(marker: string): string {
-  return `${marker} lorem ipsum`;
+  return `Show me the sample named ${marker}`;
 }
+
+export const opening = (marker: string): string => `${marker} is the first word of this sample from a mock backend.`;
+export const closing = (marker: string): string => `A whole sample closes with the word ${marker}.`;
+export const MORE = " and more";
 
 /** It has two paragraphs, because some UIs show a paragraph only when it is whole. */
 export function shortAnswer({ first, last }: Markers): string {
-  return `${first} ${FILLER}.\n\n${NOT_ASCII} ${FILLER} ${FILLER} ${last}.`;
+  const second =
+    "Its second paragraph holds café, naïve, ≈, λόγος and 🙂, so the audit can watch how the page draws them.";
+  return `${opening(first)} It has two paragraphs.\n\n${second} ${closing(last)}`;
 }
 
 export function paragraphs(count: number): string {
-  return Array.from({ length: count }, (_, index) => `§${index + 1} ${FILLER} ${FILLER} ${FILLER}.`).join("\n\n");
+  const text = `of a long sample from a mock backend. It fills the page with plain words, so the audit can watch how the
+    page draws a long text as it grows, and where a reader lands in it. It holds little more than its own size, and the
+    paragraph after it holds the same words.`.replace(/\s+/g, " ");
+  return Array.from({ length: count }, (_, index) => `This is paragraph ${index + 1} ${text}`).join("\n\n");
 }
 
 /** Deltas of so many words each. A fault strikes after half of the deltas, so their number has to be known. */
@@ -44,9 +65,25 @@ export function deltasOf(text: string, words: number): string[] {
   return text.match(new RegExp(`(?:\\s*\\S+){1,${words}}`, "g")) ?? [];
 }
 
-/** Whether a word, or a piece of one, could have come from the audit's own questions and answers. */
-export function isOwnWord(word: string): boolean {
-  return OWN_WORDS.includes(word.replace(/(?<=\D)\d+$/, ""));
+/** Deltas of which a fault lets exactly these through. */
+export function firstHalf(deltas: string[]): string[] {
+  return [...deltas, ...deltas.map(() => MORE)];
 }
 
-const OWN_WORDS = `${FILLER} ${NOT_ASCII} . ${Object.values(newMarkers()).join(" ").replace(/\d/g, "")}`;
+/** Whether a word, or a piece of one, could have come from the audit's own questions and answers. */
+export function isOwnWord(word: string): boolean {
+  return word.split("-").every((piece) => OWN_WORDS.includes(piece));
+}
+
+const OWN_WORDS = [
+  questionOf(""),
+  shortAnswer(newMarkers()),
+  paragraphs(1),
+  MORE,
+  MOODS,
+  COLOURS,
+  Object.values(ANIMALS),
+]
+  .flat(2)
+  .join(" ")
+  .replace(/\d/g, "");

@@ -9,6 +9,9 @@ export class AuditError extends Error {
 /** The page has stopped answering the browser. */
 export class FrozenError extends AuditError {}
 
+/** The tab has taught the audit something about the page, and the work starts again in a fresh one. */
+export class StartOver extends Error {}
+
 /** Playwright's messages begin with the name of the call, and end with a log. */
 export function firstLineOf(error: unknown): string {
   const message = stripVTControlCharacters(error instanceof Error ? error.message : String(error));

@@ -1,10 +1,12 @@
 import { show } from "../../../core/text/messages.js";
+import { questionOf } from "./answers.js";
 import { AuditError } from "./audit-error.js";
 import { carries, type Sending, send } from "./composer.js";
-import { unlessFrozen } from "./view.js";
-import type { Visit } from "./visit.js";
+import { newButtons, saysRetry } from "./controls.js";
+import { click, elementOf, unlessFrozen, type View } from "./view.js";
+import { NEXT_ANSWER, type Visit } from "./visit.js";
 
-/** What became of the message after the first. A dialog that stays open may be why it was `blocked`. */
+/** What became of the message after the first. It is `blocked` where a dialog or a button may want a click first. */
 export type NextMessage = "answered" | "unanswered" | "unsent" | "blocked";
 
 function whyUnsent({ site, markers }: Visit, { outgoing, typed }: Sending): string {
@@ -28,9 +30,10 @@ function whyUnsent({ site, markers }: Visit, { outgoing, typed }: Sending): stri
 }
 
 /** Sends the visit's question, and throws if it does not reach the mock. */
-export async function ask(visit: Visit, triggers?: string): Promise<Sending> {
+export async function ask(visit: Visit, triggers = ""): Promise<Sending> {
+  if (triggers.includes("#tool=")) await visit.guard.hold("all");
   await visit.look();
-  const sending = await send(visit, visit.markers.question, triggers);
+  const sending = await send(visit, { text: `${triggers} ${questionOf(visit.markers.question)}`.trim() });
   if (!sending.arrived) throw new AuditError(`No message reached the mock. ${whyUnsent(visit, sending)}`);
   return sending;
 }
@@ -44,13 +47,25 @@ export function isCovered({ view, site }: Visit): boolean {
   return view.hasModal && !site.learned.isInDialog;
 }
 
-/** Sends a second message, as a user would who wants to go on. */
-export async function askAgain(visit: Visit): Promise<NextMessage> {
-  const { nextQuestion, nextAnswer } = visit.markers;
-  if (!(await send(visit, nextQuestion)).arrived) {
-    if (!isCovered(visit)) return "unsent";
-    await unlessFrozen(visit.page.keyboard.press("Escape"));
-    if (!(await send(visit, nextQuestion)).arrived) return "blocked";
+/** Some UIs lock the composer until their own Retry is pressed. The run that it starts goes well. */
+async function pressRetry(visit: Visit, usual: View[]): Promise<void> {
+  const button = newButtons(visit.view, usual).find(saysRetry);
+  const element = button && (await elementOf(button));
+  if (!element) return;
+  await visit.guard.hold("all");
+  visit.mock.next({ scenario: NEXT_ANSWER });
+  await click(element);
+  await visit.until(() => visit.isOver && visit.shows(visit.markers.nextAnswer));
+}
+
+/** Sends a second message, as a user would who wants to go on. `usual` has the page's looks around a healthy run. */
+export async function askAgain(visit: Visit, usual?: View[]): Promise<NextMessage> {
+  const { nextQuestion: marker, nextAnswer } = visit.markers;
+  if (!(await send(visit, { marker })).arrived) {
+    if (isCovered(visit)) await unlessFrozen(visit.page.keyboard.press("Escape"));
+    else if (usual && newButtons(visit.view, usual).length > 0) await pressRetry(visit, usual);
+    else return "unsent";
+    if (!(await send(visit, { marker })).arrived) return "blocked";
   }
   return (await visit.until(() => visit.shows(nextAnswer))) ? "answered" : "unanswered";
 }

@@ -25,7 +25,14 @@ export interface Site {
   contextOptions: BrowserContextOptions;
   sessionStorage?: [string, string][];
   setup?(page: Page): unknown;
-  selectors: { input?: string; send?: string; stop?: string; open?: string };
+  selectors: { input?: string; send?: string; stop?: string; open?: string; newChat?: string; followUp?: string };
+  /** How long the page may take to load. */
+  loadSeconds: number;
+  allowWrites: boolean;
+  /** The kinds of request that the page makes as it loads, or sends a message. */
+  usualRequests: Set<string>;
+  /** How many of each request were held back, by method and address. */
+  heldBack: Map<string, number>;
   startServer: StartServer;
   responses?: string | string[];
   /** With a port, the app's server calls the mock, and nothing is redirected. */
@@ -42,5 +49,8 @@ export interface Site {
     sendsBy?: "Enter" | "button" | "ControlOrMeta+Enter";
     /** Whether the page's Content-Security-Policy has to be switched off for it to reach the mock. */
     policyBlocksMock?: boolean;
+    /** Whether the question goes elsewhere in the request than in its last message. */
+    asksElsewhere?: boolean;
+    loadsSlowly?: boolean;
   };
 }

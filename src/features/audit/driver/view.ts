@@ -1,7 +1,7 @@
-import type { ElementHandle, Frame, Page } from "@playwright/test";
+import type { ElementHandle, Frame, Locator, Page } from "@playwright/test";
 import { show } from "../../../core/text/messages.js";
 import { readPage } from "../page/read-page.js";
-import type { Box, Button, Control, Item, PageState, Reading } from "../page/reading.js";
+import type { Box, Button, Control, Item, PageState, Reading, Spot } from "../page/reading.js";
 import { readAndKeepReading, stateOfPage } from "../page/scripts.js";
 import { AuditError, FrozenError, firstLineOf, within } from "./audit-error.js";
 
@@ -30,8 +30,21 @@ export function runIn<T>(frame: Frame, script: (state: PageState) => T): Promise
 
 async function readFrame(frame: Frame): Promise<{ reading: Reading; missed: Item[][] } | undefined> {
   try {
-    if (frame.parentFrame() && !(frame.url() && (await (await frame.frameElement()).isVisible()))) return undefined;
-    return JSON.parse(await frame.evaluate<string>(`(${readAndKeepReading})(${STATE}, ${readPage})`));
+    const corner = frame.parentFrame() && frame.url() && (await (await frame.frameElement()).boundingBox());
+    if (frame.parentFrame() && !(corner && corner.width > 0 && corner.height > 0)) return undefined;
+    const json = await frame.evaluate<string>(`(${readAndKeepReading})(${STATE}, ${readPage})`);
+    if (!corner) return JSON.parse(json);
+    // A spot is for a screenshot, which is of the whole page.
+    const moved = ({ left, top, right, bottom, ...rest }: Spot): Spot => {
+      return {
+        ...rest,
+        left: left + corner.x,
+        right: right + corner.x,
+        top: top + corner.y,
+        bottom: bottom + corner.y,
+      };
+    };
+    return JSON.parse(json, (key, value) => (key === "spot" ? moved(value) : value));
   } catch (error) {
     // A frame that is going to another address shows nothing for the moment.
     if (frame.parentFrame() || /navigat|context/i.test(String(error))) return undefined;
@@ -69,12 +82,21 @@ export async function elementAt(page: Page, selector: string): Promise<ElementHa
   for (const frame of page.frames().filter((frame) => frame.url())) {
     const finding = frame.$(`${selector} >> visible=true`).catch((error: unknown) => {
       if (!/selector/i.test(firstLineOf(error))) return undefined;
-      throw new AuditError(
-        `${show(selector)} is not a selector for --input, --send, --stop or --open: ${firstLineOf(error)}.`,
-      );
+      throw new AuditError(`${show(selector)} is not a selector: ${firstLineOf(error)}.`);
     });
     const element = await unlessFrozen(finding);
     if (element) return element;
+  }
+  return undefined;
+}
+
+/** The chat's element that has this text. A pane that logs the raw events has it too, and is passed over. */
+export async function findText(page: Page, text: string): Promise<Locator | undefined> {
+  const isLog = (element: Element): boolean =>
+    [element, element.parentElement].some((one) => /TEXT_MESSAGE_|"delta"/.test(one?.textContent ?? ""));
+  for (const frame of page.frames().filter((frame) => frame.url())) {
+    const all = await unlessFrozen(frame.getByText(text).locator("visible=true").all());
+    for (const found of all.slice(-4).toReversed()) if (!(await unlessFrozen(found.evaluate(isLog)))) return found;
   }
   return undefined;
 }

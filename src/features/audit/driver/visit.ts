@@ -5,8 +5,11 @@ import type { ScenarioDefinition } from "../../../core/scenarios/schema.js";
 import type { PageRouter } from "../../../node/redirect.js";
 import { redirectToMock } from "../../../node/redirect.js";
 import type { Item } from "../page/reading.js";
-import { type Markers, newMarkers } from "./answers.js";
-import { AuditError, firstLineOf } from "./audit-error.js";
+import type { Shot } from "../report/report.js";
+import { type Markers, newMarkers, opening } from "./answers.js";
+import { AuditError } from "./audit-error.js";
+import { Guard, type Outgoing, outgoingOf, SOCKET } from "./guard.js";
+import { isInView, shotOf } from "./screenshot.js";
 import type { AuditMock, Site } from "./site.js";
 import { type View, viewOf } from "./view.js";
 
@@ -31,30 +34,30 @@ const SPEED = 10;
 /** Above every scenario of a user's. */
 const PRIORITY = 1_000_000;
 
+const LONGEST_EXCEPTION = 2000;
+
+export const ANSWER = "audit-answer";
+export const NEXT_ANSWER = "audit-next-answer";
+
 function scenariosFor(markers: Markers, answer: ScenarioDefinition): Record<string, ScenarioDefinition> {
   return {
-    "audit-answer": { delay: "100ms", ...answer, when: { keywords: [markers.question], priority: PRIORITY } },
-    "audit-next-answer": {
+    [ANSWER]: { delay: "100ms", ...answer, when: { keywords: [markers.question], priority: PRIORITY } },
+    [NEXT_ANSWER]: {
       delay: "0ms",
       when: { keywords: [markers.nextQuestion], priority: PRIORITY + 1 },
-      steps: [{ text: `${markers.nextAnswer} lorem ipsum.` }],
+      steps: [{ text: opening(markers.nextAnswer) }],
     },
     // Suggestions come from a run of their own, so they say nothing about how the audit's run ended.
     copilotkitSuggest: { when: { keywords: [] }, steps: [{ tool: "copilotkitSuggest", args: { suggestions: [] } }] },
   };
 }
 
-/** Something that has left the page: a request, or a message on a socket. */
-export interface Outgoing {
-  method: string;
-  address: string;
-  body: string;
-}
-
 /** One fresh tab with a mock of its own. It keeps what the page has shown and done. */
 export class Visit {
   /** The latest. */
   view: View = { text: "", items: [], boxes: [], buttons: [], missed: [], hasPassword: false, hasModal: false };
+  /** The page before any question. */
+  opened = this.view;
   /** What was on show at each look. */
   readonly history: Item[][] = [];
   readonly requests: Request[] = [];
@@ -64,8 +67,10 @@ export class Visit {
   /** Whether paused runs are let go, as those of a UI that retries must be. */
   resumes = false;
   /** The moment that the report shows, where that is not the visit's end. */
-  keptScreenshot: Buffer | undefined;
+  keptScreenshot: Shot | undefined;
   dialogs = 0;
+  /** The requests that have no reply yet, and how many have had one. */
+  readonly loading = { waiting: new Set<Request>(), done: 0 };
 
   private constructor(
     readonly site: Site,
@@ -73,20 +78,27 @@ export class Visit {
     readonly patience: Patience,
     readonly mock: AuditMock,
     readonly page: Page,
+    readonly guard: Guard,
+    private readonly scenarios: Record<string, ScenarioDefinition>,
   ) {
     page.on("request", (request) => {
       this.requests.push(request);
-      this.outgoing.push({ method: request.method(), address: request.url(), body: request.postData() ?? "" });
+      this.outgoing.push(outgoingOf(request));
+      this.loading.waiting.add(request);
     });
+    const settle = (request: Request): number => (this.loading.done += Number(this.loading.waiting.delete(request)));
+    page.on("response", (response) => settle(response.request()));
+    page.on("requestfailed", settle);
     page.on("websocket", (socket) => {
       socket.on("framesent", ({ payload }) =>
-        this.outgoing.push({ method: "a message to", address: socket.url(), body: `${payload}` }),
+        this.outgoing.push({ method: SOCKET, address: socket.url(), body: `${payload}` }),
       );
     });
-    page.on("pageerror", (error) => this.exceptions.push(firstLineOf(error)));
+    page.on("pageerror", ({ message }) => this.exceptions.push(message.slice(0, LONGEST_EXCEPTION).replace(/\.$/, "")));
     page.on("console", (message) => message.type() === "error" && this.loggedErrors.push(message.text()));
     page.on("popup", (popup) => popup.close().catch(() => {}));
     page.on("dialog", (dialog) => {
+      if (dialog.type() === "beforeunload") return void dialog.accept().catch(() => {});
       const item: Item = { kind: "text", value: dialog.message(), slot: "", style: "", live: true, heading: false };
       this.history.push([item]);
       (++this.dialogs <= MOST_DIALOGS ? dialog.dismiss() : page.close()).catch(() => {});
@@ -110,7 +122,8 @@ export class Visit {
       });
       // Chromium asks before a public page may call localhost. Other browsers do not know the permission.
       if (!isLocal) await context.grantPermissions(["local-network-access"]).catch(() => {});
-      const visit = new Visit(site, markers, patience, mock, await context.newPage());
+      const guard = await Guard.start(context, site, mock.url, router);
+      const visit = new Visit(site, markers, patience, mock, await context.newPage(), guard, scenarios);
       // Playwright cannot read the body of a request that has been through the redirect, so it is noted here.
       const claims: PageRouter["claims"] = (request) => {
         visit.outgoing.push({ method: request.method, address: request.path, body: request.body ?? "" });
@@ -124,9 +137,27 @@ export class Visit {
     }
   }
 
-  /** The runs whose prompt has this marker, oldest first. */
+  #scenarioFor(marker: string): string {
+    return marker === this.markers.question ? ANSWER : NEXT_ANSWER;
+  }
+
+  /** Where no keyword can pick the answer to a question, that answer is given to any request. */
+  expect(marker: string): void {
+    this.guard.sending = marker;
+    const name = this.#scenarioFor(marker);
+    const scenario = this.scenarios[name];
+    if (!this.site.learned.asksElsewhere || !scenario) return;
+    const when = { if: { turn: { $gte: 0 } }, priority: scenario.when?.priority };
+    this.mock.use({ scenarios: { [name]: { ...scenario, when } } });
+  }
+
+  /** The runs that this question has started, oldest first. */
   runs(marker = this.markers.question): Run[] {
-    return this.mock.runs().filter(({ prompt }) => prompt.includes(marker));
+    const isElsewhere = ({ request, scenario }: Run): boolean =>
+      this.site.learned.asksElsewhere === true &&
+      (scenario === this.#scenarioFor(marker) || !(scenario in this.scenarios)) &&
+      JSON.stringify(request).includes(marker);
+    return this.mock.runs().filter((run) => run.prompt.includes(marker) || isElsewhere(run));
   }
 
   get isOver(): boolean {
@@ -182,9 +213,14 @@ export class Visit {
     return this.view;
   }
 
-  /** In JPEG. A page that has frozen gives none. */
-  screenshot(timeout = 10_000): Promise<Buffer | undefined> {
-    return this.page.screenshot({ type: "jpeg", quality: 70, caret: "initial", timeout }).catch(() => undefined);
+  /** It outlines the newest of the audit's own texts, which is where a sign would be looked for. */
+  screenshot(): Promise<Shot | undefined> {
+    const { nextAnswer, nextQuestion, last, middle, first, question } = this.markers;
+    const items = this.view.items.filter(({ spot, aside }) => spot && isInView(spot) && !aside);
+    const [newest] = [nextAnswer, nextQuestion, last, middle, first, question].flatMap(
+      (marker) => items.findLast(({ value }) => value.includes(marker))?.spot ?? [],
+    );
+    return shotOf(this.page, this.view, this.opened, newest);
   }
 
   async keepScreenshot(): Promise<void> {
@@ -192,6 +228,7 @@ export class Visit {
   }
 
   async close(): Promise<void> {
+    await this.guard.beforeClosing().catch(() => {});
     await this.page
       .context()
       .close()

@@ -1,5 +1,5 @@
 /// <reference lib="dom" />
-import type { Box, Button, Item, PageState, Reading } from "./reading.js";
+import type { Box, Button, Control, Item, PageState, Reading, Rect, Spot } from "./reading.js";
 
 /** Runs in the page, so it can use nothing from outside its own body. It lists what a user could see there. */
 export function readPage({ elements, ids }: PageState): Reading {
@@ -24,22 +24,44 @@ export function readPage({ elements, ids }: PageState): Reading {
     inert: boolean;
     pointer: boolean;
     button?: Button;
+    element: Element;
+    /** What the scrolling elements around it leave in view. */
+    window: Rect;
   }
 
-  function placeOf(element: Element): Pick<Box, "id" | "rect" | "name" | "enabled"> {
+  function within(a: Rect, b: Rect): Rect {
+    const [left, top] = [Math.max(a.left, b.left), Math.max(a.top, b.top)];
+    return { left, top, right: Math.min(a.right, b.right), bottom: Math.min(a.bottom, b.bottom) };
+  }
+
+  function spotOf({ element, window }: Around): Spot {
+    const nameOf = ({ localName, id, classList }: Element): string => {
+      const own = /^[a-z_-]+$/i.test(id) ? [`#${id}`] : [...classList].map((name) => `.${CSS.escape(name)}`);
+      return localName + own.slice(0, 2).join("");
+    };
+    const parent = element.matches("[id], [class]") ? null : element.closest("[id], [class]");
+    const rect = element.getBoundingClientRect();
+    const selector = parent ? `${nameOf(parent)} ${nameOf(element)}` : nameOf(element);
+    return { ...within(rect, window), selector, isAbove: rect.height > 0 && rect.bottom <= window.top };
+  }
+
+  function placeOf(element: Element, around: Around): Control {
     if (!ids.has(element)) ids.set(element, elements.push(new WeakRef(element)) - 1);
     const { left, top, right, bottom } = element.getBoundingClientRect();
     const names = ["aria-label", "title", "placeholder"].map((name) => element.getAttribute(name));
     return {
       id: ids.get(element) ?? 0,
       rect: { left, top, right, bottom },
+      spot: spotOf(around),
       name: names.find(Boolean) ?? "",
       enabled: !element.matches(":disabled, [disabled], [aria-disabled=true], [readonly], [contenteditable=false]"),
     };
   }
 
-  function add(kind: Item["kind"], value: string, { slot, style, live, heading, aside, button }: Around): void {
-    reading.items.push({ kind, value: value.slice(0, 2000), slot: `${slot} ${style}`, style, live, heading, aside });
+  function add(kind: Item["kind"], value: string, around: Around): void {
+    const { slot, style, live, heading, aside, floating, button } = around;
+    const item = { kind, value: value.slice(0, 2000), slot: `${slot} ${style}`, style, live, heading, aside };
+    reading.items.push(kind === "paint" ? item : { ...item, floating, spot: spotOf(around) });
     if (button && kind === "text") button.name = `${button.name} ${value}`.trim();
     if (button && kind === "icon") button.icon += value.slice(0, 300);
   }
@@ -73,7 +95,7 @@ export function readPage({ elements, ids }: PageState): Reading {
     const isField = isInput || element instanceof HTMLTextAreaElement;
     const isEditor = element.matches("[contenteditable]:not([contenteditable=false]), [contenteditable][role=textbox]");
     if (!isField && !isEditor) return undefined;
-    const place = placeOf(element);
+    const place = placeOf(element, around);
     return {
       ...place,
       enabled: place.enabled && !around.inert,
@@ -81,6 +103,7 @@ export function readPage({ elements, ids }: PageState): Reading {
       value: isField ? element.value : (element.textContent ?? ""),
       aside: around.aside || element.matches("[type=search], [list]"),
       inDialog: around.inDialog,
+      isByPassword: element.closest("form, fieldset")?.querySelector("[type=password]") != null,
       fields: element.closest("form")?.querySelectorAll("textarea, input:is([type=text], [type=email], :not([type]))")
         .length,
     };
@@ -94,7 +117,8 @@ export function readPage({ elements, ids }: PageState): Reading {
       });
       add("icon", shapes.join(" "), around);
     } else if (element instanceof HTMLImageElement) add("icon", element.src, around);
-    else if (element.matches("[role=img], canvas")) add("icon", placeOf(element).name || element.localName, around);
+    else if (element.matches("[role=img], canvas"))
+      add("icon", placeOf(element, around).name || element.localName, around);
     const mover = { ...around, style: `${element.localName} ${element.getAttribute("class")}` };
     if (element.matches("[role=progressbar], progress")) add("motion", "a progress indicator", mover);
     else if (element instanceof SVGSVGElement && element.querySelector("[repeatCount=indefinite]")) {
@@ -139,6 +163,8 @@ export function readPage({ elements, ids }: PageState): Reading {
       inert: outer.inert || element.matches("[inert]"),
       pointer: style.cursor === "pointer",
       button: outer.button,
+      element,
+      window: style.position === "fixed" ? viewport : outer.window,
     };
     if (around.clipped) clippedAway.add(element);
     const isSeen = !around.clipped && style.visibility === "visible";
@@ -148,7 +174,7 @@ export function readPage({ elements, ids }: PageState): Reading {
       if (element.matches(BUTTON) || (around.pointer && !outer.pointer && !outer.button && !box)) {
         if (!element.matches("a[href]:not([href^='#']), label, select, input:not([type=submit], [type=button])")) {
           around.button = {
-            ...placeOf(element),
+            ...placeOf(element, around),
             icon: "",
             floating: around.floating,
             opens: element.matches("[aria-expanded=false], [aria-haspopup=dialog], [popovertarget], summary"),
@@ -169,9 +195,11 @@ export function readPage({ elements, ids }: PageState): Reading {
     }
 
     const gap = /^(inline|contents)/.test(style.display) && element.localName !== "br" ? "" : " ";
+    const scrolls = /auto|scroll/.test(style.overflowY) && !element.matches("html, body");
+    const inner = scrolls ? { ...around, window: within(rect, around.window) } : around;
     reading.text += gap;
     for (const [position, child] of childrenOf(element).entries()) {
-      if (child instanceof Element) visit(child, around, position);
+      if (child instanceof Element) visit(child, inner, position);
       if (!(child instanceof Text) || style.visibility !== "visible") continue;
       if (isSeen) reading.text += child.data;
       // The words of a relative time change by themselves.
@@ -182,8 +210,10 @@ export function readPage({ elements, ids }: PageState): Reading {
   }
 
   const none = { clipped: false, live: false, heading: false, aside: false, floating: false, inert: false };
-  if (document.documentElement)
-    visit(document.documentElement, { ...none, inDialog: false, slot: "", style: "", pointer: false }, 0);
+  const viewport = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  const element = document.documentElement;
+  const outermost = { ...none, inDialog: false, slot: "", style: "", pointer: false, element, window: viewport };
+  if (element) visit(element, outermost, 0);
   reading.text = reading.text.replace(/\s+/g, " ").trim();
   return reading;
 }

@@ -1,3 +1,17 @@
+export interface Rect {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** Where an element is. The rectangle is its part in view, which is empty if it is scrolled away. */
+export interface Spot extends Rect {
+  selector: string;
+  /** Whether a reader would have to scroll up to see it. */
+  isAbove: boolean;
+}
+
 /** One thing that a user could notice. */
 export interface Item {
   /** `spoken` is text for screen readers only, `motion` is an endless animation, and `paint` is a set of colours. */
@@ -13,12 +27,17 @@ export interface Item {
   heading: boolean;
   /** Whether it is in the page's header or navigation. */
   aside?: boolean;
+  /** Whether it stays in place when the page scrolls, as a toast does. */
+  floating?: boolean;
+  /** A paint has none. */
+  spot?: Spot | undefined;
 }
 
 export interface Control {
   /** Its index in `PageState.elements`. */
   id: number;
-  rect: { left: number; top: number; right: number; bottom: number };
+  rect: Rect;
+  spot: Spot;
   name: string;
   enabled: boolean;
 }
@@ -32,6 +51,8 @@ export interface Box extends Control {
   inDialog: boolean;
   /** How many text fields its form has. */
   fields: number | undefined;
+  /** Whether its form has a password field. */
+  isByPassword: boolean;
 }
 
 export interface Button extends Control {

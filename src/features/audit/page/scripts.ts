@@ -56,3 +56,25 @@ export function scrollerOf(start: Element): Element {
   }
   return start;
 }
+
+/** Whether the element's last line is on the screen, or above it. */
+export function endIsInView(start: Element): boolean {
+  const { bottom } = start.getBoundingClientRect();
+  let limit = innerHeight;
+  for (let element = start.parentElement; element && element !== document.body; element = element.parentElement) {
+    if (getComputedStyle(element).overflowY !== "visible")
+      limit = Math.min(limit, element.getBoundingClientRect().bottom);
+  }
+  return bottom <= limit + 40;
+}
+
+/** In milliseconds: how long this machine takes, just now, to draw a text plainly, one character at a time. */
+export function timePlainDrawing(text: string): number {
+  const began = performance.now();
+  const paragraph = document.body.appendChild(document.createElement("p"));
+  for (const character of text) {
+    paragraph.textContent += character;
+    if (character === " ") paragraph.getBoundingClientRect();
+  }
+  return performance.now() - began;
+}

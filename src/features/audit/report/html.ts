@@ -1,89 +1,111 @@
 import { Markup, markup } from "./markup.js";
-import { type AuditReport, type CaseResult, type CheckResult, VERDICTS, type Verdict } from "./report.js";
+import { type Group, HELD_BACK, type Problem, problemsOf, withVerdict } from "./problems.js";
+import { type Findings, type Shot, type State, VERDICTS, type Verdict } from "./report.js";
 import { STYLE } from "./style.js";
-
-/** What the report says of a check, whatever its result. */
-export interface CheckText {
-  id: string;
-  /** What holds when it passes. */
-  title: string;
-  goodUi: string;
-  /** Whether docs/audit-recipes.md has a section on it. */
-  hasRecipe?: true;
-}
-
-/** For each case, in JPEG: the page after a healthy run, or before the case's fault, and the page after that fault. */
-export type Screenshots = Map<CaseResult, { good: Buffer | undefined; isBefore: boolean; bad: Buffer | undefined }>;
 
 /** It tells an earlier report from a user's own index.html. */
 export const GENERATOR = '<meta name="generator" content="agui-mock audit">';
 
 const HEADINGS: Record<Verdict, string> = { fail: "Failed", review: "To review", pass: "Passed", skipped: "Skipped" };
 
-function badge(verdict: Verdict): Markup {
-  return markup`<span class="verdict ${verdict}">${verdict}</span>`;
+function outlineOf({ area, outline }: Shot): Markup | undefined {
+  if (!outline) return undefined;
+  const [width, height] = [area.right - area.left, area.bottom - area.top];
+  const gaps = [
+    (outline.top - area.top) / height,
+    (area.right - outline.right) / width,
+    (area.bottom - outline.bottom) / height,
+    (outline.left - area.left) / width,
+  ].map((part) => `${(Math.max(0, part) * 100).toFixed(1)}%`);
+  return outline.bottom > outline.top
+    ? markup`<span class="outline" style="inset: ${gaps.join(" ")}"></span>`
+    : undefined;
 }
 
-function figure(caption: string, picture: Buffer | undefined): Markup | undefined {
-  if (!picture) return undefined;
-  const source = `data:image/jpeg;base64,${picture.toString("base64")}`;
-  return markup`<figure><figcaption>${caption}</figcaption><img tabindex="0" alt="${caption}" src="${source}"></figure>`;
+function picture(alt: string, shot: Shot): Markup {
+  const source = `data:image/jpeg;base64,${shot.jpeg.toString("base64")}`;
+  return markup`<div class="picture"><img tabindex="0" alt="${alt}" src="${source}">${outlineOf(shot)}</div>`;
 }
 
-function caseRow({ verdict, name, message, byHand }: CaseResult): Markup {
-  return markup`<tr><td>${badge(verdict)}<td>${name}<td>${message}<td><code>${byHand}</code>`;
+function shotsOf({ cases: [{ name }], evidence }: Group): Markup | undefined {
+  if (!evidence?.bad) return undefined;
+  const { good, bad, isBefore, selector } = evidence;
+  const caption = isBefore ? "Before" : "A healthy run";
+  return markup`<div class="shots">
+<figure><figcaption>${name}${selector && markup`, at <code>${selector}</code>`}</figcaption>${picture(name, bad)}</figure>
+${good && markup`<figure><figcaption>${caption}</figcaption>${picture(caption, { ...good, outline: undefined })}</figure>`}
+</div>`;
 }
 
-function card(result: CheckResult, check: CheckText, screenshots: Screenshots): Markup {
-  const { id, verdict, message, cases, known } = result;
-  const shown = cases.find((one) => one.verdict === verdict) ?? cases.find((one) => one.verdict !== "pass");
-  const shots = shown && screenshots.get(shown);
+function groupOf({ verdict, message, cases, evidence }: Group, worst: Verdict): Markup {
+  const steps = cases.map(({ name, byHand }) => markup`<li>${name}: <code>${byHand}</code> ${evidence?.andThen}`);
+  return markup`<div><p>${verdict !== worst && markup`<span class="verdict ${verdict}">${verdict}</span> `}${message}</p>
+<ul>${steps}</ul>
+${evidence?.details && markup`<details><summary>What the UI sent</summary><pre tabindex="0">${evidence.details}</pre></details>`}</div>`;
+}
+
+function card({ result: { id, verdict, known }, heading, groups, cures }: Problem): Markup {
   return markup`<article class="${verdict}" id="${id}">
-<h3>${badge(verdict)} ${check.title} <code>${id}</code> ${known && markup`<span class="dim">in the baseline</span>`}</h3>
-<p>${message}</p>
-<div class="shots">${figure(shots?.isBefore ? "Before" : "A healthy run", shots?.good)}${figure(shown?.name ?? "", shots?.bad)}</div>
-<dl><dt>A good UI<dd>${check.goodUi}
-<dt>To see it by hand<dd><code>${shown?.byHand}</code>
-${check.hasRecipe && markup`<dt>How to mend it<dd>See <code>${id}</code> in <code>node_modules/agui-mock/docs/audit-recipes.md</code>.`}</dl>
-${cases.length > 1 && markup`<details><summary>All ${cases.length} cases</summary><table>${cases.map(caseRow)}</table></details>`}
+<h3>${heading} <code>${id}</code> ${known && markup`<span class="dim">in the baseline</span>`}</h3>
+${groups.map((group) => groupOf(group, verdict))}
+${groups[0] && shotsOf(groups[0])}
+${cures.map(({ text, code }) => markup`<p><b>Cure.</b> ${text}</p>${code && markup`<pre tabindex="0">${code}</pre>`}`)}
 </article>\n`;
 }
 
-function row({ id, verdict, message }: CheckResult, { title }: CheckText): Markup {
-  return markup`<tr id="${id}"><td>${badge(verdict)}<td>${title} <code>${id}</code><td class="dim">${message}\n`;
+function sectionOf(findings: Findings, verdict: Verdict): Markup | undefined {
+  const found = withVerdict(findings, verdict);
+  if (found.length === 0) return undefined;
+  const rows = found.map(
+    ({ result: { id, message }, text }) =>
+      markup`<tr id="${id}"><td>${text.title} <code>${id}</code><td class="dim">${message}\n`,
+  );
+  const isProblem = verdict === "fail" || verdict === "review";
+  const body = isProblem
+    ? problemsOf(findings, verdict).map(card)
+    : markup`<div class="list"><table>${rows}</table></div>`;
+  return markup`<h2>${HEADINGS[verdict]}</h2>\n${body}`;
+}
+
+function heldBackOf({ report: { heldBack } }: Findings): Markup | undefined {
+  if (heldBack.length === 0) return undefined;
+  const items = heldBack.map(({ request, count }) => markup`<li><code>${request}</code> × ${count}`);
+  return markup`<h2>Held back</h2><div class="list"><p>${HELD_BACK}</p><ul>${items}</ul></div>`;
+}
+
+function stateOf({ name, byHand, shot }: State): Markup {
+  const body = shot
+    ? picture(name, shot)
+    : markup`<p class="dim">The audit could not bring the page to this state.</p>`;
+  return markup`<figure><figcaption><b>${name}</b> <code>${byHand}</code></figcaption>${body}</figure>\n`;
 }
 
 /** One file, with no script and nothing to fetch. The failures come first. */
-export function htmlOf({ url, checks }: AuditReport, texts: readonly CheckText[], screenshots: Screenshots): string {
-  const groups = VERDICTS.map((verdict) => {
-    const found = texts.flatMap((check) =>
-      checks
-        .filter((result) => result.id === check.id && result.verdict === verdict)
-        .map((result) => ({ check, result })),
-    );
-    const body =
-      verdict === "fail" || verdict === "review"
-        ? found.map(({ check, result }) => card(result, check, screenshots))
-        : markup`<div class="list"><table>${found.map(({ check, result }) => row(result, check))}</table></div>`;
-    return { verdict, count: found.length, body };
-  });
+export function htmlOf(findings: Findings): string {
+  const { report, states } = findings;
+  const counts = VERDICTS.map(
+    (verdict) =>
+      markup`<div class="${verdict}"><b>${withVerdict(findings, verdict).length}</b> ${HEADINGS[verdict].toLowerCase()}</div>`,
+  );
   return markup`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 ${new Markup(GENERATOR)}
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<title>Chat UI audit of ${url}</title>
+<title>Chat UI audit of ${report.url}</title>
 <style>${new Markup(STYLE)}</style>
 <header>
 <h1>Chat UI audit</h1>
-<p>${url} · ${new Date().toISOString().slice(0, 16).replace("T", " ")} UTC</p>
-<div class="counts">${groups.map(({ verdict, count }) => markup`<div class="${verdict}"><b>${count}</b> ${HEADINGS[verdict].toLowerCase()}</div>`)}</div>
+<p>${report.url} · ${new Date().toISOString().slice(0, 16).replace("T", " ")} UTC</p>
+${report.checks.length > 0 && markup`<div class="counts">${counts}</div>`}
 </header>
 <main>
-${groups.map(({ verdict, count, body }) => count > 0 && markup`<h2>${HEADINGS[verdict]}</h2>\n${body}`)}
+${VERDICTS.map((verdict) => sectionOf(findings, verdict))}
+${heldBackOf(findings)}
+${states.length > 0 && markup`<h2 id="states">States</h2><div class="states">${states.map(stateOf)}</div>`}
 </main>
-<footer>A mock backend answered this chat with placeholder text, and with each failure in turn. A check fails only if
+<footer>A mock backend answered this chat with sample text, and with each failure in turn. A check fails only if
 the fault was seen twice; one to review needs a person's eye. To see a case by hand, run <code>npx agui-mock</code>,
 point the app at it, and type the case's text into the chat.</footer>
 </html>

@@ -1,4 +1,4 @@
-/** Text that is HTML or XML already. */
+/** Text that is HTML already. */
 export class Markup {
   readonly text: string;
 
@@ -13,7 +13,7 @@ function textOf(value: Value): string {
   if (value instanceof Markup) return value.text;
   if (Array.isArray(value)) return value.map(textOf).join("");
   if (value === false || value === undefined) return "";
-  // XML has no way to write most control characters, or half of a surrogate pair.
+  // HTML has no way to write most control characters, or half of a surrogate pair.
   const legal = String(value).replace(/[^\P{Cc}\t\n]|[\p{Cs}\ufffe\uffff]/gu, "\ufffd");
   return legal.replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
 }

@@ -13,7 +13,7 @@ h2 { margin: 2rem 0 0.75rem; font-size: 1.25rem; }
 h3 { display: flex; flex-wrap: wrap; gap: 0.25rem 0.6rem; align-items: baseline; font-size: 1.1rem; }
 a { color: inherit; }
 code { padding: 0.1em 0.35em; border-radius: 0.3em; font: 0.85rem ui-monospace, monospace; background: #8882; }
-header p, footer, figcaption, dt, th, .dim { color: var(--dim); }
+header p, footer, figcaption, .dim { color: var(--dim); }
 footer { margin-top: 2rem; font-size: 0.9rem; }
 .counts { display: grid; grid-template-columns: repeat(auto-fit, minmax(8rem, 1fr)); gap: 0.75rem; margin-top: 1.25rem; }
 .counts div, article, .list { padding: 0.75rem 1.25rem; border: 1px solid var(--line); border-radius: 0.6rem;
@@ -22,18 +22,23 @@ footer { margin-top: 2rem; font-size: 0.9rem; }
 .verdict { font-size: 0.8rem; font-weight: 700; text-transform: uppercase; white-space: nowrap; color: var(--tone); }
 article { display: grid; gap: 0.75rem; margin-bottom: 1rem; padding-block: 1.25rem; border-left: 4px solid var(--tone);
   break-inside: avoid; }
-.shots { display: grid; grid-template-columns: 1fr 1fr; gap: 1rem; }
-.shots:has(img:focus) { grid-template-columns: 1fr; }
-figcaption { font-size: 0.9rem; }
-img { display: block; max-width: calc(100% - 2px); border: 1px solid var(--line); border-radius: 0.4rem; cursor: zoom-in; }
-img:not(:focus) { max-height: 22rem; }
-img:focus { cursor: auto; }
-dl { display: grid; grid-template-columns: 9rem 1fr; gap: 0.25rem 1rem; margin: 0; }
-dd { margin: 0; }
+article > * { min-width: 0; }
+.shots, .states { display: grid; grid-template-columns: 1fr 1fr; gap: 1rem; }
+.shots { grid-template-columns: 3fr 2fr; }
+.states { grid-template-columns: repeat(auto-fill, minmax(min(20rem, 100%), 1fr)); gap: 1.5rem 1rem; }
+figure:has(img:focus) { grid-column: 1 / -1; }
+figcaption { margin-bottom: 0.25rem; font-size: 0.9rem; }
+.states b { display: block; }
+.picture { position: relative; width: fit-content; border: 1px solid var(--line); }
+.outline { position: absolute; outline: 3px solid #e0251b; outline-offset: 2px; border-radius: 2px; pointer-events: none; }
+img { display: block; max-width: 100%; }
+img:not(:focus) { cursor: zoom-in; }
+ul { margin: 0.25rem 0 0; padding-left: 1.25rem; }
+pre { margin: 0; padding: 0.75rem; overflow-x: auto; border-radius: 0.4rem; font-size: 0.8rem; background: #8882; }
 summary { cursor: pointer; color: var(--dim); }
 table { width: 100%; border-collapse: collapse; }
 td { padding: 0.4rem 1rem 0.4rem 0; vertical-align: baseline; }
-td:first-child { width: 4rem; }
+td:first-child { width: 48%; }
 tr + tr { border-top: 1px solid var(--line); }
-@media (max-width: 40rem) { .shots, dl { grid-template-columns: 1fr; } td { display: block; padding-block: 0.1rem; } }
+@media (max-width: 40rem) { .shots { grid-template-columns: 1fr; } td, td:first-child { display: block; width: auto; padding-block: 0.1rem; } }
 `;

@@ -1,4 +1,4 @@
-// Users' text stays text in the contract's Markdown and in its diagrams.
+// Writes Markdown and Mermaid, in which users' text stays text.
 
 /** One line, in which nothing is read as Markdown or HTML. */
 export function plain(text: string): string {

@@ -1,0 +1,18 @@
+import type { ElementHandle } from "@playwright/test";
+import { elementAt, unlessFrozen } from "./view.js";
+import type { Visit } from "./visit.js";
+
+/** Only a whole name counts, because a wrong guess might delete something. */
+const NAME =
+  /^[+＋ ]*(start (a )?)?(new (chat|conversation|thread)|neuer chat|nouvelle (conversation|discussion)|nuevo chat|新しいチャット|新对话)$/i;
+
+export async function findNewChat({ page, site }: Visit): Promise<ElementHandle | undefined> {
+  if (site.selectors.newChat) return elementAt(page, site.selectors.newChat);
+  for (const frame of page.frames().filter((frame) => frame.url())) {
+    const controls = frame.getByRole("button", { name: NAME }).or(frame.getByRole("link", { name: NAME }));
+    // A list of conversations may have one of that name too, further down.
+    const [first] = await unlessFrozen(controls.locator("visible=true").elementHandles());
+    if (first) return first;
+  }
+  return undefined;
+}
