@@ -30,8 +30,8 @@ const SERVERS = {
   },
 };
 
-async function start(mode) {
-  const server = await SERVERS[mode](configOf());
+async function start(mode, more?) {
+  const server = await SERVERS[mode](configOf(more));
   onTestFinished(() => server.close());
   return server.resolvedUrls.local[0];
 }
@@ -69,4 +69,27 @@ test("a build is the same with the plugin and without it", async () => {
 
 test("a wrong option throws in the config", () => {
   expect(() => aguiMock({ path: "/api/chat" })).toThrow('Did you mean "paths"');
+});
+
+test.each([
+  ["dev", "server", true],
+  ["dev", "server", [".example.test"]],
+  ["preview", "preview", ["app.example.test"]],
+])("in %s, %s.allowedHosts as %j opens the controls", async (mode, field, allowedHosts) => {
+  const url = await start(mode, { [field]: { host: "127.0.0.1", port: 0, allowedHosts } });
+  expect((await raw(`${url}__mock/runs`, { headers: { host: "app.example.test" } })).status).toBe(200);
+});
+
+test("a preflight for the mock allows credentials", async () => {
+  const headers = { origin: "http://localhost:6006", "access-control-request-method": "POST" };
+  const reply = await fetch(`${await start("dev")}api/chat`, { method: "OPTIONS", headers });
+  expect(reply.headers.get("access-control-allow-credentials")).toBe("true");
+});
+
+test("under a base, with responses in a root that is not the working folder", async () => {
+  const root = folderOf({ "index.html": "My app", "mocks/default.md": "From the root" });
+  const plugins = [aguiMock({ paths: ["/api/chat"], responses: "mocks", speed: "instant" })];
+  const url = await start("dev", { root, base: "/shop/", plugins });
+  expect(textOf(await eventsOf(post(`${url}api/chat`, runInput("Hi"))))).toBe("From the root");
+  expect(await (await fetch(`${url}__mock/runs`)).json()).toHaveLength(1);
 });

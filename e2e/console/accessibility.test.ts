@@ -51,6 +51,9 @@ test.each([
     await send(page, "weather", "pause");
     await pick(page, "Raw frames");
     await check("a paused run", "Resume");
+    await go("New answer");
+    await press(page, "Add a source");
+    await check("a new answer", "Preview");
     await go("Fixtures");
     await check("fixtures", "tool-result");
     await go("Live runs");

@@ -6,11 +6,13 @@ import { CatalogueView } from "./catalogue/view.js";
 import { useAddress, VIEWS } from "./client/address.js";
 import { FAST_POLL, SLOW_POLL, usePolled } from "./client/api.js";
 import { FixturesView } from "./fixtures/view.js";
+import { NewAnswerView } from "./new-answer.js";
 import { Notices } from "./notices.js";
 import { RunsView } from "./runs/view.js";
 import { Thread } from "./try/thread.js";
 import { TryView } from "./try/view.js";
 import { ignoreSecondClicks } from "./widgets/double-click.js";
+import { keepFocusInPane } from "./widgets/keep-focus.js";
 import { Toast } from "./widgets/toast.js";
 
 /** The conversation is kept outside its view, so that a run goes on while another view is shown. */
@@ -18,6 +20,7 @@ const thread = new Thread();
 thread.restore();
 addEventListener("pagehide", () => thread.save());
 ignoreSecondClicks();
+keepFocusInPane();
 
 function Console(): JSX.Element {
   const { view, params } = useAddress();
@@ -66,6 +69,7 @@ function Console(): JSX.Element {
             {view === "catalogue" && <CatalogueView catalogue={catalogue} next={overview.next} />}
             {view === "try" && <TryView thread={thread} params={params} catalogue={catalogue} runs={overview.runs} />}
             {view === "runs" && <RunsView overview={overview} catalogue={catalogue} id={params.get("id")} />}
+            {view === "new" && <NewAnswerView params={params} />}
             {view === "fixtures" && <FixturesView fixtures={catalogue.fixtures} name={params.get("name")} />}
           </>
         )}

@@ -48,7 +48,7 @@ export function Notices({ overview, failure }: { overview?: Overview; failure?: 
       {pending.length > 0 && !failure && (
         <div class="notice streaming next" role="status">
           <strong>The next run gets</strong>
-          <Tags names={pending} />
+          <code title={pending.map((name) => `#${name}`).join(" ")}>{pending.map((name) => `#${name}`).join(" ")}</code>
           <button type="button" class="end" onClick={() => sendControl("DELETE", "/__mock/next")}>
             Cancel
           </button>

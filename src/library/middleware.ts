@@ -18,13 +18,18 @@ export interface MockMiddleware extends Middleware, Controls {
   close(): Promise<void>;
 }
 
-/** Answers the requests that the router claims, and passes the others on unread. @internal */
-export function middlewareFor({ engine, store, log }: LoadedMock, allowed: Allowed): Middleware {
+/** @internal */
+export function withoutBase(path: string, base: string): string {
+  return path.startsWith(`${base}/`) ? path.slice(base.length) : path;
+}
+
+/** Answers the requests that the router claims, also under `base`, and passes the others on unread. @internal */
+export function middlewareFor({ engine, store, log }: LoadedMock, allowed: Allowed, base = ""): Middleware {
   store.loaded().catch((error: LoadError) => error.lines.map((line) => log("error", line)));
   return (request: IncomingMessage & { originalUrl?: string }, response, next) => {
     // Under a mount point, `url` lacks the prefix and `originalUrl` has it.
     const { url = "/", originalUrl = url } = request;
-    const paths = [splitUrl(url).path, splitUrl(originalUrl).path];
+    const paths = [splitUrl(url).path, splitUrl(originalUrl).path, withoutBase(splitUrl(url).path, base)];
     const path = paths.find((path) => engine.parts.router.claims({ method: intendedMethod(request), path }));
     const answer = (): Promise<void> =>
       stream(engine, request, response, { path, allowed }).catch((error) => refuse(error, response, log));

@@ -1,6 +1,6 @@
 import type { InstalledResponder } from "../core/engine/choose.js";
 import { createEngine, type Engine, type EngineSettings } from "../core/engine/engine.js";
-import { fixtureTools, listTools } from "../core/fixtures/tools.js";
+import { fixtureTools, isVisibleTo, listTools } from "../core/fixtures/tools.js";
 import type { McpServers, Services } from "../core/responders/responder.js";
 import type { Clock } from "../core/stream/clock.js";
 import type { Stub } from "../core/stubs/stub.js";
@@ -64,7 +64,7 @@ export function loadMock({
   let servers: Promise<McpServers> | undefined;
   const services: Services = {
     fixtures: async () => fixtureTools(store.fixtures),
-    listFixtures: () => listTools(store.fixtures),
+    listFixtures: () => listTools(new Map([...store.fixtures].filter(([, fixture]) => isVisibleTo("model", fixture)))),
     timeLimit,
     mcp: loadServers && (() => (servers ??= loadServers(log))),
   };

@@ -11,7 +11,7 @@ import { createScenario, type Scenario } from "../core/scenarios/scenario.js";
 import type { Stub } from "../core/stubs/stub.js";
 import { fold } from "../core/text/keywords.js";
 import { reasonOf } from "../core/text/messages.js";
-import { readCodeFile } from "./code-file.js";
+import { importsStamp, readCodeFile } from "./code-file.js";
 import { type Listing, listFiles, packagePath, readBeside, readText, stampOf } from "./files.js";
 import { FixtureFolder } from "./fixture-folder.js";
 
@@ -93,7 +93,7 @@ export class Folder {
       if (!stats || this.#nameOf(file) === undefined) continue;
       let state = before.get(file);
       // Whether a `ui` step is right depends on the fixtures too.
-      const stamp = stampOf(stats) + fixtureNames;
+      const stamp = stampOf(stats) + fixtureNames + (isCodeFile(file) ? importsStamp(file) : "");
       if (state?.stamp !== stamp) {
         const { scenarios = [], stubs = [], threads = [] } = state ?? this.#gone.get(file) ?? {};
         state = { stamp, scenarios, stubs, threads, problems: [] };

@@ -3,6 +3,7 @@ import { basename, join, resolve } from "node:path";
 import { formatProblem, isError, type Problem } from "../core/data/problem.js";
 import { type Fixtures, readFixtures } from "../core/fixtures/read.js";
 import { type Inline, readInline } from "../core/loading/inline.js";
+import { scenarioName } from "../core/loading/read-file.js";
 import { createIndex, type ScenarioIndex } from "../core/scenarios/scenario-index.js";
 import type { Stub } from "../core/stubs/stub.js";
 import type { DeclaredThread } from "../core/threads/declared.js";
@@ -32,6 +33,8 @@ function realPath(path: string): string {
 
 /** The bundled scenarios with the user's folders over them, kept up to date. */
 export class ScenarioStore {
+  /** The user's topmost folder, which need not exist yet. */
+  readonly ownFolder: string | undefined;
   readonly #bundled: Folder;
   /** From the lowest up. */
   readonly #all: Folder[];
@@ -69,6 +72,7 @@ export class ScenarioStore {
     this.#watched = paths.has(bundledPath) ? [this.#bundled, ...given] : given;
     this.#all = paths.has(bundledPath) ? this.#watched : [this.#bundled, additions, ...given];
     this.#log = log;
+    this.ownFolder = (folders ?? [DEFAULT_FOLDER]).at(-1);
 
     this.#scan(this.#all);
     if (this.problems.some(isError)) throw new LoadError(this.problems.map(formatProblem));
@@ -120,6 +124,11 @@ export class ScenarioStore {
 
   get problems(): Problem[] {
     return [...this.#all.flatMap((folder) => folder.problems), ...this.#unpickedProblems];
+  }
+
+  /** Whether a file that does not load would have this name. */
+  hasFileNamed(name: string): boolean {
+    return this.problems.some(({ file = "" }) => scenarioName(file)?.toLowerCase() === name.toLowerCase());
   }
 
   /** From now on, a request sees what was last saved. */
@@ -174,15 +183,16 @@ export class ScenarioStore {
     for (const problem of this.problems) {
       if (changed.has(problem.file ?? "") || !reported.has(formatProblem(problem))) this.#report(problem);
     }
-    for (const { file = "" } of this.problems.filter(isError)) changed.delete(file);
+    // What has a problem may not serve as it was saved, and that problem has just been logged.
+    for (const { file = "" } of this.problems) changed.delete(file);
     if (changed.size > 0)
       this.#log("info", `Reloaded ${changed.size > 3 ? `${changed.size} files` : [...changed].join(", ")}`);
     this.#followFolders();
-    for (const loading of this.#loadings) void loading.then(() => this.#expire());
+    for (const loading of this.#loadings) void loading.then(() => this.expire());
   }
 
   /** Makes the next request scan, and scans soon if none comes. */
-  #expire(): void {
+  expire(): void {
     this.#freshUntil = 0;
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
@@ -214,7 +224,7 @@ export class ScenarioStore {
           this.#watchers.get(path)?.close();
           this.#watchers.delete(path);
         }
-        this.#expire();
+        this.expire();
       };
       try {
         this.#watchers.set(

@@ -22,10 +22,10 @@ export const showConsole: RequestHandler = async (_, response) =>
   (await import("./console/page.js")).sendConsole(response);
 
 /** The console's code loads when it is first opened. */
-function consoleOnDemand(mock: LoadedMock): RequestHandler {
+function consoleOnDemand(mock: LoadedMock, allowed: Allowed): RequestHandler {
   let routes: Promise<RequestHandler> | undefined;
   return async (request, response, next) => {
-    routes ??= import("./console/routes.js").then(({ consoleRoutes }) => consoleRoutes(mock));
+    routes ??= import("./console/routes.js").then(({ consoleRoutes }) => consoleRoutes(mock, allowed));
     (await routes)(request, response, next);
   };
 }
@@ -58,7 +58,7 @@ export function controlRoutes(mock: LoadedMock, allowed: Allowed): Router {
     response.set({ "Cache-Control": "no-store", "X-Content-Type-Options": "nosniff" });
     goOn();
   });
-  router.use("/console", consoleOnDemand(mock));
+  router.use("/console", consoleOnDemand(mock, allowed));
   router
     .route("/scenarios")
     .get((_, response) => void response.json(listScenarios(engine.settings.scenarios())))

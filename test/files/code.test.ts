@@ -97,3 +97,55 @@ test("import.meta.glob gives code files as modules, and must be eager", async ()
   expect(textOf(await ask(await mockFor({ scenarios }), "echo"))).toBe("You said echo");
   await expect(mockFor({ scenarios: import.meta.glob("./responses/*.scenario.ts") })).rejects.toThrow(/eager: true/);
 });
+
+test.each([
+  [
+    "a missing comma",
+    { "a.scenario.mjs": "export default {\n\n\n  example: 'a'\n  respond: () => 'b' };" },
+    /a\.scenario\.mjs:5:/,
+  ],
+  [
+    "a syntax error in an import",
+    { "a.scenario.mjs": "import './b.mjs'; export default {};", "b.mjs": "\n\nconst = 1;" },
+    /b\.mjs:3: /,
+  ],
+  ["an alias", { "a.scenario.mjs": "import '@/data';" }, /knows no alias.*relative path/],
+  [
+    "an unclosed quote",
+    { "a.yaml": 'steps:\n  - text: Hi\n  - text: "Open\n  - text: More\n' },
+    /a\.yaml:3:11 .*never closed/,
+  ],
+])("%s is reported where it is", async (_, files, message) => {
+  await expect(mockFor({ responses: folderOf(files) })).rejects.toThrow(message);
+});
+
+test("an edit of an imported module is said to need a restart", async () => {
+  const cwd = folderOf({
+    "responses/sum.scenario.mjs": `import { text } from "./text.mjs"; ${module("text")}`,
+    "responses/text.mjs": 'export const text = "One";',
+  });
+  const mock = await serving(["--port", "0"], { cwd });
+  writeFileSync(join(cwd, "responses/text.mjs"), 'export const text = "Two";');
+  await expect.poll(() => mock.output.stderr).toMatch(/text\.mjs, which has changed.*restart the mock/);
+  expect(mock.output.stdout).not.toContain("Reloaded");
+});
+
+test("a promise or a timer that a scenario leaves behind is logged, and one that never resolves is named", async () => {
+  const cwd = folderOf({
+    "responses/sum.scenario.mjs": module('(Promise.reject(Error("Stray")), setTimeout(() => late), "Noted")'),
+    "responses/stuck.scenario.mjs": "export default { respond: () => new Promise(() => {}) };",
+  });
+  const mock = await serving(["--port", "0", "--speed", "instant"], { cwd });
+  ask(mock, "stuck").catch(() => {});
+  await ask(mock, "sum");
+  await expect
+    .poll(() => mock.output.stderr)
+    .toMatch(/serves on: Stray.*late is not defined.*"stuck" has not returned/s);
+  expect(textOf(await ask(mock, "sum"))).toBe("Noted");
+});
+
+test("an unchanged code file runs once, however many mocks start", async () => {
+  const responses = folderOf({ "sum.scenario.mjs": `const at = Math.random(); ${module("String(at)")}` });
+  const answer = async () => textOf(await ask(await mockFor({ responses }), "sum"));
+  expect(await answer()).toBe(await answer());
+});

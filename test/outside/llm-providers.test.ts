@@ -189,3 +189,21 @@ test("empty messages and a tool's image are left out, and the call is still answ
   expect([model.refused, model.accepted[0].at(-1).content]).toEqual([[], ""]);
   expect(await mock.warnings()).toContainEqual(expect.stringContaining('["audio","image"]'));
 });
+
+test("a model without tools is asked again without them, with one system message", async () => {
+  const refusal = ({ tools, messages }) =>
+    (tools && "small:1b does not support tools") ||
+    (messages.slice(1).some(({ role }) => role === "system") && "One only.");
+  const model = await provider(refusal, DONE);
+  const mock = await mockWith(model);
+  const messages = [{ id: "s", role: "system", content: "Be brief." }, ...runInput("zzz").messages];
+  const context = [{ description: "Page", value: "Home" }];
+  expect(textOf(await eventsOf(post(mock.agent, runInput("", { messages, context }))))).toBe("Done.");
+  expect(model.accepted[0][0]).toEqual({ role: "system", content: "Page:\nHome\n\nBe brief." });
+  expect(await mock.warnings()).toEqual([expect.stringContaining("without tools")]);
+});
+
+test("a content filter that gives its reason cuts the answer short", async () => {
+  const mock = await mockWith(await provider(() => false, [{ content: "Half" }, "content_filter: SAFETY"]));
+  expect((await eventsOf(post(mock.agent, runInput("zzz")))).at(-1).outcome).toEqual({ type: "cancelled" });
+});

@@ -65,3 +65,12 @@ test("a client that leaves half-way through its body starts no run", async () =>
   await once(socket, "close");
   expect([(await fetch(`${mock.url}/health`)).status, mock.runs()]).toEqual([200, []]);
 });
+
+test.each([
+  [17_000, 200, "RUN_FINISHED"],
+  [300_000, 431, "cookies"],
+])("a cookie of %i bytes gets a %i", async (size, status, words) => {
+  const { url } = await mockFor();
+  const reply = await post(`${url}/agent`, runInput("Hi"), { headers: { cookie: `a=${"x".repeat(size)}` } });
+  expect([reply.status, await reply.text()]).toEqual([status, expect.stringContaining(words)]);
+});

@@ -27,7 +27,8 @@ export function createChat() {
   chat.append(make("div", {}, newChat), thread, spinner, status, composer, log);
   const text = has("editable") ? "textContent" : "value";
   const messages = [];
-  let isLocked = has("stuck-after-reload") && sessionStorage.isRunning === "true";
+  const stored = has("stuck-after-reload") ? sessionStorage : {};
+  let isLocked = stored.isRunning === "true";
   let threadId = has("makes-thread") ? undefined : "thread";
   let current;
 
@@ -59,7 +60,7 @@ export function createChat() {
     element.textContent = content;
     if (has("wrong-chat") && !element.isConnected) thread.append(element);
     if (has("runs-markup")) element.innerHTML = content;
-    for (const [, image, label, address] of content.matchAll(/(!?)\[(\w+)\]\((\S+)\)/g)) {
+    for (const [, image, label, address] of content.matchAll(/(!?)\[([\w ]+)\]\((\S+)\)/g)) {
       if (image && has("loads-images")) element.append(make("img", { src: address }));
       if (!image && has("runs-links")) element.append(make("a", { href: address }, label));
     }
@@ -186,7 +187,7 @@ export function createChat() {
     const [question, aborter, run] = [add("question", content), new AbortController(), {}];
     stop.onclick = () => has("stop-does-nothing") || aborter.abort();
     for (const unfinished of has("drops-text-later") ? thread.querySelectorAll(".unfinished") : []) unfinished.remove();
-    [isLocked, sessionStorage.isRunning, current] = [true, true, aborter];
+    [isLocked, stored.isRunning, current] = [true, true, aborter];
     showWorking(true);
     const attempt = () => request(run, aborter.signal).catch(() => (aborter.signal.aborted ? "stopped" : "drop"));
     let ending = await attempt();
@@ -203,7 +204,7 @@ export function createChat() {
     if (hasFailed && has("loses-text")) run.answer?.remove();
     if (ending === "http" && has("loses-question")) question.remove();
     isLocked = (ending === "drop" && has("stays-locked")) || (hasFailed && has("needs-retry"));
-    sessionStorage.isRunning = false;
+    stored.isRunning = false;
     if (ending === "cut" && has("busy-after-cut")) return;
     showWorking(false);
     if (has("typed-hint")) typeHint();

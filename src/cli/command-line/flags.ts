@@ -47,6 +47,7 @@ export const SERVER: Record<string, Flag> = {
     description: "Trust pages from this origin: recordings, threads and controls.",
   },
   "allow-host": { value: "NAME", repeatable: true, description: "Answer the guarded routes under this host name." },
+  "allow-saving": { description: "Let the console save a new answer from another machine too." },
 };
 
 export const UPSTREAM: Record<string, Flag> = {

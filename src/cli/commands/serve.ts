@@ -1,4 +1,4 @@
-import { codeOf, reasonOf, show } from "../../core/text/messages.js";
+import { codeOf, reasonOf, show, stackOf } from "../../core/text/messages.js";
 import type { UpstreamSettings } from "../../features/upstream/upstream.js";
 import { type LoadedMock, loadMock } from "../../node/load-mock.js";
 import { createLog, reaches } from "../../node/log.js";
@@ -21,7 +21,7 @@ function allowedOf(cli: CliArgs): Allowed {
     if (url) return url.hostname;
     throw new UsageError(`--allow-host must be a name such as mock.example.com, but is ${show(text)}.`);
   });
-  return { origins, hosts };
+  return { origins, hosts, saving: cli.has("allow-saving") };
 }
 
 function listenFailure(error: unknown, port: number, host: string | undefined): Failure {
@@ -63,6 +63,12 @@ export async function serve(cli: CliArgs, variation?: Variation): Promise<number
   const listener = await serveMock(mock, { port, host, allowed }).catch((error: unknown) => {
     throw listenFailure(error, port, host);
   });
+  // A code scenario may leave a timer or a promise behind. Its failure must not break every open stream.
+  const serveOn = (error: unknown): void =>
+    mock.log("error", `Code outside a run has failed, and the mock serves on: ${reasonOf(error)}`, {
+      stack: stackOf(error),
+    });
+  process.on("unhandledRejection", serveOn).on("uncaughtException", serveOn);
   const stopped = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
 
   // The URL is printed at every log level, because with --port 0 nothing else can tell it.

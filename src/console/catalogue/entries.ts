@@ -14,6 +14,8 @@ export interface Entry {
   pattern?: string;
   /** Set when its keywords do not work on every route. */
   routes?: readonly RouteName[];
+  /** The routes on which it can play at all, by its name if not by its keywords. Default: every one. */
+  playsOn?: readonly RouteName[];
   /** How its link fills in Try it. A stub has no link. */
   setup?: Setup;
   /** What Apply to next run sets. Unset when only a prompt can ask for it. */
@@ -21,7 +23,7 @@ export interface Entry {
 }
 
 export interface Section {
-  kind: "Scenarios" | "Keywords" | "Faults" | "Stubs" | "Tools";
+  kind: "Scenarios" | "Keywords" | "Faults" | "Stubs" | "Threads" | "Tools";
   title: string;
   entries: Entry[];
 }
@@ -35,6 +37,7 @@ function scenarioEntry(scenario: Catalogue["scenarios"][number]): Entry {
     keywords,
     pattern,
     routes: routes.length < ROUTE_NAMES.length ? routes : undefined,
+    playsOn: scenario.needsAgentRoute ? ["agent"] : undefined,
     setup: { route: routes.at(-1) ?? "agent", prompt: example, faults: "" },
     override: { scenario: name },
   };
@@ -52,12 +55,27 @@ function stubEntry({ name, source, replies }: Catalogue["stubs"][number]): Entry
   };
 }
 
+function threadEntry({ id, name, prompts }: Catalogue["threads"][number]): Entry {
+  const description = `It begins with: ${prompts.map((prompt) => `“${prompt}”`).join(", ")}. Give its id as a threadId or a conversationId to go on with it.`;
+  return { title: name, description, text: id };
+}
+
+/** How an entry is asked for on a route, or undefined if it cannot play there. */
+export function entryOn(route: RouteName, entry: Entry): Entry | undefined {
+  const { routes = ROUTE_NAMES, playsOn = ROUTE_NAMES, setup, override } = entry;
+  if (!setup || !playsOn.includes(route)) return undefined;
+  if (routes.includes(route)) return { ...entry, setup: { ...setup, route } };
+  if (!override?.scenario) return undefined;
+  const text = entry.text.includes("#") ? entry.text : `#${override.scenario} ${entry.text}`;
+  return { ...entry, text, keywords: [], pattern: undefined, setup: { ...setup, route, prompt: text } };
+}
+
 function toolEntry({ name, description }: Catalogue["tools"][number]): Entry {
   const text = `#tool=${name}`;
   return { title: text, description, text, routes: ["agent"], setup: { route: "agent", prompt: text, faults: "" } };
 }
 
-export function sectionsOf({ scenarios, stubs, tools, faults, noFollowUpKeyword }: Catalogue): Section[] {
+export function sectionsOf({ scenarios, stubs, threads, tools, faults, noFollowUpKeyword }: Catalogue): Section[] {
   const group = (title: string, has: (scenario: Catalogue["scenarios"][number]) => boolean): Section => ({
     kind: "Scenarios",
     title,
@@ -83,6 +101,7 @@ export function sectionsOf({ scenarios, stubs, tools, faults, noFollowUpKeyword 
   return [
     group("Your scenarios", ({ bundled }) => !bundled),
     { kind: "Stubs", title: "Your stubs", entries: stubs.map(stubEntry) },
+    { kind: "Threads", title: "Your threads", entries: threads.map(threadEntry) },
     { kind: "Tools", title: "Your UI's tools", entries: tools.map(toolEntry) },
     group("Scenarios", ({ bundled, showsFixture }) => bundled && !showsFixture),
     { kind: "Keywords", title: "Other words", entries: words },

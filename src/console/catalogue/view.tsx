@@ -1,25 +1,42 @@
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Override } from "../../core/engine/choose.js";
-import type { RouteName } from "../../core/routes/turn.js";
+import { ROUTE_NAMES } from "../../core/routes/turn.js";
 import { showPattern } from "../../core/text/patterns.js";
 import type { Catalogue } from "../../server/console/data.js";
 import { linkTo } from "../client/address.js";
+import { useKeptState } from "../client/kept-state.js";
 import { Copyable, Empty, Endpoints, filterByWords, Prose, Search, Switch } from "../widgets/parts.js";
 import { copy } from "../widgets/toast.js";
-import { type Entry, sectionsOf, splitRoute } from "./entries.js";
+import { type Entry, entryOn, sectionsOf, splitRoute } from "./entries.js";
 import { isApplied, toggle } from "./next.js";
 
-const KINDS = ["All", "Scenarios", "Keywords", "Faults", "Stubs", "Tools"] as const;
+const KINDS = ["All", "Scenarios", "Keywords", "Faults", "Stubs", "Threads", "Tools"] as const;
+const ROUTES = ["Any route", ...ROUTE_NAMES] as const;
+
+let scrolled = 0;
+
+/** Puts the page back where it was when the catalogue was left. */
+function useKeptScroll(): void {
+  useLayoutEffect(() => {
+    scrollTo(0, scrolled);
+    // Another view is shorter, and the scroll that it causes is not the reader's.
+    const note = (): void => {
+      if (document.querySelector("main.catalogue")) scrolled = scrollY;
+    };
+    addEventListener("scroll", note);
+    return () => removeEventListener("scroll", note);
+  }, []);
+}
 
 /** Why a kind may have nothing yet. */
 const WHERE_FROM: Record<string, string> = {
   Stubs: 'Stubs come from a file with "routes" in your responses folder.',
+  Threads: 'Threads come from a file with "threads" in your responses folder.',
   Tools: "The tools that your UI declares appear here once it has sent a run.",
 };
 
-/** `route` is the one that the search has named, if any. */
-function Card({ entry, next, route }: { entry: Entry; next: Override; route?: RouteName }): JSX.Element {
+function Card({ entry, next }: { entry: Entry; next: Override }): JSX.Element {
   const { title, description, goodUi, text, keywords = [], pattern, routes, setup, override } = entry;
   return (
     <article class="card" aria-label={title}>
@@ -52,7 +69,7 @@ function Card({ entry, next, route }: { entry: Entry; next: Override; route?: Ro
           </button>
         )}
         {setup && (
-          <a class="end" href={linkTo("try", { ...setup, route: route ?? setup.route })}>
+          <a class="end" href={linkTo("try", { ...setup })}>
             Try it
           </a>
         )}
@@ -62,14 +79,16 @@ function Card({ entry, next, route }: { entry: Entry; next: Override; route?: Ro
 }
 
 export function CatalogueView({ catalogue, next }: { catalogue: Catalogue; next: Override }): JSX.Element {
-  const [query, setQuery] = useState("");
-  const [kind, setKind] = useState<(typeof KINDS)[number]>("All");
+  const [query, setQuery] = useKeptState("catalogue search", "");
+  const [kind, setKind] = useKeptState<(typeof KINDS)[number]>("catalogue kind", "All");
+  const [chosenRoute, setRoute] = useKeptState<(typeof ROUTES)[number]>("catalogue route", "Any route");
+  useKeptScroll();
   const all = useMemo(() => sectionsOf(catalogue), [catalogue]);
-  const { words, route } = splitRoute(query);
+  const { words, route = ROUTE_NAMES.find((name) => name === chosenRoute) } = splitRoute(query);
   const sections = all.flatMap((section) => {
     const wanted = section.entries
       .filter(({ keywords }) => kind === "All" || kind === section.kind || (kind === "Keywords" && keywords?.length))
-      .filter(({ routes, setup }) => !route || (setup && (routes ?? [route]).includes(route)));
+      .flatMap((entry) => (route ? (entryOn(route, entry) ?? []) : entry));
     const entries = filterByWords(wanted, words, ({ title, description, goodUi, text, keywords }) =>
       [section.title, `#${title}`, description, goodUi, text, keywords].join(" "),
     );
@@ -84,7 +103,9 @@ export function CatalogueView({ catalogue, next }: { catalogue: Catalogue; next:
           <p class="muted">
             Point your UI at <Copyable text={location.origin} />. Then type a keyword or a <code>#trigger</code> in its
             chat, or apply one from here to its next run.
-            {catalogue.isLive && <b> A prompt without a scenario's #name may go to a real backend or model.</b>}
+            {catalogue.isLive && (
+              <b> A prompt without a scenario's #name may go to {catalogue.upstream ?? "a real backend or model"}.</b>
+            )}
           </p>
         </div>
         <Endpoints routes={catalogue.routes} />
@@ -92,6 +113,7 @@ export function CatalogueView({ catalogue, next }: { catalogue: Catalogue; next:
       <div class="row filters">
         <Search label="Search the catalogue" value={query} onInput={setQuery} />
         <Switch label="Kind" options={KINDS} value={kind} onChange={setKind} />
+        <Switch label="Route" options={ROUTES} value={chosenRoute} onChange={setRoute} />
       </div>
       {sections.map(({ title, entries }) => (
         <section key={title} aria-label={title}>
@@ -100,13 +122,15 @@ export function CatalogueView({ catalogue, next }: { catalogue: Catalogue; next:
           </h2>
           <div class="cards">
             {entries.map((entry) => (
-              <Card key={entry.title} entry={entry} next={next} route={route} />
+              <Card key={entry.title} entry={entry} next={next} />
             ))}
           </div>
         </section>
       ))}
       {sections.length === 0 && (
-        <Empty title="Nothing matches">{(!query && WHERE_FROM[kind]) || "Try fewer words, or another kind."}</Empty>
+        <Empty title="Nothing matches">
+          {(!query && WHERE_FROM[kind]) || "Try fewer words, or another kind or route."}
+        </Empty>
       )}
     </>
   );

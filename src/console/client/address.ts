@@ -1,6 +1,12 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 
-export const VIEWS = { catalogue: "Catalogue", try: "Try it", runs: "Live runs", fixtures: "Fixtures" };
+export const VIEWS = {
+  catalogue: "Catalogue",
+  try: "Try it",
+  runs: "Live runs",
+  fixtures: "Fixtures",
+  new: "New answer",
+};
 export type View = keyof typeof VIEWS;
 
 /** Where the console is. This is kept in the URL's fragment, so that a shared prompt never reaches a server's log. */

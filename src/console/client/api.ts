@@ -105,7 +105,7 @@ export function usePolled<T>(path: string, every: number): Polled<T> {
         const failure = asFailure(error);
         setPolled(({ data }) => ({ data, failure }));
         // The mock logs every refusal, so asking often would flood its log.
-        if (failure.code) await sleep(AFTER_REFUSAL);
+        if (failure.code && failure.code !== "unknown_fixture") await sleep(AFTER_REFUSAL);
       }
       return true;
     });

@@ -1,13 +1,15 @@
 import type { Tool } from "@ag-ui/core";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { UPSTREAM } from "../../core/engine/run.js";
 import { toolsIn } from "../../server/console/declared-tools.js";
 import { Chat } from "../stream/chat.js";
 import { Remarks, remarksOn } from "../stream/remarks.js";
 import { Timeline } from "../stream/timeline.js";
-import { Copyable, Empty, PauseControls, Prose, Switch, Tags, Warnings } from "../widgets/parts.js";
+import { Copyable, Empty, OfferAnswer, PauseControls, Prose, Switch, Tags, Warnings } from "../widgets/parts.js";
 import { Scroll } from "../widgets/scroll.js";
 import { Download } from "./download.js";
+import { REPLIES } from "./lines.js";
 import { addressOf, Fact, RequestText } from "./request.js";
 import { isGoing, runPath, useRun } from "./use-run.js";
 
@@ -46,7 +48,7 @@ export function RunDetail({ id, tab, onTab, onKeep }: DetailProps): JSX.Element 
   const { mcpCalls = [], truncated = [] } = run;
   const remarks = remarksOn(parsed);
   const allWarnings = [...warnings, ...truncated];
-  const canDownload = !isGoing(run) && parsed.rows.length > 0 && truncated.length === 0;
+  const canDownload = !isGoing(run) && truncated.length === 0;
   const onSaved = (notes: string[]): void => {
     setDownloadNotes(notes);
     onKeep();
@@ -62,7 +64,8 @@ export function RunDetail({ id, tab, onTab, onKeep }: DetailProps): JSX.Element 
             {status === "paused" && <PauseControls id={run.id} />}
             {/* The link keeps its place while hidden, so that it does not come up under a click meant for Resume. */}
             <span class={canDownload ? "row" : "row invisible"}>
-              <Download path={`${runPath(run.id)}/recording`} onSaved={onSaved} />
+              <Download label="Download recording" path={`${runPath(run.id)}/recording`} onSaved={onSaved} />
+              <Download label="Download thread" path={`${runPath(run.id)}/thread`} onSaved={onSaved} />
             </span>
           </span>
         </div>
@@ -70,7 +73,14 @@ export function RunDetail({ id, tab, onTab, onKeep }: DetailProps): JSX.Element 
           <Fact name="Status">
             <span class={`badge ${status}`}>{status}</span> {ending}
           </Fact>
-          <Fact name="Scenario">{scenario}</Fact>
+          {scenario === UPSTREAM ? (
+            <Fact name="Answered by">the upstream</Fact>
+          ) : (
+            <Fact name="Scenario">
+              {scenario} <OfferAnswer run={run} />
+            </Fact>
+          )}
+          {run.replyKind && <Fact name="Brings">{REPLIES[run.replyKind]}</Fact>}
           <Fact name="Chosen by">{why}</Fact>
           <Fact name="Faults">{faults.length > 0 ? <Tags names={faults} /> : "none"}</Fact>
           <Fact name="Route">{route}</Fact>
@@ -93,7 +103,7 @@ export function RunDetail({ id, tab, onTab, onKeep }: DetailProps): JSX.Element 
                 </p>
               )}
               <Remarks remarks={remarks} />
-              <Warnings texts={allWarnings} />
+              <Warnings texts={allWarnings} problems={run.problems} />
             </Scroll>
           )}
         </div>

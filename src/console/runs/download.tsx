@@ -18,14 +18,22 @@ async function download(path: string): Promise<string[]> {
 }
 
 /** The page fetches the file itself, because a plain link would save the mock's refusal as if it were the file. */
-export function Download({ path, onSaved }: { path: string; onSaved(notes: string[]): void }): JSX.Element {
+export function Download({
+  label,
+  path,
+  onSaved,
+}: {
+  label: string;
+  path: string;
+  onSaved(notes: string[]): void;
+}): JSX.Element {
   function onClick(event: Event): void {
     event.preventDefault();
     void attempt(async () => onSaved(await download(path)));
   }
   return (
     <a class="button" href={path} onClick={onClick}>
-      Download recording
+      {label}
     </a>
   );
 }

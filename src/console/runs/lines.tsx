@@ -1,11 +1,13 @@
 import type { JSX } from "preact";
+import { UPSTREAM } from "../../core/engine/run.js";
 import type { Overview, RequestLine, RunLine } from "../../server/console/data.js";
 import { addressOf } from "./request.js";
 
 /** A run or another request, in the one shape that the list shows. */
 export interface Line {
   id: string;
-  kind: "run" | "stub" | "refused";
+  /** `answered` is by a stub or by the upstream. */
+  kind: "run" | "answered" | "refused";
   title: string;
   /** A run's status, which also names a colour. */
   tone: RunLine["status"];
@@ -16,10 +18,14 @@ export interface Line {
   startedAt: string;
 }
 
+export const REPLIES = { yes: "reply: yes", no: "reply: no", other: "a reply" };
+
 function runLine(run: RunLine): Line {
   const { id, prompt, scenario, faults, route, status, warnings, threadId, runId, query = "", startedAt } = run;
   const details = [route, scenario, ...faults.map((fault) => `#${fault}`)];
-  if (warnings.length > 0) details.unshift("⚠ warning");
+  if (run.replyKind) details.unshift(REPLIES[run.replyKind]);
+  if (run.problems.some(({ severity }) => severity === "error")) details.unshift("⚠ bad request");
+  else if (warnings.length > 0) details.unshift("⚠ warning");
   const title = prompt || `#${scenario}`;
   return {
     id,
@@ -34,14 +40,16 @@ function runLine(run: RunLine): Line {
 }
 
 function requestLine(request: RequestLine): Line {
-  const { id, method, status, errorCode, startedAt } = request;
+  const { id, method, status, errorCode, answeredBy, faults = [], startedAt } = request;
   return {
     id,
-    kind: errorCode ? "refused" : "stub",
+    kind: errorCode ? "refused" : "answered",
     title: `${method} ${addressOf(request)}`,
     tone: status < 400 && !errorCode ? "finished" : "failed",
     badge: String(status),
-    details: errorCode ? ["refused", errorCode] : ["stub"],
+    details: errorCode
+      ? ["refused", errorCode]
+      : [answeredBy === UPSTREAM ? UPSTREAM : `stub ${answeredBy}`, ...faults.map((fault) => `#${fault}`)],
     unshown: "",
     startedAt,
   };

@@ -1,8 +1,9 @@
 import type { ComponentChildren, JSX } from "preact";
 import { parseOrText } from "../../core/data/json.js";
 import type { LoggedRequest } from "../../core/engine/request-log.js";
+import { UPSTREAM } from "../../core/engine/run.js";
 import { useFetched } from "../client/api.js";
-import { Code, Empty } from "../widgets/parts.js";
+import { Code, Empty, Tags } from "../widgets/parts.js";
 import { Scroll } from "../widgets/scroll.js";
 
 export function addressOf({ path, query }: { path: string; query?: string }): string {
@@ -30,11 +31,11 @@ export function RequestText(props: { line: string; body: unknown; headers: Recor
   );
 }
 
-/** A stub's call, or a request that the mock refused. */
+/** A stub's call, a request that went to the upstream, or one that the mock refused. */
 export function RequestDetail({ id }: { id: string }): JSX.Element {
   const entry = useFetched<LoggedRequest>(`requests/${encodeURIComponent(id)}`);
   if (!entry) return <Empty title="Loading" />;
-  const { method, status, error, body, headers } = entry;
+  const { method, status, error, body, headers, answeredBy, faults = [] } = entry;
   const line = `${method} ${addressOf(entry)}`;
   return (
     <>
@@ -46,7 +47,14 @@ export function RequestDetail({ id }: { id: string }): JSX.Element {
           <Fact name="Status">
             <span class={status < 400 && !error ? "badge finished" : "badge failed"}>{status}</span> {error?.code}
           </Fact>
-          {!error && <Fact name="Answered by">a stub</Fact>}
+          {answeredBy && (
+            <Fact name="Answered by">{answeredBy === UPSTREAM ? "the upstream" : `the stub ${answeredBy}`}</Fact>
+          )}
+          {faults.length > 0 && (
+            <Fact name="Faults">
+              <Tags names={faults} />
+            </Fact>
+          )}
         </dl>
         {error && (
           <p class="notice failed">

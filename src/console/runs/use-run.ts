@@ -25,14 +25,17 @@ export function useRun(id: string): Followed {
     let body: Run["request"] = null;
     return poll(FAST_POLL, async () => {
       try {
-        const answer = await request<Run>("GET", runPath(id) + (parsed ? `?from=${parsed.rows.length}` : ""));
+        const answer = await request<Run & { times: number[] }>(
+          "GET",
+          runPath(id) + (parsed ? `?from=${parsed.rows.length}` : ""),
+        );
         if (!answer) return true;
-        const { events, ...run } = answer;
+        const { events, times, ...run } = answer;
         body ??= run.request;
         parsed ??= new ParsedRun(body);
         // The journal keeps events and not their line ends.
         parsed.hasCrlf = run.faults.includes("crlf") && parsed.rows.length + events.length > 0;
-        for (const event of events) parsed.add(event);
+        for (const [index, event] of events.entries()) parsed.add(event, times[index]);
         setFollowed({ run: { ...run, request: body }, parsed });
         return isGoing(run);
       } catch {

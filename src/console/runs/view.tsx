@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Catalogue, Overview } from "../../server/console/data.js";
 import { linkTo } from "../client/address.js";
+import { useKeptState } from "../client/kept-state.js";
 import { Empty, Endpoints, filterByWords, Search } from "../widgets/parts.js";
 import { List } from "../widgets/scroll.js";
 import { sendControl } from "../widgets/toast.js";
@@ -24,10 +25,10 @@ function useSteadyLines(lines: Line[]): [Line[], () => void] {
   return [held ? lines.filter(({ id }) => held.has(id)) : lines, hold];
 }
 
-/** The line to show when none is chosen: the newest that is not a stub's. A paused run stays until it is released. */
+/** The line to show when none is chosen: the newest run or refusal. A paused run stays until it is released. */
 function followed(lines: Line[], shownId: string | undefined): Line | undefined {
   const paused = lines.find(({ id, tone }) => id === shownId && tone === "paused");
-  return paused ?? lines.find(({ kind }) => kind !== "stub") ?? lines[0];
+  return paused ?? lines.find(({ kind }) => kind !== "answered") ?? lines[0];
 }
 
 interface RunsProps {
@@ -38,7 +39,7 @@ interface RunsProps {
 }
 
 export function RunsView({ overview, catalogue, id }: RunsProps): JSX.Element {
-  const [query, setQuery] = useState("");
+  const [query, setQuery] = useKeptState("runs filter", "");
   const [tab, setTab] = useState<Tab>("Events");
   const shownId = useRef<string | undefined>(undefined);
   const all = linesOf(overview);
@@ -102,7 +103,9 @@ export function RunsView({ overview, catalogue, id }: RunsProps): JSX.Element {
         {shown && shown.kind !== "run" && <RequestDetail key={shown.id} id={shown.id} />}
         {id && !shown && (
           <Empty title="This run is no longer in the journal">
-            It was cleared, or the mock restarted.
+            {overview.dropped > 0
+              ? "It was dropped to make room for newer runs."
+              : "It was cleared, or the mock restarted."}
             <button type="button" onClick={() => choose()}>
               Show the newest
             </button>

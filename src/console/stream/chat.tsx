@@ -3,6 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { parseOrText } from "../../core/data/json.js";
 import { Code } from "../widgets/parts.js";
+import { Citations } from "./citations.js";
 import { Markdown } from "./markdown.js";
 import { callsIn, type ParsedRun, type Part } from "./parsed-run.js";
 import { type OnAction, Surfaces } from "./surface.js";
@@ -59,9 +60,12 @@ function showMessage(message: Message | undefined, onAction: OnAction | undefine
 function showEvent({ event }: Extract<Part, { kind: "event" }>): ComponentChildren {
   if (event.type === "CUSTOM") {
     return (
-      <Collapsible kind="Custom event" name={event.name}>
-        <Code value={event.value} />
-      </Collapsible>
+      <>
+        {event.name === "citations" && <Citations value={event.value} />}
+        <Collapsible kind="Custom event" name={event.name}>
+          <Code value={event.value} />
+        </Collapsible>
+      </>
     );
   }
   if (event.type === "SUBAGENT_STARTED") {

@@ -10,7 +10,7 @@ function decoded(text: string): string {
   );
 }
 
-function link(href: string, children: ComponentChildren): ComponentChildren {
+export function link(href: string, children: ComponentChildren): ComponentChildren {
   if (!/^(https?:\/\/|mailto:)/i.test(href)) return children;
   return (
     <a href={href} target="_blank" rel="noreferrer">

@@ -1,4 +1,5 @@
 import type { Message, ToolCall } from "@ag-ui/core";
+import { answerNameIn } from "../../core/conversation/resume-ids.js";
 import { isRecord } from "../../core/data/json.js";
 import { createWireCheck } from "../../core/protocol/check.js";
 import { type EventOf, isTerminal, NOT_JSON, ownerOf, type RunEvent } from "../../core/protocol/events.js";
@@ -17,6 +18,8 @@ export interface Row {
   number: number;
   type: string;
   data: Record<string, unknown>;
+  /** When it came, in milliseconds since the request. */
+  time: number | undefined;
   /** The protocol rules that it breaks. */
   problems: Problem[];
 }
@@ -92,10 +95,16 @@ export class ParsedRun {
       .map(({ id, function: { name } }) => ({ kind: "call", id, label: `the result of ${name}` }));
   }
 
+  /** Whether it ends with an `ask` step's question, which the next prompt answers. */
+  get asksQuestion(): boolean {
+    const last = this.conversation.messages.at(-1);
+    return this.terminal?.type === "RUN_FINISHED" && last !== undefined && answerNameIn(last.id) !== undefined;
+  }
+
   /** Takes the data of the next frame: parsed JSON, or else its text. */
-  add(sent: unknown): void {
+  add(sent: unknown, time?: number): void {
     const data = isRecord(sent) ? sent : { type: NOT_JSON, data: sent };
-    const row: Row = { number: this.rows.length + 1, type: String(data.type), data, problems: [] };
+    const row: Row = { number: this.rows.length + 1, type: String(data.type), data, time, problems: [] };
     this.rows.push(row);
     if (row.type === NOT_JSON) {
       row.problems.push({ message: `${show(data.data)} is not a JSON object.` });

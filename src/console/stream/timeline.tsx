@@ -26,11 +26,6 @@ function summaryOf({ data }: Row): string {
   return (typeof value === "string" && field !== "delta" ? value : JSON.stringify(value)).slice(0, 200);
 }
 
-function elapsed({ data }: Row, first: Row | undefined): string {
-  const milliseconds = Number(data.timestamp) - Number(first?.data.timestamp);
-  return Number.isFinite(milliseconds) ? `${(milliseconds / 1000).toFixed(2)}s` : "";
-}
-
 export function Timeline({ rows, live }: { rows: Row[]; live: boolean }): JSX.Element {
   const [query, setQuery] = useState("");
   const [chosen, setChosen] = useState<Row | undefined>(undefined);
@@ -71,7 +66,7 @@ export function Timeline({ rows, live }: { rows: Row[]; live: boolean }): JSX.El
           row={(row) => (
             <div class={row.problems.length > 0 || row.type.endsWith("_ERROR") ? "event failed" : "event"}>
               <small>{row.number}</small>
-              <small>{elapsed(row, rows[0])}</small>
+              <small>{row.time !== undefined && `${(row.time / 1000).toFixed(2)}s`}</small>
               <b data-family={row.type.split("_")[0]}>{row.type}</b>
               <span>{row.problems[0]?.message ?? summaryOf(row)}</span>
             </div>

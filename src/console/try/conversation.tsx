@@ -3,24 +3,17 @@ import type { Catalogue, RunLine } from "../../server/console/data.js";
 import { linkTo } from "../client/address.js";
 import { Chat, UserMessage } from "../stream/chat.js";
 import { Remarks } from "../stream/remarks.js";
-import { Empty, PauseControls, Warnings } from "../widgets/parts.js";
+import { Empty, OfferAnswer, PauseControls, Warnings } from "../widgets/parts.js";
 import { Scroll } from "../widgets/scroll.js";
 import type { Exchange } from "./exchange.js";
+import { lineOf } from "./journal-line.js";
 import { Replies } from "./reply.js";
 import type { Thread } from "./thread.js";
 
 const SUGGESTED = ["weather", "approval", "wizard", "a2ui", "markdown", "error"];
 
-/** The journal's line for an exchange. */
-function lineOf({ sent, parsed, isOpen }: Exchange, runs: RunLine[]): RunLine | undefined {
-  if (parsed.runId) return runs.findLast(({ runId }) => runId === parsed.runId);
-  if (!isOpen) return undefined;
-  // The answer routes give their run's id in the first event, so a run that is held before it is known by its prompt.
-  return runs.findLast(
-    ({ route, status, prompt }) =>
-      route === sent.route && status === "paused" && prompt.split(/\s+/).every((word) => sent.said.includes(word)),
-  );
-}
+/** Try it declares no tools of its own, and a tester could do nothing about that. */
+const isForUiAuthor = (warning: string): boolean => /does not declare the tool/.test(warning);
 
 /** How the latest exchange stands, as a colour and a word. */
 function stateOf(last: Exchange, isPaused: boolean, isWaiting: boolean): { tone: string; label: string } {
@@ -73,7 +66,7 @@ export function ConversationPane({ thread, scenarios, runs, onLeaveButton }: Con
   const { exchanges, pending } = thread;
   const last = exchanges.at(-1);
   const line = last && lineOf(last, runs);
-  const state = last && stateOf(last, line?.status === "paused", pending.length > 0);
+  const state = last && stateOf(last, line?.status === "paused", pending.length > 0 || last.parsed.asksQuestion);
   const thenFocus = (action: () => void) => (): void => {
     action();
     onLeaveButton();
@@ -81,9 +74,14 @@ export function ConversationPane({ thread, scenarios, runs, onLeaveButton }: Con
 
   function show(exchange: Exchange, index: number): JSX.Element {
     const { id, sent, parsed, isOpen, remarks } = exchange;
+    const run = lineOf(exchange, runs);
+    const next = exchanges.slice(index + 1).find((later) => later.sent.route === "agent");
+    const isLeftOpen = parsed.pending.length > 0 && next?.sent.kind === "prompt";
+    const changesRoute = index > 0 && exchanges[index - 1]?.sent.route !== sent.route && sent.route === "agent";
     return (
       <div key={id} class="exchange">
         {index > 0 && sent.startsThread && <p class="divider">A new thread, on the {sent.route} route</p>}
+        {changesRoute && !sent.startsThread && <p class="divider">Back in the thread on the agent route</p>}
         {sent.isRetry ? <p class="divider">Sent again</p> : <UserMessage text={sent.said} />}
         <Chat
           parsed={parsed}
@@ -91,7 +89,13 @@ export function ConversationPane({ thread, scenarios, runs, onLeaveButton }: Con
           onAction={sent.route === "agent" ? (action) => thread.act(action) : undefined}
         />
         <Remarks remarks={remarks} />
-        <Warnings texts={lineOf(exchange, runs)?.warnings ?? []} />
+        <Warnings texts={run?.warnings.filter((text) => !isForUiAuthor(text)) ?? []} problems={run?.problems ?? []} />
+        {isLeftOpen && <p class="notice aborted">The next prompt left this unanswered: {parsed.pending[0]?.label}</p>}
+        {run && exchange === last && !isOpen && (
+          <small>
+            <OfferAnswer run={run} />
+          </small>
+        )}
       </div>
     );
   }

@@ -43,8 +43,12 @@ export class Exchange {
   /** Why the reply was not a stream that reached its last event. */
   failure: Remark | undefined;
   #isStream = true;
+  /** Unset for an exchange that is restored, whose times are gone. */
+  #began: number | undefined;
   readonly #aborter = new AbortController();
-  readonly #parser: EventSourceParser = createParser({ onEvent: ({ data }) => this.parsed.add(parseOrText(data)) });
+  readonly #parser: EventSourceParser = createParser({
+    onEvent: ({ data }) => this.parsed.add(parseOrText(data), this.#began && performance.now() - this.#began),
+  });
 
   constructor(sent: Outgoing) {
     this.sent = sent;
@@ -72,6 +76,12 @@ export class Exchange {
     return [...(this.failure ? [this.failure] : []), ...remarksOn(this.parsed)];
   }
 
+  /** The answer routes give a run's id only in its first event, so the query tells which run in the journal this is. */
+  get #address(): string {
+    const { route, path } = this.sent;
+    return route === "agent" ? path : `${path}${path.includes("?") ? "&" : "?"}tryId=${this.id}`;
+  }
+
   stop(): void {
     this.#aborter.abort();
   }
@@ -82,7 +92,8 @@ export class Exchange {
     const headers = { "Content-Type": "application/json", Accept: "text/event-stream" };
     let response: Response | undefined;
     try {
-      response = await fetch(this.sent.path, { method: "POST", headers, body: JSON.stringify(this.sent.body), signal });
+      this.#began = performance.now();
+      response = await fetch(this.#address, { method: "POST", headers, body: JSON.stringify(this.sent.body), signal });
       this.#isStream = response.ok;
       pollNow();
       const reader = response.body?.getReader();

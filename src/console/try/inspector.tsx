@@ -4,17 +4,16 @@ import { Timeline } from "../stream/timeline.js";
 import { Code, Empty, Switch } from "../widgets/parts.js";
 import { Scroll } from "../widgets/scroll.js";
 import { copy } from "../widgets/toast.js";
-import type { Exchange } from "./exchange.js";
 import { curlOf } from "./setup.js";
+import type { Thread } from "./thread.js";
 
 const TABS = ["Events", "Raw frames", "Request"] as const;
 
 /** What went over the wire in one exchange: the latest, until another is chosen. */
-export function Inspector({ exchanges }: { exchanges: Exchange[] }): JSX.Element {
+export function Inspector({ thread }: { thread: Thread }): JSX.Element {
   const [tab, setTab] = useState<(typeof TABS)[number]>("Events");
-  const [choice, setChoice] = useState<{ index: number; latest?: Exchange }>({ index: 0 });
-  const latest = exchanges.at(-1);
-  const index = choice.latest === latest ? choice.index : exchanges.length - 1;
+  const { exchanges, inspected } = thread;
+  const index = inspected && exchanges.includes(inspected) ? exchanges.indexOf(inspected) : exchanges.length - 1;
   const exchange = exchanges[index];
   return (
     <div class="card pane">
@@ -25,7 +24,10 @@ export function Inspector({ exchanges }: { exchanges: Exchange[] }): JSX.Element
             class="end"
             aria-label="Run"
             value={index}
-            onChange={({ currentTarget }) => setChoice({ index: Number(currentTarget.value), latest })}
+            onChange={({ currentTarget }) => {
+              thread.inspected = exchanges[Number(currentTarget.value)];
+              thread.onChange();
+            }}
           >
             {exchanges.map(({ id }, at) => (
               <option key={id} value={at}>

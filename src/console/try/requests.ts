@@ -41,14 +41,13 @@ function agentRequest(previous: Exchange | undefined, added: Message[], fields: 
 
 /** The exchange on the agent route that the next one goes on from. A reply that failed counts as not given. */
 export function lastAgentExchange(exchanges: Exchange[]): Exchange | undefined {
-  const last = exchanges.findLast(({ sent, hasFailed }) => sent.kind === "prompt" || !hasFailed);
-  return last?.sent.route === "agent" ? last : undefined;
+  return exchanges.findLast(({ sent, hasFailed }) => sent.route === "agent" && (sent.kind === "prompt" || !hasFailed));
 }
 
 /** The answer that a follow-up would go on from. */
 export function lastAnswer(exchanges: Exchange[]): Exchange | undefined {
-  const last = exchanges.findLast(({ sent }) => sent.route !== "follow-up");
-  return last?.sent.route === "answer" && last.parsed.threadId ? last : undefined;
+  const last = exchanges.findLast(({ sent }) => sent.route === "answer");
+  return last?.parsed.threadId ? last : undefined;
 }
 
 /** `tools` are those of the tester's UI. They are declared, because `#tool` and `args: auto` need their schemas. */

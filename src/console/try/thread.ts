@@ -26,6 +26,10 @@ export class Thread {
   cleared: Exchange[] = [];
   /** The tools that the tester's UI has declared. */
   tools: Tool[] = [];
+  /** The exchange that the inspector shows, if the tester has chosen an earlier one. */
+  inspected: Exchange | undefined;
+  /** Set while the form holds a card's or a link's prompt, which is no answer to a question that waits. */
+  isFromLink = false;
   onChange: () => void = () => {};
   #timer: number | undefined;
 
@@ -43,12 +47,20 @@ export class Thread {
     return this.exchanges.findLast(({ sent }) => sent.kind === "prompt")?.sent;
   }
 
-  /** The request that Send would make now. */
-  get draft(): Outgoing {
-    return withFaults(promptRequest(this.exchanges, this.setup, this.tools), this.setup.faults);
+  get leavesQuestion(): boolean {
+    return this.isFromLink && this.setup.route === "agent" && !!lastAgentExchange(this.exchanges)?.parsed.asksQuestion;
   }
 
-  change(setup: Partial<Setup>): void {
+  /** The request that Send would make now. */
+  get draft(): Outgoing {
+    return withFaults(
+      promptRequest(this.leavesQuestion ? [] : this.exchanges, this.setup, this.tools),
+      this.setup.faults,
+    );
+  }
+
+  change(setup: Partial<Setup>, isFromLink = this.isFromLink && setup.prompt === undefined): void {
+    this.isFromLink = isFromLink;
     this.setup = { ...this.setup, ...setup };
     this.onChange();
   }
@@ -112,6 +124,7 @@ export class Thread {
     this.stop();
     const exchange = new Exchange(withFaults(request, this.setup.faults));
     this.exchanges.push(exchange);
+    this.inspected = undefined;
     this.onChange();
     const drawSoon = (): void => {
       this.#timer ??= setTimeout(() => {

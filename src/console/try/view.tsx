@@ -23,12 +23,12 @@ export function TryView({ thread, params, catalogue, runs }: TryProps): JSX.Elem
   useLayoutEffect(() => {
     if (params.size === 0 || isLinkUsed()) return;
     markLinkAsUsed(location.hash);
-    thread.change(setupOf(params));
+    thread.change(setupOf(params), true);
   }, [params, thread]);
 
   return (
     <>
-      <Form thread={thread} faults={catalogue.faults} promptField={promptField} />
+      <Form thread={thread} faults={catalogue.faults} runs={runs} promptField={promptField} />
       <div class="panes">
         <ConversationPane
           thread={thread}
@@ -36,7 +36,7 @@ export function TryView({ thread, params, catalogue, runs }: TryProps): JSX.Elem
           runs={runs}
           onLeaveButton={() => promptField.current?.focus({ preventScroll: true })}
         />
-        <Inspector exchanges={thread.exchanges} />
+        <Inspector thread={thread} />
       </div>
     </>
   );

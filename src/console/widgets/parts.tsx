@@ -1,6 +1,7 @@
 import { type ComponentChildren, h, type JSX } from "preact";
 import { useId } from "preact/hooks";
-import type { Catalogue } from "../../server/console/data.js";
+import type { Catalogue, RunLine } from "../../server/console/data.js";
+import { linkTo } from "../client/address.js";
 import { copy, sendControl } from "./toast.js";
 
 /** The most characters that a block shows, because a browser takes seconds to lay out a few megabytes. */
@@ -83,9 +84,13 @@ export function Search(props: { label: string; value: string; onInput(value: str
   );
 }
 
-/** The items whose text has every word of the query. */
+/** The items whose text has every word of the query. A plural also finds its singular. */
 export function filterByWords<T>(items: T[], query: string, textOf: (item: T) => string): T[] {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const words = query
+    .toLowerCase()
+    .split(/\s+/)
+    .filter(Boolean)
+    .map((word) => word.replace(/(?<=^[a-z]{3,})s$/, ""));
   if (words.length === 0) return items;
   return items.filter((item) => {
     const text = textOf(item).toLowerCase();
@@ -107,16 +112,30 @@ export function PauseControls({ id }: { id: string }): JSX.Element {
 }
 
 /** Sentences that a tester should not miss, such as a run's warnings. */
-export function Warnings({ texts }: { texts: string[] }): JSX.Element {
+export function Warnings({ texts, problems }: { texts: string[]; problems: RunLine["problems"] }): JSX.Element {
+  const severities = new Map(problems.map(({ message, severity }) => [message, severity]));
+  const openings = {
+    error: "A real backend would refuse this request.",
+    warning: "A real backend may refuse this request.",
+  };
   return (
     <>
-      {[...new Set(texts)].map((text) => (
-        <p key={text} class="notice paused">
-          {text}
-        </p>
-      ))}
+      {[...new Set(texts)].map((text) => {
+        const severity = severities.get(text);
+        return (
+          <p key={text} class={severity === "error" ? "notice failed" : "notice paused"}>
+            {severity && <strong>{openings[severity]}</strong>} <span>{text}</span>
+          </p>
+        );
+      })}
     </>
   );
+}
+
+/** For a run that fell to the default: a link to the form for an answer of its own. */
+export function OfferAnswer({ run }: { run: Pick<RunLine, "why" | "prompt" | "route"> }): JSX.Element | null {
+  if (!run.why.startsWith("no keyword") || !run.prompt) return null;
+  return <a href={linkTo("new", { prompt: run.prompt, route: run.route })}>Write an answer for this prompt</a>;
 }
 
 /** Descriptions mark code with backticks, and are otherwise plain text. */

@@ -35,6 +35,10 @@ export function Toast(): JSX.Element {
   );
 }
 
+export function refuse(text: string): void {
+  announce({ text, failed: true, lasts: 15_000 });
+}
+
 /** Does something that needs the mock, and says so if it fails. */
 export async function attempt(action: () => Promise<unknown>): Promise<void> {
   try {
@@ -43,7 +47,7 @@ export async function attempt(action: () => Promise<unknown>): Promise<void> {
   } catch (error) {
     const { code, message } = asFailure(error);
     // A run that is no longer paused needs no releasing, so a second press of Resume is no failure.
-    if (code !== "not_paused") announce({ text: message, failed: true, lasts: 15_000 });
+    if (code !== "not_paused") refuse(message);
   }
   pollNow();
 }

@@ -18,3 +18,9 @@ export function verdictOf(reply: unknown): boolean | undefined {
 export function isYes({ status = "resolved", reply, error }: Omit<Reply, "id">): boolean {
   return status === "resolved" && error === undefined && verdictOf(reply) === true;
 }
+
+/** For the journal, where the two runs of an approval have one prompt. */
+export function replyInWords(given: Omit<Reply, "id">): "yes" | "no" | "other" {
+  if (isYes(given)) return "yes";
+  return given.status === "cancelled" || verdictOf(given.reply) === false ? "no" : "other";
+}

@@ -1,4 +1,4 @@
-import type { RunAgentInput } from "@ag-ui/core";
+import type { AgentCapabilities, RunAgentInput } from "@ag-ui/core";
 import * as z from "zod";
 import { isRecord } from "../data/json.js";
 import { appRequestOf } from "../fixtures/app-requests.js";
@@ -20,6 +20,7 @@ import { contentsOf } from "../threads/thread.js";
 import type { Threads } from "../threads/threads.js";
 import type { CopilotKitCall } from "./calls.js";
 import { GoingRuns } from "./going-runs.js";
+import { withSurfaces } from "./rendered-surfaces.js";
 import { CopilotKitRefusal, framesOf, jsonReply, sendReply, streamReply } from "./replies.js";
 import { threadReply } from "./thread-replies.js";
 import { transcribe } from "./transcribe.js";
@@ -27,6 +28,15 @@ import { transcribe } from "./transcribe.js";
 /** The release of @copilotkit/runtime that this one is compared with. */
 const VERSION = "1.83.0";
 const THREAD_ENDPOINTS = { list: true, inspect: true, mutations: true, realtimeMetadata: false };
+
+/** What the scenarios' steps can do. */
+const CAPABILITIES: AgentCapabilities = {
+  transport: { streaming: true },
+  tools: { supported: true, parallelCalls: true, clientProvided: true },
+  state: { snapshots: true, deltas: true },
+  reasoning: { supported: true, streaming: true },
+  humanInTheLoop: { supported: true, approvals: true, interrupts: true },
+};
 
 const STOP_REPLY = { stopped: true, interrupt: { type: "RUN_ERROR", message: STOPPED, code: "STOPPED" } };
 
@@ -114,7 +124,9 @@ export class CopilotKit {
   }
 
   #info({ singleRoute }: CopilotKitCall): HttpReply {
-    const agents = this.#settings.agents().map((name) => [name, { name, description: "", className: "HttpAgent" }]);
+    const agents = this.#settings
+      .agents()
+      .map((name) => [name, { name, description: "", className: "HttpAgent", capabilities: CAPABILITIES }]);
     return jsonReply({
       version: VERSION,
       mode: "sse",
@@ -164,7 +176,7 @@ export class CopilotKit {
       started: { type: "RUN_STARTED", threadId, runId, input: kept } as const,
       sent: new SentEvents(),
     };
-    const adapt = (events: EventStream): EventStream => withInput(events, input);
+    const adapt = (events: EventStream): EventStream => withSurfaces(withInput(events, input), body);
     return this.going.start(request, { ...replayed, isAgUi0, client: sink }, (to) =>
       host.answer(request, { ...order, replayed, adapt }, to),
     );

@@ -64,7 +64,9 @@ export function readYaml(file: string, text: string, isTrigger?: (name: string) 
   const findings = new Findings(file, text);
   const { problems, refuse, warn } = findings;
   if (document.errors.length > 0 && FENCE.test(text)) refuse(text.indexOf("`"), UNFENCE);
-  else for (const error of document.errors) refuse(error.pos[0], describeYamlError(error, text));
+  else
+    for (const error of document.errors)
+      refuse(...(unclosedQuote(document, error) ?? [error.pos[0], describeYamlError(error, text)]));
   keepKeywordsAsWritten(document);
   if (problems.length === 0) findYamlMisreadings(document, text, warn, refuse);
   let value: unknown;
@@ -96,6 +98,18 @@ function keepKeywordsAsWritten(document: YAML.Document): void {
   const keywords = document.getIn(["when", "keywords"], true) ?? document.get("keywords", true);
   for (const word of yaml().isSeq(keywords) ? keywords.items : [keywords])
     if (yaml().isScalar(word) && typeof word.value === "number") word.value = word.source;
+}
+
+/** The library reports this where the text ran out, which may be many lines after the quote. */
+function unclosedQuote(document: YAML.Document, { message, pos: [end] }: YAML.YAMLError): [number, string] | undefined {
+  let start: number | undefined;
+  if (!/^Missing closing ["']quote/.test(message)) return undefined;
+  yaml().visit(document, {
+    Scalar(_, { type, range }) {
+      if (type?.startsWith("QUOTE") && range && range[0] < end) start = range[0];
+    },
+  });
+  return start === undefined ? undefined : [start, "This quote is never closed. Add the closing one."];
 }
 
 function describeYamlError({ code, message, pos: [offset] }: YAML.YAMLError, text: string): string {

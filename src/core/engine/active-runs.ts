@@ -1,7 +1,9 @@
+import { replyInWords } from "../conversation/approval.js";
 import { credentialsInData, credentialsInHeaders, credentialsInQuery } from "../credentials/find.js";
 import { hideInQuery, hideInText } from "../credentials/hiding.js";
 import type { RequestProblem } from "../request-rules/rule.js";
 import type { RunServices, Services } from "../responders/responder.js";
+import { SLOW } from "../responders/responder.js";
 import type { Clock } from "../stream/clock.js";
 import type { Delivery, Sink } from "../stream/delivery.js";
 import type { EventStream } from "../stream/timing.js";
@@ -91,6 +93,7 @@ export class ActiveRuns {
       warn: (message) => void run.warnings.push(message),
       reassign: (scenario, why) => void Object.assign(run, { scenario, why }),
       logError: onError,
+      warnIfSlow: (message) => clock.after(SLOW, () => this.#settings.onWarning(message)),
       noteCall(call) {
         run.mcpCalls = [...(run.mcpCalls ?? []), call];
         if (call.status !== "ok") run.warnings.push(`MCP ${call.kind} ${call.name}: ${call.status}. ${call.reason}`);
@@ -100,7 +103,7 @@ export class ActiveRuns {
     const send: OpenRun["send"] = (events, delivery, sink) => {
       const writer = new StreamWriter(sink, delivery, clock, {
         sent: (frames, sentEvents, timestamp) => {
-          this.#journal.record(run.id, frames);
+          this.#journal.record(run.id, frames, clock.now() - began);
           kept?.sent.add(sentEvents, timestamp);
         },
         paused: (isPaused) => {
@@ -112,7 +115,7 @@ export class ActiveRuns {
         if (!this.#going.has(run.id)) return;
         writer.leave();
         aborter.abort();
-        if (lastFrames) this.#journal.record(run.id, lastFrames);
+        if (lastFrames) this.#journal.record(run.id, lastFrames, clock.now() - began);
         if (reason) end({ status: "aborted", ending: reason });
       };
       this.#journal.open(run, request);
@@ -157,6 +160,7 @@ function summaryOf(plan: Plan, hide: (text: string) => string, { clock, showHead
     route: turn.route.name,
     ...(turn.request.query.size > 0 && { query: shorten(hideInQuery(turn.request.query, showHeaders)) }),
     prompt: shorten(hide(turn.prompt.slice(0, LONGEST_SEARCHED))),
+    ...(turn.continuation && { replyKind: replyInWords(turn.continuation) }),
     scenario: responder.name,
     why,
     faults: faults.map(({ text }) => text),

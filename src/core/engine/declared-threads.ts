@@ -4,6 +4,7 @@ import type { RunEvent } from "../protocol/events.js";
 import { PatchedValue } from "../protocol/patches.js";
 import { Transcript } from "../protocol/transcript.js";
 import type { Responder, RunContext } from "../responders/responder.js";
+import { SLOW } from "../responders/responder.js";
 import { agentRoute } from "../routes/agent.js";
 import type { MockRequest } from "../routes/http.js";
 import type { Turn } from "../routes/turn.js";
@@ -49,7 +50,8 @@ async function played(
   const newId = seededIds(`thread ${id}`);
   const warn = (message: string): void => settings.onWarning(`In the thread "${id}": ${message}`);
   const quiet = { origin: undefined, signal: new AbortController().signal, noteCall() {}, reassign() {} };
-  const services = { ...settings.services, ...quiet, warn, logError: settings.onError };
+  const warnIfSlow = (message: string): (() => void) => settings.clock.after(SLOW, () => warn(message));
+  const services = { ...settings.services, ...quiet, warn, warnIfSlow, logError: settings.onError };
   const context = { newId, seed: settings.seed ?? 0, services, hasFaults: false, isInstant: true };
   const transcript = new Transcript();
   const answeredBy = new Map<string, string>();

@@ -22,6 +22,8 @@ interface Entry {
   body: string | undefined;
   /** The frames as they were written. They are parsed only when someone reads the journal. */
   frames: string[];
+  /** For each of those writes, the milliseconds since the request came. */
+  times: number[];
   eventSize: number;
   eventsCut: boolean;
   /** When `#pause` held the run, in milliseconds since 1970. */
@@ -57,6 +59,7 @@ export class Journal {
       headers: maskedHeaders(request, this.#settings.showHeaders),
       body: kept,
       frames: [],
+      times: [],
       eventSize: 0,
       eventsCut: false,
       isBodyShortened: body !== request.body,
@@ -64,7 +67,7 @@ export class Journal {
     });
   }
 
-  record(id: string, frames: string): void {
+  record(id: string, frames: string, time = 0): void {
     const entry = this.#entries.get(id);
     if (!entry || entry.eventsCut) return;
     let kept = frames;
@@ -74,6 +77,7 @@ export class Journal {
     if (!this.#reserve(kept.length)) kept = "";
     entry.eventsCut = kept !== frames;
     entry.frames.push(kept);
+    entry.times.push(time);
     entry.eventSize += kept.length;
   }
 
@@ -103,6 +107,12 @@ export class Journal {
   find(id: string): Run | undefined {
     const entry = this.#entries.get(id);
     return entry && this.#read(entry, 0);
+  }
+
+  /** For each event of a run: when it was sent, in milliseconds since the request came. */
+  timesOf(id: string): number[] {
+    const { frames = [], times = [] } = this.#entries.get(id) ?? {};
+    return frames.flatMap((written, index) => dataIn(written).map(() => times[index] ?? 0));
   }
 
   /** A run's events for a recording, in which integers keep every digit and no time passes in a pause. */

@@ -22,6 +22,8 @@ export interface RunSummary {
   query?: string;
   /** Without its triggers. */
   prompt: string;
+  /** Present when the request answers a tool call, an interrupt or a card. */
+  replyKind?: "yes" | "no" | "other";
   scenario: string;
   /** Why that scenario was chosen. */
   why: string;

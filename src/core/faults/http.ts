@@ -15,7 +15,7 @@ function httpError(status: number, message: string): HttpReply {
 export const http: FaultKind<number> = {
   name: "http",
   group: "http",
-  description: "That 4xx or 5xx status with a JSON error, and `Retry-After` for 429 and 503.",
+  description: "That 4xx or 5xx status with a JSON error, and `Retry-After` for 503 and for 429, the rate limit.",
   goodUi: "Shows an error that fits the status, keeps the question, and unlocks the composer.",
   value: wholeNumber(400, 599, 500, "a status"),
   claims: [STATUS],

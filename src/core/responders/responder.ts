@@ -92,6 +92,9 @@ export interface Services {
   timeLimit?: TimeLimit;
 }
 
+/** In milliseconds: how long `warnIfSlow` waits. */
+export const SLOW = 3000;
+
 /** The services, with what belongs to one run. */
 export interface RunServices extends Services {
   /** The address of this mock's own pages. It is undefined in a browser, and under a seed. */
@@ -102,6 +105,8 @@ export interface RunServices extends Services {
   noteCall(call: McpCall): void;
   /** Adds a warning to that entry. */
   warn(message: string): void;
+  /** Logs a warning in a few seconds, unless the result is called first. */
+  warnIfSlow(message: string): () => void;
   /** Corrects that entry, when another scenario turns out to answer. */
   reassign(scenario: string, why: string): void;
   /** Logs an error with its stack. */

@@ -42,6 +42,9 @@ export function createCodeScenario(
     resumeIds: [resumeId],
     async *respond(turn, context) {
       let script: Script;
+      const stopWatching = context.services.warnIfSlow(
+        `"respond" of the scenario ${show(name)} has not returned, and its run is waiting. Look for a promise that never resolves.`,
+      );
       try {
         script = await scriptFor(turn);
       } catch (error) {
@@ -49,6 +52,8 @@ export function createCodeScenario(
         const started = timed({ type: "RUN_STARTED", threadId, runId, protocolVersion: PROTOCOL_VERSION });
         yield [started, timed(failureOf(name, error, context))];
         return;
+      } finally {
+        stopWatching();
       }
       yield* playScript(name, script, turn, context, true);
     },

@@ -172,7 +172,9 @@ export function listScenarios({ entries }: ScenarioIndex): Listing[] {
     .map(({ scenario: { name, description = "", example }, keywords, when, routes, bundled, isByNameOnly }) => {
       const needsName = isByNameOnly && !example?.includes("#") && !FALLBACKS.includes(name);
       const written = example && needsName ? `#${name} ${example}` : example;
-      const prompt = written ?? (name.includes(" ") ? (keywords[0] ?? name) : `#${name}`);
+      // By its name alone, a scenario would have nothing for its slots.
+      const withSlots = keywords.find(readSlots)?.replace(/\{([^{}]+)\}/g, (_, slot: string) => slot.toUpperCase());
+      const prompt = written ?? withSlots ?? (name.includes(" ") ? (keywords[0] ?? name) : `#${name}`);
       const pattern = isByNameOnly ? undefined : when?.pattern;
       const after = when?.after === undefined ? undefined : [when.after].flat();
       return { name, description, example: prompt, keywords, pattern, after, routes, bundled };

@@ -1,13 +1,13 @@
 import * as z from "zod";
 import { SURFACE } from "../conversation/resume-ids.js";
-import { isRecord, parseOrText } from "../data/json.js";
+import { isRecord } from "../data/json.js";
 import { fields } from "../data/validation.js";
-import { SURFACE_ACTIVITY, type Turn } from "../routes/turn.js";
-import type { StepKind } from "./context.js";
+import { COPILOTKIT_CATALOG, declaredCatalog, surfaceEvent, surfaceOperations } from "../routes/surfaces.js";
+import { fingerprint } from "../text/ids.js";
+import type { StepContext, StepKind } from "./context.js";
 import { JsonObject, Name } from "./parts.js";
 
-const VERSION = "v0.9";
-const BASIC_CATALOG = "https://a2ui.org/specification/v0_9/basic_catalog.json";
+const BASIC_CATALOG = "https://a2ui.org/specification/v0_9/catalogs/basic/catalog.json";
 
 export const A2uiStep = fields({
   a2ui: z
@@ -15,6 +15,7 @@ export const A2uiStep = fields({
     .refine((components) => components.some(({ id }) => id === "root"), 'a list with a component whose id is "root"'),
   data: z.union([JsonObject, z.string().regex(/^\{\{.+\}\}$/)], "an object").optional(),
   catalogId: Name.optional(),
+  surface: Name.optional(),
 });
 
 /** A `functionCall` action stays in the browser, so no request would ever answer it. */
@@ -22,41 +23,37 @@ function sendsAction({ a2ui: components }: z.output<typeof A2uiStep>): boolean {
   return components.some(({ action }) => action != null && !(isRecord(action) && "functionCall" in action));
 }
 
-/** The catalog that the UI says it has. */
-function declaredCatalog({ body: { context } }: Turn): string | undefined {
-  const entries = Array.isArray(context) ? context.filter(isRecord) : [];
-  const { value } = entries.find(({ description }) => String(description).startsWith("A2UI Component Schema")) ?? {};
-  const schema = typeof value === "string" ? parseOrText(value) : value;
-  return isRecord(schema) && typeof schema.catalogId === "string" ? schema.catalogId : undefined;
+/** A renderer refuses any id but its own for the basic catalog, and CopilotKit's differs from A2UI's. */
+function catalogFor({ turn }: StepContext): string {
+  const isOnRuntime = turn.route.name === "agent" && turn.params.agentId !== undefined;
+  return declaredCatalog(turn.body) ?? (isOnRuntime ? COPILOTKIT_CATALOG : BASIC_CATALOG);
+}
+
+/** A named surface has one message in its thread, which each step of that name replaces. */
+function idsOf(step: z.output<typeof A2uiStep>, context: StepContext): { surfaceId: string; messageId: string } {
+  const { turn, newId, fill } = context;
+  const mark = step.surface && fingerprint(`${turn.threadId} ${fill.text(step.surface)}`);
+  const clicked = turn.continuation?.ids.find((id) => mark && id.includes(`_${mark}_`));
+  const plainId = (): string => clicked ?? (mark ? `${SURFACE}_${mark}` : newId(SURFACE));
+  const surfaceId = context.isAnswerable(step) ? context.resumableId(SURFACE, step, mark) : plainId();
+  return { surfaceId, messageId: mark ? `msg_${mark}` : newId("msg") };
 }
 
 export const a2ui: StepKind<z.output<typeof A2uiStep>> = {
   name: "a2ui",
   description:
-    "An A2UI surface of these components, with optional `data` and `catalogId`. If one has an `action` and steps follow, the run ends, and they answer the user's action.",
+    "An A2UI surface of these components, with optional `data` and `catalogId`. A later step with the same `surface` name updates it in place. If one has an `action` and steps follow, the run ends, and they answer the user's action.",
   schema: A2uiStep,
   isAlwaysLegal: true,
   waitsForUser: true,
   resumeLabel: (step, isFollowed) => (isFollowed && sendsAction(step) ? "a2ui" : undefined),
   *play(step, context) {
-    const { fill, newId } = context;
-    const waits = context.isAnswerable(step);
-    const surfaceId = waits ? context.resumableId(SURFACE, step) : newId(SURFACE);
-    const catalogId = fill.strings(step.catalogId) ?? declaredCatalog(context.turn) ?? BASIC_CATALOG;
-    const operations = [
-      { createSurface: { surfaceId, catalogId } },
-      { updateComponents: { surfaceId, components: fill.strings(step.a2ui) } },
-      ...(step.data ? [{ updateDataModel: { surfaceId, path: "/", value: fill.json(step.data) } }] : []),
-    ];
-    const content = { a2ui_operations: operations.map((operation) => ({ version: VERSION, ...operation })) };
+    const { fill } = context;
+    const { surfaceId, messageId } = idsOf(step, context);
+    const catalogId = fill.strings(step.catalogId) ?? catalogFor(context);
+    const surface = { surfaceId, catalogId, components: fill.strings(step.a2ui), data: fill.json(step.data) };
     context.messageId = undefined;
-    yield {
-      type: "ACTIVITY_SNAPSHOT",
-      messageId: newId("msg"),
-      activityType: SURFACE_ACTIVITY,
-      replace: true,
-      content,
-    };
-    if (waits) context.ending = { kind: "user" };
+    yield surfaceEvent(messageId, surfaceOperations(surface));
+    if (context.isAnswerable(step)) context.ending = { kind: "user" };
   },
 };

@@ -1,6 +1,8 @@
 import type * as z from "zod";
+import { isRecord } from "../data/json.js";
 import { fields } from "../data/validation.js";
 import type { ToolOutcome } from "../responders/responder.js";
+import type { Turn } from "../routes/turn.js";
 import type { StepOutput } from "../stream/timing.js";
 import { fingerprint } from "../text/ids.js";
 import { awaited, type StepContext, type StepKind } from "./context.js";
@@ -39,6 +41,12 @@ export function* sendOutcome(
   };
 }
 
+/** AG-UI's MCPAppsMiddleware declares its server's tools so, and calls them itself. It refuses an app that it did not open. */
+function isMiddlewareTool({ body: { tools } }: Turn, name: string): boolean {
+  const declared = Array.isArray(tools) ? tools.filter(isRecord) : [];
+  return declared.some((tool) => tool.name === name && String(tool.description).includes("[UI Resource: "));
+}
+
 export const ui: StepKind<z.output<typeof UiStep>> = {
   name: "ui",
   description: "A fixture's tool call with `args`, its result, and its UI resource.",
@@ -51,6 +59,10 @@ export const ui: StepKind<z.output<typeof UiStep>> = {
     const name = context.fill.text(step.ui);
     const args = context.fill.json(step.args ?? {});
     const [toolCallId = ""] = yield* sendCalls([{ tool: name, args }], step, context);
+    if (isMiddlewareTool(context.turn, name)) {
+      context.ending = { kind: "tools", toolCallIds: [toolCallId] };
+      return;
+    }
     const fixtures = yield* awaited(() => services.fixtures());
     const outcome = fixtures.call(name, args, services.origin);
     yield* sendOutcome(toolCallId, args, outcome, context);

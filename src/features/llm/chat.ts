@@ -31,7 +31,7 @@ export class ModelError extends Error {
 
 /** Values of `finish_reason`. Any other, such as `error` or `insufficient_system_resource`, is a failure. */
 const COMPLETE = /^(stop|stop_sequence|end_turn|eos|eos_token|tool_calls?|tool_use|function_call)$/i;
-const CUT_SHORT = /^(length|model_length|max_tokens|content_filter)$/i;
+const CUT_SHORT = /^(length|model_length|max_tokens|content_filter(:.*)?)$/i;
 
 /** The endpoint's own words. */
 function wordsOf(body: unknown): string {
@@ -128,7 +128,7 @@ export async function* complete(
     }
   }
   if (!finish) throw broken("it ended before the answer did, with no finish_reason");
-  if (CUT_SHORT.test(finish)) return finish;
+  if (CUT_SHORT.test(finish)) return hide(finish);
   if (!COMPLETE.test(finish)) throw broken(`its finish_reason is ${show(hide(finish))}`);
   return undefined;
 }

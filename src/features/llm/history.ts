@@ -105,10 +105,10 @@ export function historyFor(
   warn: (message: string) => void,
 ): ChatMessage[] {
   const messages = recordsOf(thread);
-  const context = recordsOf(body.context).map(
+  const instructions = recordsOf(body.context).map(
     ({ description, value }) => `${messageText(description)}:\n${messageText(value)}`,
   );
-  const history: (ChatMessage | Said)[] = context.length > 0 ? [{ role: "system", content: context.join("\n\n") }] : [];
+  const history: (ChatMessage | Said)[] = [];
   const results = new Map(messages.map((message) => [message.toolCallId ?? message.tool_call_id, message]));
   const asked = messages.findLast(({ role }) => role === "user");
   const leftOut = new Set<unknown>();
@@ -120,7 +120,7 @@ export function historyFor(
     let text = message === asked ? prompt : messageText(content);
     if (role === "user") text = readTriggers(text, { entries: new Map() }).prompt;
     // Some endpoints refuse a message with no content.
-    if ((role === "system" || role === "developer") && text) history.push({ role: "system", content: text });
+    if ((role === "system" || role === "developer") && text) instructions.push(text);
     if (role === "reasoning" && String(id).startsWith(`${KEPT_REASONING}_`)) reasoning = (reasoning ?? "") + text;
     if (role === "user") {
       const parts = attachmentsOf(content).map((part) => attachment(part, leftOut));
@@ -150,5 +150,7 @@ export function historyFor(
   }
   if (leftOut.size > 0) warn(`Some attachments were not passed on to the model: ${show([...leftOut])}.`);
   if (!asked) history.push({ role: "user", content: prompt });
+  // Some models' templates take one system message only, and only at the start.
+  if (instructions.length > 0) history.unshift({ role: "system", content: instructions.join("\n\n") });
   return history.flatMap((entry) => ("calls" in entry ? exchange(entry, toolbox) : entry));
 }

@@ -41,7 +41,7 @@ export function addFixturePages<App extends IRouter>(
       if (!fixture)
         return refuse(new HttpError(404, "unknown_fixture", unknownTool(String(request.params.name), current)));
       try {
-        const { type, body } = pageOf(fixture, argumentsOf(request));
+        const { type, body } = pageOf(fixture, argumentsOf(request), "hosted" in request.query);
         response.set(PAGE_HEADERS).type(type).send(body);
       } catch (error) {
         if (!(error instanceof BadArguments)) throw error;

@@ -12,11 +12,11 @@ import type { Resource } from "../../core/fixtures/manifest.js";
 import type { Fixture, Fixtures } from "../../core/fixtures/read.js";
 import { NO_FOLLOW_UP_KEYWORD } from "../../core/routes/answer.js";
 import { ROUTES } from "../../core/routes/index.js";
-import { showsFixture } from "../../core/scenarios/scenario.js";
+import { type Scenario, showsFixture } from "../../core/scenarios/scenario.js";
 import { type Listing, listScenarios } from "../../core/scenarios/scenario-index.js";
 import type { Stub } from "../../core/stubs/stub.js";
 
-/** A run as the list shows it. Its prompt and its warnings are cut short. */
+/** A run as the list shows it. Its prompt, its problems and its warnings are cut short. */
 export type RunLine = Pick<
   RunSummary,
   | "id"
@@ -28,12 +28,18 @@ export type RunLine = Pick<
   | "scenario"
   | "faults"
   | "status"
+  | "replyKind"
+  | "why"
+  | "problems"
   | "warnings"
   | "startedAt"
 >;
 
 /** A stub's call or a refused request, as the list shows it. */
-export type RequestLine = Pick<LoggedRequest, "id" | "method" | "path" | "query" | "status" | "startedAt"> & {
+export type RequestLine = Pick<
+  LoggedRequest,
+  "id" | "method" | "path" | "query" | "status" | "answeredBy" | "faults" | "startedAt"
+> & {
   /** Set if it was refused. */
   errorCode?: string;
 };
@@ -55,7 +61,10 @@ export interface Overview {
 /** What the mock can do. */
 export interface Catalogue {
   routes: { name: string; path: string }[];
-  scenarios: (Listing & { showsFixture: boolean })[];
+  scenarios: (Listing & { showsFixture: boolean; needsAgentRoute: boolean })[];
+  threads: { id: string; name: string; prompts: string[] }[];
+  /** The real backend's origin, if there is one. */
+  upstream?: string;
   stubs: Pick<Stub, "name" | "source" | "replies">[];
   /** The frontend tools that the runs in the journal have declared. */
   tools: Tool[];
@@ -76,31 +85,51 @@ export interface FixturePreview {
   result: CallToolResult;
 }
 
-const PROMPT_IN_A_LINE = 120;
+const PROMPT_IN_A_LINE = 2000;
 const WARNINGS_IN_A_LINE = 5;
 
 export function runLineOf(run: RunSummary): RunLine {
-  const { id, runId, threadId, route, query, scenario, faults, status, startedAt } = run;
-  const prompt = run.prompt.slice(0, PROMPT_IN_A_LINE);
-  const warnings = run.warnings.slice(0, WARNINGS_IN_A_LINE);
-  return { id, runId, threadId, route, query, prompt, scenario, faults, status, warnings, startedAt };
+  const { id, runId, threadId, route, query, replyKind, scenario, why, faults, status, startedAt } = run;
+  return {
+    ...{ id, runId, threadId, route, query, replyKind, scenario, why, faults, status, startedAt },
+    prompt: run.prompt.slice(0, PROMPT_IN_A_LINE),
+    problems: run.problems.slice(0, WARNINGS_IN_A_LINE),
+    warnings: run.warnings.slice(0, WARNINGS_IN_A_LINE),
+  };
 }
 
-export function requestLineOf({ id, method, path, query, status, error, startedAt }: LoggedRequest): RequestLine {
-  return { id, method, path, query, status, errorCode: error?.code, startedAt };
+export function requestLineOf(request: LoggedRequest): RequestLine {
+  const { id, method, path, query, status, answeredBy, faults, error, startedAt } = request;
+  return { id, method, path, query, status, answeredBy, faults, errorCode: error?.code, startedAt };
 }
 
-export function catalogueOf(settings: EngineSettings, fixtures: Fixtures, tools: Tool[]): Catalogue {
+/** Whether it waits for a reply or shows a UI, which the answer routes' requests and clients cannot do. */
+function needsAgentRoute({ script }: Scenario): boolean {
+  const waits = (call: object): boolean => "tool" in call && ("approval" in call || !("result" in call));
+  return [...(script?.resumePoints.keys() ?? [])].some((step) =>
+    "tools" in step ? step.tools.some(waits) : waits(step) || ["interrupt", "a2ui", "ui"].some((kind) => kind in step),
+  );
+}
+
+export function catalogueOf(settings: EngineSettings, fixtures: Fixtures, tools: Tool[], upstream?: URL): Catalogue {
   const scenarios = settings.scenarios();
   // Of two stubs on one route, the one that is asked first is listed.
   const stubs = new Map<string, Stub>();
   for (const stub of settings.stubs().flat()) if (!stubs.has(stub.key)) stubs.set(stub.key, stub);
-  const names = new Set(
-    [...scenarios.entries.values()].flatMap(({ scenario }) => (showsFixture(scenario) ? scenario.name : [])),
-  );
+  const namesOf = (holds: (scenario: Scenario) => boolean): Set<string> =>
+    new Set([...scenarios.entries.values()].flatMap(({ scenario }) => (holds(scenario) ? scenario.name : [])));
+  const [withFixture, agentOnly] = [namesOf(showsFixture), namesOf(needsAgentRoute)];
   return {
     routes: ROUTES.map(({ name, paths }) => ({ name, path: paths[0] })),
-    scenarios: listScenarios(scenarios).map((listing) => ({ ...listing, showsFixture: names.has(listing.name) })),
+    scenarios: listScenarios(scenarios).map((listing) => ({
+      ...listing,
+      showsFixture: withFixture.has(listing.name),
+      needsAgentRoute: agentOnly.has(listing.name),
+    })),
+    threads: settings
+      .threads()
+      .map(({ id, name, turns }) => ({ id, name: name ?? id, prompts: turns.slice(0, 3).map(({ prompt }) => prompt) })),
+    upstream: upstream?.origin,
     stubs: [...stubs.values()].map(({ name, source, replies }) => ({ name, source, replies })),
     tools,
     isLive: !!settings.responders?.length,

@@ -5,12 +5,14 @@ import { showFault } from "../../core/faults/parse.js";
 import { fixtureTools, unknownTool } from "../../core/fixtures/tools.js";
 import { HttpError, originOf, parseBody } from "../../core/routes/http.js";
 import type { LoadedMock } from "../../node/load-mock.js";
+import type { Allowed } from "../http/access.js";
 import { lastHandlers } from "../http/errors.js";
 import { runOf } from "../http/find-run.js";
 import { readBody } from "../http/stream.js";
 import { catalogueOf, type Overview, previewOf, requestLineOf, runLineOf } from "./data.js";
 import { watchDeclaredTools } from "./declared-tools.js";
 import { sendThread, sendTurn } from "./download.js";
+import { saveAnswer } from "./new-answer.js";
 import { consoleFile } from "./page.js";
 
 /**
@@ -33,7 +35,7 @@ function pagesAt({ headers }: Request): string | undefined {
 }
 
 /** Private to the console, at /__mock/console: they may change in any release. */
-export function consoleRoutes({ engine, store, log }: LoadedMock): Router {
+export function consoleRoutes({ engine, store, upstream, log }: LoadedMock, allowed: Allowed): Router {
   const declaredTools = watchDeclaredTools(engine.parts.journal);
 
   function overview(): Overview {
@@ -60,8 +62,11 @@ export function consoleRoutes({ engine, store, log }: LoadedMock): Router {
     .get("/overview", polled(overview))
     .get(
       "/catalogue",
-      polled(() => catalogueOf(engine.settings, store.fixtures, declaredTools())),
+      polled(() => catalogueOf(engine.settings, store.fixtures, declaredTools(), upstream)),
     )
+    .post("/answers", async (request, response) => {
+      response.status(201).json(saveAnswer(request, parseBody(await readBody(request, response)), store, allowed));
+    })
     .get("/fixtures/:name", polled(preview))
     .post("/fixtures/:name", async (request, response) => {
       const args = parseBody(await readBody(request, response));
@@ -76,7 +81,9 @@ export function consoleRoutes({ engine, store, log }: LoadedMock): Router {
       // With `?from=`, the page has the body and that many events already.
       const { from } = request.query;
       const run = runOf(engine, request);
-      response.json(from === undefined ? run : { ...run, request: null, events: run.events.slice(Number(from)) });
+      const times = engine.parts.journal.timesOf(run.id).slice(Number(from ?? 0));
+      const rest = from !== undefined && { request: null, events: run.events.slice(Number(from)) };
+      response.json({ ...run, ...rest, times });
     })
     .get("/runs/:id/recording", (request, response) => sendTurn(engine, runOf(engine, request), response))
     .get("/runs/:id/thread", (request, response) => sendThread(engine, runOf(engine, request), response))

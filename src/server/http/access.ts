@@ -9,6 +9,8 @@ export interface Allowed {
   origins: string[];
   /** True allows any. */
   hosts: string[] | true;
+  /** Whether the console may save an answer when it is opened from another machine. */
+  saving?: boolean;
 }
 
 /** The origin of an address that a user has allowed, or undefined if it has none. */

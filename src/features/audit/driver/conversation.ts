@@ -9,9 +9,10 @@ import { NEXT_ANSWER, type Visit } from "./visit.js";
 /** What became of the message after the first. It is `blocked` where a dialog or a button may want a click first. */
 export type NextMessage = "answered" | "unanswered" | "unsent" | "blocked";
 
-function whyUnsent({ site, markers }: Visit, { outgoing, typed }: Sending): string {
+function whyUnsent({ site, markers, exceptions }: Visit, { outgoing, typed }: Sending): string {
   const elsewhere = outgoing.find((request) => carries(request, markers.question));
   const where = elsewhere && `${elsewhere.method} ${elsewhere.address.split("?")[0]}`;
+  if (!where && exceptions[0]) return `The page's script threw: ${exceptions.at(-1)}. Mend that first.`;
   if (site.port !== undefined) {
     return `${where ? `The page sent it as ${where}. ` : ""}Set the app's backend to http://localhost:${site.port}/agent.`;
   }

@@ -4,6 +4,7 @@ import { hideInText } from "../../../core/credentials/hiding.js";
 import { isRecord, parseOrText } from "../../../core/data/json.js";
 import type { PageRouter } from "../../../node/redirect.js";
 import { isOwnWord } from "./answers.js";
+import { within } from "./audit-error.js";
 import type { Site } from "./site.js";
 
 /** Something that has left the page: a request, or a message on a socket. */
@@ -88,7 +89,14 @@ export class Guard {
   /** A page that closes may send what it has put off, when nothing intercepts it any more. */
   async beforeClosing(): Promise<void> {
     if (this.#holding === "nothing") return;
-    await Promise.all(this.context.pages().map((page) => page.goto("about:blank", { timeout: 1000 }).catch(() => {})));
+    const hideClosing = (): void => {
+      for (const type of ["pagehide", "visibilitychange", "unload"]) {
+        addEventListener(type, (event) => event.stopImmediatePropagation(), true);
+      }
+    };
+    const frames = this.context.pages().flatMap((page) => page.frames());
+    // A page that has frozen sends nothing more.
+    await within(2000, Promise.allSettled(frames.map((frame) => frame.evaluate(hideClosing))), Error).catch(() => {});
     await this.context.setOffline(true);
   }
 
