@@ -48,11 +48,15 @@ export async function audit() {
   await once(server, "listening");
   try {
     const url = `http://127.0.0.1:${server.address().port}`;
-    const [whole, one] = [await measure(url), await measure(url, "--only", "error-shown")];
+    const help = execFileSync(process.execPath, [join(ROOT, "bin/agui-mock.js"), "audit", "--help"], {
+      encoding: "utf8",
+    });
+    const checks = help.split("Checks, and")[1].match(/(?<=^ {2})[a-z-]+/gm);
+    const [whole, one] = [await measure(url, "--only", `${checks}`), await measure(url, "--only", "error-shown")];
     const memory = whole.gigabytes > 0 ? `${whole.gigabytes.toFixed(2)} GB` : "not measured: it needs Linux";
     return [
       [
-        "A whole audit of the assistant-ui example",
+        "Every check of the audit, on the assistant-ui example",
         `${whole.seconds.toFixed(0)} s`,
         "at most 90 s",
         whole.seconds <= 90,

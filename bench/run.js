@@ -2,6 +2,7 @@
 import { availableParallelism, cpus } from "node:os";
 import { audit } from "./audit.js";
 import { check } from "./check.js";
+import { limits } from "./limits.js";
 import { scale } from "./scale.js";
 import { size } from "./size.js";
 import { soak } from "./soak.js";
@@ -9,7 +10,7 @@ import { startUp, streams, throughput } from "./speed.js";
 import { threads } from "./threads.js";
 
 /** Each gives rows of [measure, figure, target, whether it is met]. */
-const BENCHMARKS = { throughput, streams, startUp, scale, soak, threads, check, audit, size };
+const BENCHMARKS = { throughput, streams, startUp, scale, limits, soak, threads, check, audit, size };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name));

@@ -1,6 +1,8 @@
+import { execFile } from "node:child_process";
 import { Agent } from "node:http";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import { firstByte, keepBusy, median, percentile, question, timeRun } from "./load.js";
 import { folderOf, scenarioOf, start, startOurs, startPeer } from "./servers.js";
 
@@ -20,10 +22,26 @@ export async function throughput() {
       if (round >= 0) rates[index].push(rate);
     }
   }
+  const underWrk = [[], []];
+  for (let round = 0; round < 7; round++) {
+    for (const [index, { url }] of [ours, peer].entries()) underWrk[index].push(await wrkRate(url));
+  }
   await Promise.all([ours.stop(), peer.stop()]);
-  const [own, other] = rates.map(median);
-  const figure = `${own.toFixed(0)} against ${other.toFixed(0)}: ${(own / other).toFixed(2)} times`;
-  return [["Unpaced runs a second", figure, "at least 1.3 times", own >= 1.3 * other]];
+  const rowOf = (measure, [own, other]) => {
+    const figure = `${own.toFixed(0)} against ${other.toFixed(0)}: ${(own / other).toFixed(2)} times`;
+    return [measure, figure, "at least 1.5 times", own >= 1.5 * other];
+  };
+  return [rowOf("Unpaced runs a second", rates.map(median)), rowOf("The same, under wrk", underWrk.map(median))];
+}
+
+async function wrkRate(url) {
+  const script = `wrk.method = "POST"\nwrk.headers["Content-Type"] = "application/json"\nwrk.body = [==[${question()}]==]`;
+  const args = ["-t1", "-c16", "-d2s", "-s", join(folderOf({ "run.lua": script }), "run.lua"), url];
+  const { stdout } = await promisify(execFile)("wrk", args).catch((cause) => {
+    throw new Error("This benchmark needs wrk: apt-get install wrk", { cause });
+  });
+  if (/Non-2xx|Socket errors/.test(stdout)) throw new Error(`wrk met errors:\n${stdout}`);
+  return Number(/Requests\/sec: +([\d.]+)/.exec(stdout)[1]);
 }
 
 const STREAMS = 2000;
@@ -58,7 +76,7 @@ export async function streams() {
   const [ownMb, otherMb] = [(await ours.memory()).peakMb, (await peer.memory()).peakMb];
   await Promise.all([ours.stop(), peer.stop(), bare.stop()]);
   return [
-    ["2,000 streams opened over 1.5 s, 99th percentile", figure, "at most 1.15", own <= 1.15],
+    ["2,000 streams opened over 1.5 s, 99th percentile", figure, "at most a third as late", own - 1 <= (other - 1) / 3],
     ["2,000 streams, peak memory", `${ownMb.toFixed(0)} MB against ${otherMb.toFixed(0)}`, "under 350 MB", ownMb < 350],
   ];
 }

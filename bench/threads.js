@@ -26,9 +26,9 @@ async function abandon(url, threadId) {
 }
 
 /** Has `play` run `count` new threads, 16 at a time, and looks at the server's heap after each fifth of them. */
-async function heapOver(what, count, play) {
+async function heapOver(what, count, play, path = "/api/copilotkit/agent/default/run") {
   const server = await startOurs(scenarioOf(DELTAS, 0));
-  const url = `${server.url}/api/copilotkit/agent/default/run`;
+  const url = server.url + path;
   const heaps = [];
   let started = 0;
   for (let part = 1; part <= PARTS; part++) {
@@ -48,10 +48,26 @@ async function heapOver(what, count, play) {
   ];
 }
 
+/** An answer and a follow-up. */
+async function converse(url) {
+  const ask = async (route, body) => {
+    const text = await (await fetch(url + route, { method: "POST", body: JSON.stringify(body) })).text();
+    if (!text.includes("RUN_FINISHED")) throw new Error(`Expected RUN_FINISHED from ${route}, got: ${text}`);
+    return (name) => new RegExp(`"${name}":"(\\w+)"`).exec(text)[1];
+  };
+  const field = await ask("answer", { q: "bench" });
+  await ask("follow-up", {
+    q: "bench",
+    conversationId: field("threadId"),
+    conversationToken: field("conversationToken"),
+  });
+}
+
 export async function threads(count = 50_000) {
   const agent = new Agent({ keepAlive: true });
   const finish = (url, threadId) => timeRun(url, question(threadId, "bench"), DELTAS + AROUND, agent);
   const finished = await heapOver("threads", count, finish);
   agent.destroy();
-  return [finished, await heapOver("runs whose client has left", count, abandon)];
+  const conversations = await heapOver("conversations", count, converse, "/orgs/a/agents/b/");
+  return [conversations, finished, await heapOver("runs whose client has left", count, abandon)];
 }

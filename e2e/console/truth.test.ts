@@ -77,11 +77,14 @@ test("Try it hints at where disabled works, and leaves out a warning that only a
   await textIn(page.locator("#route-hint")).toContain("answer route only");
 });
 
-test("of two faults at one place, one strikes", async () => {
+test("a typed fault that contradicts the applied one is explained, and does not use that up", async () => {
   const { mock, page, chat } = await tryIt();
   mock.next({ faults: "drop" });
   await send(page, "hi #cut");
-  await textIn(chat).toMatch(/connection broke|no terminal event/);
+  await over(page);
+  await textIn(chat).toMatch(/#drop/);
+  await send(page, "hi");
+  await textIn(chat).toContain("The connection broke");
 });
 
 test.each([

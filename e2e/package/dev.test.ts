@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { serving } from "../../test/support/cli.js";
+import { cli, serving } from "../../test/support/cli.js";
 import { folderOf, ROOT } from "../../test/support/files.js";
 import { ask, textOf } from "../../test/support/mock.js";
 import { copyCheckout } from "./install.js";
@@ -27,4 +27,15 @@ test("the dev script serves with no build, and restarts when the source or the c
   writeFileSync(page, readFileSync(page, "utf8").replace("<title>", "<title>A changed console"));
   const latestUrl = () => dev.output.stdout.match(/http:\/\/localhost:\d+/g).at(-1);
   await expect.poll(async () => (await fetch(latestUrl())).text(), patient).toContain("A changed console");
+}, 300_000);
+
+test("node server.js runs an edit of the source", async () => {
+  const cwd = folderOf();
+  await copyCheckout(cwd);
+  symlinkSync(join(ROOT, "node_modules"), join(cwd, "node_modules"), "junction");
+  const start = () => cli(["--version"], { cwd, program: "server.js" });
+  await start();
+  expect((await start()).stderr).toBe("");
+  appendFileSync(join(cwd, "src/cli/main.ts"), 'console.log("A changed source");\n');
+  expect((await start()).stdout).toContain("A changed source");
 }, 300_000);

@@ -1,6 +1,6 @@
-import { cpSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { filesOf } from "../../test/docs/pages.js";
 import { ROOT } from "../../test/support/files.js";
@@ -22,6 +22,20 @@ beforeAll(async () => {
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
 test("installed from npm pack, it serves", () => expectToServe(packed));
+
+test("every link in the installed manual leads to an installed file", () => {
+  const installed = join(packed, "node_modules/agui-mock");
+  const pages = readdirSync(installed, { recursive: true }).filter((path) =>
+    /^(?!node_modules|.*responses).*\.md$/.test(path),
+  );
+  const links = pages.flatMap((page) =>
+    Array.from(readFileSync(join(installed, page), "utf8").matchAll(/\]\((?!https?:)([^)#]+)/g), ([, path]) =>
+      join(dirname(page), path),
+    ),
+  );
+  expect(links.length).toBeGreaterThan(150);
+  expect(links.filter((path) => !existsSync(join(installed, path)))).toEqual([]);
+});
 
 test("it loads by require and by import", async () => {
   const script = `Promise.all(["agui-mock", "agui-mock/browser"].flatMap((name) => [require(name), import(name)]))

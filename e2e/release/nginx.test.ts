@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { connect } from "../../test/mcp/clients.js";
 import { clientFor, converse } from "../../test/support/client.js";
 import { folderOf } from "../../test/support/files.js";
-import { ask, parseEvents, post, runInput, textOf } from "../../test/support/mock.js";
+import { ANSWER, ask, eventsOf, FOLLOW_UP, parseEvents, post, runInput, textOf } from "../../test/support/mock.js";
 import { open, press, region, rows, send, TEAM_HOST, textIn } from "../console/browser.js";
 import { startReplicas } from "./nginx.js";
 
@@ -24,6 +24,15 @@ test("a conversation with a tool and an interrupt alternates between two replica
   expect(textOf(runs[2].events)).toBe("Refunded.");
   const endings = await Promise.all(replicas.map(async (one) => (await journalOf(one)).map(({ ending }) => ending)));
   expect(endings).toEqual([["waits for a tool", "success"], ["interrupt"]]);
+});
+
+test("a conversation on the answer routes stays on one replica", async () => {
+  const folder = folderOf({ "again.md": "---\nwhen: { after: default }\n---\nTurn {{request.turn}}" });
+  const { url } = await startReplicas(["--responses", folder]);
+  const [{ threadId: conversationId }] = await eventsOf(post(url + ANSWER, { q: "Hello" }));
+  for (const turn of [2, 3, 4]) {
+    expect(textOf(await eventsOf(post(url + FOLLOW_UP, { q: "More", conversationId })))).toBe(`Turn ${turn}`);
+  }
 });
 
 test("each event passes through nginx before the next is sent, from either replica", async () => {

@@ -60,6 +60,22 @@ test("a follow-up is answered in the same conversation", async () => {
   assert.equal(second.threadId, first.threadId);
 });
 
+test("three turns are answered from the files in responses/, with their sources", async () => {
+  const { answer } = await ask("How do I set up SSO?");
+  await answer.askFollowUp("How long does that take?");
+  await answer.askFollowUp("Who can do it?");
+  const turns = [answer.state, ...answer.state.followUpAnswers.followUpAnswers];
+  assert.deepEqual(
+    turns.map(({ answer, citations }) => [answer, ...citations.map(({ clickUri }) => clickUri)]),
+    [
+      ["Open **Settings**, then **Security**.", "https://example.com/sso"],
+      ["About twenty minutes.", "https://example.com/rollout"],
+      ['An owner can. That was question 3 about "How do I set up SSO?".'],
+    ],
+  );
+  assert.deepEqual(mock.problems(), []);
+});
+
 test("#citations gives three sources, in an answer and in a follow-up", async () => {
   const { answer } = await ask("#citations How do I return an item?");
   await answer.askFollowUp("#citations And a gift?");

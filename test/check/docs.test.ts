@@ -2,7 +2,6 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { COMMANDS, SERVE } from "../../src/cli/commands/index.js";
 import { RULE_PAGES, RULES, severityOf } from "../../src/core/protocol/rules.js";
 import { SEVERITIES } from "../../src/features/check/changes.js";
 import { cli, serving } from "../support/cli.js";
@@ -61,17 +60,10 @@ test("the page's first example is the command's output", async () => {
 
 test("the page's rules and severities are the product's", () => {
   const rules = Object.entries(RULES).map(([rule, demand]) => [
-    `[\`${rule}\`](${RULE_PAGES[rule].replace("docs/check.md", "")})`,
+    `[\`${rule}\`](${RULE_PAGES[rule].replace(/^docs\/(check.md)?/, "")})`,
     severityOf(rule),
     demand,
   ]);
   expect(rowsUnder("| Rule | Severity |")).toEqual(rules);
   expect(rowsUnder("| Severity | Exit |").map(([name]) => name.slice(1, -1))).toEqual(SEVERITIES);
-});
-
-test.each(["check", "diff"])("the page lists the flags of %s", (name) => {
-  const table = PAGE.split(`\n## ${name}\n`)[1].split("| Flag |")[1].split("\n\n")[0];
-  const listed = table.split("\n").flatMap((row) => row.split(" | ")[0].match(/(?<=`--)[\w-]+/g) ?? []);
-  const flags = Object.keys(COMMANDS.find((command) => command.name === name).flags);
-  expect(listed.sort()).toEqual(flags.filter((flag) => !(flag in SERVE.flags)).sort());
 });

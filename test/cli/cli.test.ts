@@ -112,12 +112,15 @@ describe("settings", () => {
 test("init writes starters that play, and never overwrites", async () => {
   const cwd = folderOf({ "responses/Pricing.yaml": "steps: [text: Mine]" });
   expect((await cli(["init"], { cwd })).code).toBe(0);
-  expect(readdirSync(join(cwd, "responses")).sort()).toEqual([".scenario.schema.json", "Pricing.yaml", "refund.yaml"]);
+  expect(readdirSync(join(cwd, "responses")).sort().join(" ")).toBe(
+    ".scenario.schema.json Pricing.yaml refund.yaml sso-time.md sso.md stubs.yaml threads.yaml",
+  );
   expect((await cli(["init", "new/folder"], { cwd })).code).toBe(0);
   const all = await cli(["run", "--all", "--responses", "new/folder"], { cwd });
   expect(all).toMatchObject({
     code: 0,
-    stdout: expect.stringMatching(/ok +pricing\nok +refund\n.*ok +error\n.* 0 failed/s),
+    stderr: "",
+    stdout: expect.stringMatching(/ok +pricing\nok +refund\nok +sso\nok +sso-time\n.*ok +error\n.* 0 failed/s),
   });
 });
 

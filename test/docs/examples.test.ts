@@ -10,7 +10,7 @@ import { blocksOf, PAGES, read } from "./pages.js";
 
 test.each([
   ["README.md", /TEXT_MESSAGE_CHUNK.*RUN_FINISHED/s],
-  ["docs/routes.md", /get_weather.*"searching".*"threadId":"c1"/s],
+  ["docs/routes.md", /"searching".*"threadId":"c1".*get_weather/s],
   ["docs/faults.md", /429 Too Many Requests/],
   ["docs/testing-a-ui.md", /^\{"faults":"drop"\}$/],
   ["docs/other-runners.md", /get_weather.*"faults":\["split"\]/s],

@@ -44,8 +44,8 @@ function faults() {
     .map(([group, title]) => {
       const rows = listFaults()
         .filter((fault) => fault.group === group)
-        .map(({ usage, description, goodUi }) => [code(usage), description, goodUi]);
-      return `## ${title}\n\n${table(["Trigger", "What happens", "What a good UI does"], rows)}`;
+        .map(({ usage, description }) => [code(usage), description]);
+      return `## ${title}\n\n${table(["Trigger", "What happens"], rows)}`;
     })
     .join("\n\n");
 }

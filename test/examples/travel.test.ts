@@ -1,12 +1,13 @@
 // Every row of the table in examples/travel, through the real client.
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { clientFor, converse, runClient } from "../support/client.js";
 import { ROOT } from "../support/files.js";
 import { mockFor, post } from "../support/mock.js";
 
 async function copilot(prompt, { path = "/agent", ...options } = {}) {
   const mock = await mockFor({ responses: join(ROOT, "examples/travel/responses") });
+  onTestFinished(() => expect(mock.problems()).toEqual([]));
   const agent = clientFor(mock.url + path, prompt, options);
   const say = (content) => agent.addMessage({ id: content, role: "user", content }) ?? runClient(agent);
   const answer = () => agent.messages.findLast(({ role, content }) => role === "assistant" && content)?.content;
@@ -69,7 +70,17 @@ test("the suggestions are about travel", async () => {
 
 test("the sidebar and the feedback come from stubs", async () => {
   const { url } = (await copilot("")).mock;
-  expect(await (await fetch(`${url}/api/threads`)).json()).toHaveLength(2);
+  expect(await (await fetch(`${url}/api/threads`)).json()).toMatchObject([{ id: "rome" }, { name: "Oslo in May" }]);
   expect((await post(`${url}/api/feedback`, { rating: 1 })).status).toBe(204);
   expect((await post(`${url}/api/feedback`, {})).status).toBe(422);
+});
+
+test("a declared thread that waits for an approval goes on", async () => {
+  const { mock, agent, answer } = await copilot("", { path: "/api/copilotkit/agent/default/run" });
+  const get = async (path) => (await fetch(mock.url + path)).json();
+  Object.assign(agent, { threadId: "rome", messages: (await get("/api/threads/rome")).messages });
+  const { events } = await get("/api/copilotkit/threads/rome/events");
+  const [{ id: interruptId, message }] = events.at(-1).outcome.interrupts;
+  await runClient(agent, { resume: [{ interruptId, status: "resolved", payload: { approved: true } }] });
+  expect([message, answer()]).toEqual(["Book Rome, in May?", "Booked. Your code is TRV-204."]);
 });

@@ -92,3 +92,8 @@ test.each([
 ])("bad file %# (%s) is refused with its place", async (name, content, message) => {
   await expect(mockFor({ responses: folderOf({ [name]: content }) })).rejects.toThrow(message);
 });
+
+test("the check at load goes on past a step that waits for a server, and finds a mistake after it", async () => {
+  const steps = [{ mcp: { tool: "look" } }, { event: { type: "STEP_FINISHED", stepName: "never" } }];
+  await expect(mockFor({ scenarios: { late: { steps } } })).rejects.toThrow(/"never", which is not open/);
+});

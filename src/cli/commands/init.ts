@@ -33,6 +33,6 @@ export function init({ operands: [folder = "responses"] }: CliArgs): number {
     throw new Failure(`Cannot write into "${folder}": ${reasonOf(error)}. Name a folder that you can write to.`);
   }
   const flag = folder === "responses" ? "" : " with --responses and this folder";
-  print(`\nStart the mock${flag}, then ask your UI about "pricing" or a "refund".`);
+  print(`\nStart the mock${flag}, then ask your UI about "sso", "pricing" or a "refund".`);
   return 0;
 }

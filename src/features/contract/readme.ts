@@ -49,6 +49,7 @@ function routeSection(route: Route, { usual }: Covered): string[] {
       ["Field", "Meaning"],
       REQUEST_FIELDS[route.name].map(([field, meaning]) => [code(field), meaning]),
     ),
+    run ? fenced("json", JSON.stringify(run.question.body)) : "",
     "Its events, in order:",
     run && shortened ? replyBlock({ ...run, events: shortened }) : "",
     bullets(RULES[route.name]),
