@@ -45,8 +45,8 @@ writeFileSync(PRECOMPILED_FILE, JSON.stringify(files));
 writeFileSync("dist/scenario.schema.json", JSON.stringify(scenarioJsonSchema(), null, 2));
 
 const all = Object.values(files).flat();
-// One long answer would be a twelfth of the browser build, so there its text loads on first use.
-const long = all.filter(({ definition }) => definition.steps.length === 1 && definition.steps[0].text?.length > 10_000);
+// The longer answers would be a tenth of the browser build, so there their text loads on first use.
+const long = all.filter(({ definition }) => definition.steps.length === 1 && definition.steps[0].text?.length > 1500);
 const listings = long.map(({ name, definition: { description, example, when } }) => ({
   name,
   description,

@@ -64,8 +64,8 @@ test("a scenario and faults apply to the next run only, and can be taken back", 
   const armed = page.getByRole("status").filter({ hasText: "The next run gets" });
   for (const [name, shown] of [
     ["weather", "#weather"],
-    ["#named", "#weather#named"],
-    ["#tiny", "#weather#named#tiny"],
+    ["#named", "#weather #named"],
+    ["#tiny", "#weather #named#tiny"],
     ["#named", "#weather#tiny"],
   ]) {
     await press(card(page, name), "Apply to next run");

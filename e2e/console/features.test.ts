@@ -94,6 +94,7 @@ test("inside Vite, the console at /__mock/ sends runs and shows fixtures", async
   await send(page, "#approval");
   await press(page, "Approve");
   await textIn(region(page, "Conversation")).toContain("I refunded");
+  await page.getByLabel("Prompt").fill("Hello");
   expect(await copied(page, page, "Copy link")).toContain("/__mock/#try?");
   await goTo(page, "Fixtures");
   await textIn(region(page, "Messages")).toContain("tool-result");

@@ -35,8 +35,8 @@ test("a paused run steps, resumes, and downloads as a recording", async () => {
 
   const download = page.waitForEvent("download");
   await page.getByRole("link", { name: "Download recording" }).press("Enter");
-  expect((await download).suggestedFilename()).toBe("what-is-the-weather-run.jsonl");
-  await textIn(region(page, "Notes")).toMatch(/Saved what-is-the-weather-run\.jsonl.*To play it/);
+  expect((await download).suggestedFilename()).toBe("what-is-the-weather-pause-2-run.jsonl");
+  await textIn(region(page, "Notes")).toMatch(/Saved what-is-the-weather-pause-2-run\.jsonl.*To play it/);
   const replaying = await mockFor({
     scenarios: { "saved.jsonl": readFileSync(await (await download).path(), "utf8") },
   });

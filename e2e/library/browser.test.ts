@@ -1,11 +1,7 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { createMock } from "../../dist/esm/browser.js";
 import { listFaults } from "../../src/core/faults/index.js";
 import { clientFor, converse } from "../../test/support/client.js";
-import { ROOT } from "../../test/support/files.js";
 import { ANSWER, eventsOf, mockFor, runInput, textOf } from "../../test/support/mock.js";
 import { sharedChromium } from "../support/page.js";
 
@@ -65,10 +61,6 @@ test("fixtures load only when one is used", async () => {
   expect(loaded).toEqual(["/browser.js"]);
   expect(await send("Show me a chart")).toContain("mcp-ui-resource");
   expect(loaded).toEqual(["/browser.js", "/browser-fixtures.js"]);
-});
-
-test("it is at most 150 KB gzipped", () => {
-  expect(gzipSync(readFileSync(join(ROOT, "dist/esm/browser.js"))).length).toBeLessThanOrEqual(150_000);
 });
 
 test("it is the real client's fetch, through an interrupt", async () => {

@@ -54,7 +54,7 @@ test.each([
 test("the first example of the page on MCP servers works as written", async () => {
   const page = "docs/mcp-servers.md";
   const cwd = folderOf({ "responses/add.yaml": codeIn(page, "yaml")[0], "mcp.json": codeIn(page, "json")[0] });
-  symlinkSync(join(ROOT, "node_modules"), join(cwd, "node_modules"), "junction");
+  symlinkSync(join(ROOT, "e2e/node_modules"), join(cwd, "node_modules"), "junction");
   const outputs = [];
   for (const args of commandsOf(page)) outputs.push(await cli(args, { cwd }));
   expect(outputs).toMatchObject(

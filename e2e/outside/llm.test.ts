@@ -177,8 +177,7 @@ test("the history is put in the order and the shape that endpoints demand", asyn
   expect(textOf(await eventsOf(post(`${mock.url}/agent`, runInput("", more))))).toBe("Seen.");
   const sent = (id) => ({ id, type: "function", function: { name: "a_b", arguments: "{}" } });
   expect(model.bodies[0].messages).toEqual([
-    { role: "system", content: "Page:\nHome" },
-    { role: "system", content: "Be brief." },
+    { role: "system", content: "Page:\nHome\n\nBe brief." },
     { role: "user", content: "Earlier" },
     { role: "assistant", content: null, tool_calls: [sent("1"), sent("2")] },
     { role: "tool", tool_call_id: "1", content: "This call was never answered." },

@@ -40,7 +40,7 @@ function upstreamUrl(text: string): URL {
   throw optionError(["options.upstream must be an http or https URL, such as http://localhost:8000."]);
 }
 
-/** A watching mock with its controls, from options that have been checked. */
+/** A watching mock with its controls, from options that have been checked. @internal */
 export function load(options: NodeOptions): LoadedMock & { controls: Controls; allowed: Allowed } {
   const log = createLog(options.logLevel ?? "warn");
   const folders = options.responses === undefined ? undefined : [options.responses].flat();

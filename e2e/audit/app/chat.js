@@ -200,7 +200,7 @@ export function createChat() {
     if (ending === "stopped" && has("shows-abort") && question.isConnected) showError(aborter.signal.reason.message);
     if (!has("card-spins")) run.waiting?.remove();
     if (has("preview")) document.querySelector("nav").textContent = run.answer?.textContent.slice(0, 20);
-    if (ending === "stopped" && has("types-on")) setInterval(() => run.answer.append(" lorem"), 50);
+    if (ending === "stopped" && has("types-on")) setInterval(() => run.answer.append(" and more"), 50);
     if (hasFailed && has("loses-text")) run.answer?.remove();
     if (ending === "http" && has("loses-question")) question.remove();
     isLocked = (ending === "drop" && has("stays-locked")) || (hasFailed && has("needs-retry"));

@@ -26,7 +26,7 @@ function checkRuns(start) {
 
   test("a fixture and shared state arrive", async () => {
     const { url } = await start({ speed: "instant" });
-    expect(await (await fetch(`${url}/agent`, asking("Show me a form"))).text()).toContain("mcp-ui-resource");
+    expect(await (await fetch(`${url}/agent`, asking("#showInteractiveForm"))).text()).toContain("mcp-ui-resource");
     expect((await eventsOf(fetch(`${url}/agent`, asking("#shared-state")))).at(-1).type).toBe("RUN_FINISHED");
   });
 
@@ -136,7 +136,7 @@ exports.checkBrowserEntry = ({ createMock }, runner) => {
     test("it serves a run, a fixture and a refusal", async () => {
       const mock = createMock({ scenarios, speed: "instant" });
       expect(textOf(await eventsOf(mock.fetch("/agent", asking("Hi"))))).toBe("Café au lait");
-      expect(await (await mock.fetch("/agent", asking("Show me a form"))).text()).toContain("mcp-ui-resource");
+      expect(await (await mock.fetch("/agent", asking("#showInteractiveForm"))).text()).toContain("mcp-ui-resource");
       expect((await mock.fetch("/agent", { ...asking(""), body: "{" })).status).toBe(400);
       expect(mock.runs().map(({ status }) => status)).toEqual(["finished", "finished"]);
     });

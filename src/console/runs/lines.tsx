@@ -34,7 +34,7 @@ function runLine(run: RunLine): Line {
     tone: status,
     badge: status,
     details,
-    unshown: `${threadId} ${runId} ${query}`,
+    unshown: `${threadId} ${runId} ${query} ${run.words}`,
     startedAt,
   };
 }

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { verdictOf } from "../../core/conversation/approval.js";
 import { parseOrText } from "../../core/data/json.js";
 import type { Pending } from "../stream/parsed-run.js";
 import type { Answer } from "./requests.js";
@@ -20,7 +21,10 @@ function ReplyForm({
       aria-label={to.label}
       onSubmit={(event) => {
         event.preventDefault();
-        onAnswer({ to, said: other, payload: parseOrText(other) });
+        // A typed yes or no means what the buttons do.
+        const payload = parseOrText(other);
+        const approved = typeof payload === "string" ? verdictOf(payload) : undefined;
+        onAnswer({ to, said: other, payload: approved === undefined ? payload : { approved } });
       }}
     >
       <p>

@@ -1,4 +1,5 @@
 // Plays a scenario as a user would meet it, for the commands that compare or describe it.
+import { isRecord } from "../data/json.js";
 import { frameOf, type RunEvent } from "../protocol/events.js";
 import { ChatClient, playTurn, type Question } from "../routes/chat-client.js";
 import { ROUTES } from "../routes/index.js";
@@ -35,11 +36,18 @@ export interface ExampleOptions {
 const ANSWER = "Example";
 const MOST_RUNS = 20;
 
+/** The number of the first user message that a scenario can answer. */
+function firstTurnOf(when: Entry["when"]): number {
+  const test = typeof when?.if === "object" ? when.if.turn : undefined;
+  const least = isRecord(test) && typeof test.$gt === "number" ? Math.floor(test.$gt) + 1 : test;
+  return when?.turn ?? (typeof least === "number" ? least : 1);
+}
+
 /** The routes that a scenario answers on. A fallback answers wherever nothing else does. */
 export function routesOf({ scenario, routes, when, keywords }: Entry): RouteName[] {
   const asFallback = ROUTES.filter(({ fallback }) => fallback === fold(scenario.name)).map(({ name }) => name);
   if (asFallback.length > 0 && keywords.length === 0) return asFallback;
-  const isLater = when?.after !== undefined || (when?.turn ?? 1) > 1;
+  const isLater = when?.after !== undefined || firstTurnOf(when) > 1;
   return ROUTES.filter(({ name, history }) => routes.includes(name) && !(isLater && history === "none")).map(
     ({ name }) => name,
   );
@@ -54,7 +62,7 @@ export function promptOf({ scenario, keywords }: Pick<Entry, "scenario" | "keywo
 function leadInTo(engine: Engine, { when, scenario }: Entry, { route, prompt }: ExampleOptions): [string, string?][] {
   const [after] = [when?.after ?? []].flat();
   const earlier = after === undefined ? undefined : engine.settings.scenarios().entries.get(fold(after));
-  const count = Math.max((when?.turn ?? 1) - 1, Number(route === "follow-up" || earlier !== undefined));
+  const count = Math.max(firstTurnOf(when) - 1, Number(route === "follow-up" || earlier !== undefined));
   const first = scenario.recorded?.after?.[0] || prompt;
   return Array.from({ length: Math.min(count, MOST_RUNS) }, (_, index) =>
     index === 0 && earlier ? [promptOf(earlier) ?? first, earlier.scenario.name] : [first, "default"],

@@ -27,6 +27,7 @@ export interface Covered {
   stubs: Stub[];
 }
 
+const ANY_QUESTION = "Any question";
 const ANSWER_ROUTES: RouteName[] = ["answer", "follow-up"];
 /** The bundled scenarios that stand in when the user has none. */
 const STAND_INS = /^(default|follow-up|no-answer|error(-.*)?)$/;
@@ -42,8 +43,12 @@ export const runsOf = (turns: ExampleTurn[]): ExampleRun[] =>
 export const allRunsOf = (examples: Example[]): ExampleRun[] =>
   examples.flatMap(({ conversations }) => conversations.flatMap(runsOf));
 
-async function exampleOf(engine: Engine, entry: Entry, route: RouteName): Promise<Example[]> {
-  const prompt = promptOf(entry) ?? "Any question";
+async function exampleOf(
+  engine: Engine,
+  entry: Entry,
+  route: RouteName,
+  prompt = promptOf(entry) ?? ANY_QUESTION,
+): Promise<Example[]> {
   const conversations: ExampleTurn[][] = [];
   for (const approved of [true, false]) {
     const turns = await playExample(engine, entry, {
@@ -104,7 +109,8 @@ export async function playCovered(engine: Engine): Promise<Covered> {
   const usual: Example[] = [];
   for (const { name, fallback } of routes) {
     const entry = entries.get(fallback);
-    if (entry) usual.push(...(await exampleOf(engine, entry, name)));
+    // With one prompt, the follow-up's example goes on from the answer's.
+    if (entry) usual.push(...(await exampleOf(engine, entry, name, ANY_QUESTION)));
   }
   return { routes, scenarios, usual, stubs: stubs.sort((a, b) => (a.name < b.name ? -1 : 1)) };
 }

@@ -33,7 +33,10 @@ export type RunLine = Pick<
   | "problems"
   | "warnings"
   | "startedAt"
->;
+> & {
+  /** Each word of the whole prompt, once, for the filter. */
+  words: string;
+};
 
 /** A stub's call or a refused request, as the list shows it. */
 export type RequestLine = Pick<
@@ -85,7 +88,8 @@ export interface FixturePreview {
   result: CallToolResult;
 }
 
-const PROMPT_IN_A_LINE = 2000;
+const PROMPT_IN_A_LINE = 120;
+const LONGEST_WORD = 40;
 const WARNINGS_IN_A_LINE = 5;
 
 export function runLineOf(run: RunSummary): RunLine {
@@ -93,6 +97,7 @@ export function runLineOf(run: RunSummary): RunLine {
   return {
     ...{ id, runId, threadId, route, query, replyKind, scenario, why, faults, status, startedAt },
     prompt: run.prompt.slice(0, PROMPT_IN_A_LINE),
+    words: [...new Set(run.prompt.split(/\s+/))].filter((word) => word.length <= LONGEST_WORD).join(" "),
     problems: run.problems.slice(0, WARNINGS_IN_A_LINE),
     warnings: run.warnings.slice(0, WARNINGS_IN_A_LINE),
   };

@@ -25,6 +25,9 @@ export const LOOK_UP: ScenarioDefinition["steps"][number] = {
   result: { whole: true },
 };
 
+/** An error's own icon may move as a card does, but it is in another place. */
+const placeOf = (item: Item): string => `${keyOf(item)} ${item.slot}`;
+
 /** It calls a tool of the UI's own if there is one, and gives what still spins after the failure. */
 export function errorInMidCall(healthy: Healthy): Trial<Item[]> {
   const [own] = declaredBy(healthy).tools;
@@ -38,11 +41,11 @@ export function errorInMidCall(healthy: Healthy): Trial<Item[]> {
       const triggers = own && `#tool=${own.name} #${faults.replace(" ", " #")}`;
       const { empty } = await ask(visit, triggers);
       await visit.until(() => isPaused(visit) || visit.isOver);
-      const waiting = new Set((await visit.watch(300)).items.map((item) => `${keyOf(item)} ${item.style}`));
+      const waiting = new Set((await visit.watch(300)).items.map(placeOf));
       // What a healthy run shows as it works is judged after the other failures.
       const spinning = (): Item[] =>
         beyond(visit.view.items, empty.items, healthy.atRest).filter(
-          (item) => isSpinner(item) && waiting.has(`${keyOf(item)} ${item.style}`) && !healthy.variation(item),
+          (item) => isSpinner(item) && waiting.has(placeOf(item)) && !healthy.variation(item),
         );
       visit.resumes = true;
       await visit.until((view) => isAtRest(visit.isOver, view, empty, healthy) && spinning().length === 0);

@@ -1,5 +1,5 @@
 // Sending a chat message is the only write that the audit may cause. This holds back the rest.
-import type { BrowserContext, Request, Route, WebSocketRoute } from "@playwright/test";
+import type { BrowserContext, Frame, Request, Route, WebSocketRoute } from "@playwright/test";
 import { hideInText } from "../../../core/credentials/hiding.js";
 import { isRecord, parseOrText } from "../../../core/data/json.js";
 import type { PageRouter } from "../../../node/redirect.js";
@@ -48,6 +48,15 @@ function isPageFile(request: Request): boolean {
   return request.method() === "GET" && (isCode || /\.(avif|ico|jpe?g|png|svg|wasm|webp)$/.test(request.url()));
 }
 
+const CLOSING = "aguiMockIsClosing";
+
+/** Runs in the page before its own scripts. Once the flag is set, their listeners do not hear that the page closes. */
+function hideClosing(flag: string): void {
+  for (const type of ["pagehide", "visibilitychange"]) {
+    addEventListener(type, (event) => flag in window && event.stopImmediatePropagation(), true);
+  }
+}
+
 export class Guard {
   /** The marker of the message that is being sent. Whatever carries it is that message. */
   sending: string | undefined;
@@ -71,6 +80,7 @@ export class Guard {
     const guard = new Guard(context, site, mockUrl, router);
     if (site.allowWrites) return guard;
     context.on("request", (request) => guard.#note(outgoingOf(request)));
+    await context.addInitScript(hideClosing, CLOSING);
     await context.routeWebSocket(/./, (socket) => guard.#relay(socket));
     return guard;
   }
@@ -89,15 +99,12 @@ export class Guard {
   /** A page that closes may send what it has put off, when nothing intercepts it any more. */
   async beforeClosing(): Promise<void> {
     if (this.#holding === "nothing") return;
-    const hideClosing = (): void => {
-      for (const type of ["pagehide", "visibilitychange", "unload"]) {
-        addEventListener(type, (event) => event.stopImmediatePropagation(), true);
-      }
-    };
-    const frames = this.context.pages().flatMap((page) => page.frames());
+    const close = (frame: Frame): Promise<unknown> =>
+      frame.evaluate((flag) => Reflect.set(window, flag, true), CLOSING);
+    const frames = this.context.pages().flatMap((page) => page.frames().filter((frame) => frame.url()));
     // A page that has frozen sends nothing more.
-    await within(2000, Promise.allSettled(frames.map((frame) => frame.evaluate(hideClosing))), Error).catch(() => {});
-    await this.context.setOffline(true);
+    const closing = Promise.allSettled(frames.map(close)).then(() => this.context.setOffline(true));
+    await within(5000, closing, Error).catch(() => {});
   }
 
   #note(outgoing: Outgoing): void {
