@@ -10,7 +10,7 @@ const apps = { responses: join(ROOT, "test/released/apps") };
 const responses = join(ROOT, "test/released/responses");
 
 test.each([
-  ["hours", "hours"],
+  ["#hours", "hours"],
   ["#gift-card", "gift-card"],
   ["#parcel", "parcel"],
   ["#showTicket", "showTicket"],
