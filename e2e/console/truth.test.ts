@@ -122,7 +122,7 @@ test("Live runs names a stub and its fault, a request's problem, and finds a wor
   await (await post(`${mock.url}/agent`, runInput("", { messages: [twice, twice] }))).text();
   const page = await open(`${mock.url}/#runs`);
   await textIn(rows(page, "Runs")).toContain("stub GET /api/me · #http=503");
-  await textIn(region(page, "Notes")).toContain("A real backend would refuse this request.");
+  await textIn(region(page, "Notes")).toContain("This request would go wrong on a real backend.");
   await page.getByLabel("Filter runs").fill("needle");
   await expect.poll(() => rows(page, "Runs").count()).toBe(1);
 });

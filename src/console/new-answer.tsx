@@ -89,7 +89,7 @@ export function NewAnswerView({ params }: { params: URLSearchParams }): JSX.Elem
       setDraft(BLANK);
       pollNow();
     } catch (error) {
-      setOutcome({ refusal: asFailure(error).message });
+      setOutcome({ refusal: asFailure(error).message.replace(/^HTTP \d+: /, "") });
     }
   }
 

@@ -29,16 +29,18 @@ export interface Section {
 }
 
 function scenarioEntry(scenario: Catalogue["scenarios"][number]): Entry {
-  const { name, description, example, keywords, pattern, routes } = scenario;
+  const { name, description, example, keywords, pattern, routes, after } = scenario;
+  // Try it may have no such earlier answer, so there the name picks the scenario.
+  const prompt = after && !example.includes("#") ? `#${name} ${example}` : example;
   return {
     title: name,
-    description,
+    description: after ? `${description} It answers only after ${after.join(" or ")}.`.trim() : description,
     text: example,
     keywords,
     pattern,
     routes: routes.length < ROUTE_NAMES.length ? routes : undefined,
     playsOn: scenario.needsAgentRoute ? ["agent"] : undefined,
-    setup: { route: routes.at(-1) ?? "agent", prompt: example, faults: "" },
+    setup: { route: routes.at(-1) ?? "agent", prompt, faults: "" },
     override: { scenario: name },
   };
 }

@@ -62,7 +62,8 @@ export function RequestDetail({ id }: { id: string }): JSX.Element {
           </p>
         )}
       </div>
-      <RequestText line={line} body={parseOrText(body)} headers={headers} />
+      {/* Parsing would round a long integer. */}
+      <RequestText line={line} body={/\d{16}/.test(body) ? body : parseOrText(body)} headers={headers} />
     </>
   );
 }

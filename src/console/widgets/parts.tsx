@@ -115,8 +115,8 @@ export function PauseControls({ id }: { id: string }): JSX.Element {
 export function Warnings({ texts, problems }: { texts: string[]; problems: RunLine["problems"] }): JSX.Element {
   const severities = new Map(problems.map(({ message, severity }) => [message, severity]));
   const openings = {
-    error: "A real backend would refuse this request.",
-    warning: "A real backend may refuse this request.",
+    error: "This request would go wrong on a real backend.",
+    warning: "This request may go wrong on a real backend.",
   };
   return (
     <>

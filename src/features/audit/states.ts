@@ -2,7 +2,7 @@
 import * as z from "zod";
 import type { Healthy } from "./comparing/healthy.js";
 import { isAtRest } from "./comparing/signs.js";
-import { MORE, paragraphs } from "./driver/answers.js";
+import { paragraphs } from "./driver/answers.js";
 import { AuditError } from "./driver/audit-error.js";
 import { send } from "./driver/composer.js";
 import { USUAL, type Visit } from "./driver/visit.js";
@@ -73,7 +73,7 @@ async function reach(
   { question = QUESTION, scenario, fault }: Wanted,
 ): Promise<State["shot"]> {
   // The bundled one has thousands of deltas, which a slow page takes many seconds to draw.
-  if (scenario === "long") visit.mock.use({ scenarios: { long: { steps: [{ text: [paragraphs(20), MORE, "."] }] } } });
+  if (scenario === "long") visit.mock.use({ scenarios: { long: { steps: [{ text: [paragraphs(20)] }] } } });
   visit.mock.next({ scenario, faults: fault });
   const { arrived, empty } = await send(visit, { marker: question, text: question });
   if (!arrived) return undefined;

@@ -4,10 +4,10 @@ import type { IncomingMessage } from "node:http";
 import { join } from "node:path";
 import * as z from "zod";
 import { isError } from "../../core/data/problem.js";
-import { fields } from "../../core/data/validation.js";
+import { describeIssue, fields } from "../../core/data/validation.js";
 import { NAME } from "../../core/fixtures/manifest.js";
 import { readFile, scenarioName } from "../../core/loading/read-file.js";
-import { HttpError, readFields } from "../../core/routes/http.js";
+import { HttpError } from "../../core/routes/http.js";
 import { fold } from "../../core/text/keywords.js";
 import { codeOf, reasonOf, show } from "../../core/text/messages.js";
 import type { ScenarioStore } from "../../node/scenario-store.js";
@@ -20,6 +20,21 @@ const Form = fields({
   text: Filled.max(200_000, "at most 200,000 characters"),
   sources: z.array(fields({ title: Filled, url: z.url({ protocol: /^https?$/, error: "an http or https address" }) })),
 });
+
+/** A tester knows the form's labels, and not the body's fields. */
+function formIn(body: unknown): z.output<typeof Form> {
+  const { data, error } = Form.safeParse(body, { reportInput: true });
+  if (data) return data;
+  const message = error.issues
+    .slice(0, 1)
+    .map((issue) => describeIssue(issue))
+    .join()
+    .replace(
+      /^sources\[(\d+)\]\.(\w+)/,
+      (_, at, field) => `${field === "url" ? "address" : field} of source ${Number(at) + 1}`,
+    );
+  throw new HttpError(400, "bad_answer", `The ${message}`);
+}
 
 /** Only the console itself may write, and only on this machine unless the user has said otherwise. */
 function checkSender({ headers: { origin = "", host }, socket }: IncomingMessage, { saving }: Allowed): void {
@@ -50,7 +65,7 @@ export function saveAnswer(
   allowed: Allowed,
 ): { file: string } {
   checkSender(request, allowed);
-  const form = readFields(Form, body, '{"name": "sso", "keywords": ["sso"], "text": "Open Settings.", "sources": []}');
+  const form = formIn(body);
   const { ownFolder } = store;
   if (ownFolder === undefined) {
     throw new HttpError(409, "no_folder", 'This mock has no responses folder. Give it one in the option "responses".');

@@ -33,7 +33,13 @@ const IME: Trial<Outcome> = {
     // An empty composer means that a request is on its way.
     if (!visit.view.boxes.some(({ value }) => value.includes(markers.question))) await visit.until(isSent);
     if (isSent()) {
-      return { ...fail("Enter sent the message, when it was meant to choose a character."), before };
+      return {
+        ...fail(
+          "Enter sent the message, when it was meant to choose a character.",
+          composerIn(visit.view, visit.site)?.spot,
+        ),
+        before,
+      };
     }
     return pass("Enter does not send while a character is being composed.");
   },

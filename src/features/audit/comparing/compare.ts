@@ -79,7 +79,7 @@ export function variationOf(before: [Item[], Item[]], after: [Item[], Item[]]): 
 /** For a message: the words, or else what kind of thing it is. */
 export function inWords(items: Item[]): string {
   const words = [...new Set(items.filter(({ kind }) => kind === "text").map(({ value }) => value))].join(" ");
-  if (words) return `“${words.length > 120 ? `${words.slice(0, 119)}…` : words}”`;
+  if (words) return `“${words.length > 120 ? `${words.slice(0, 119)}…` : words.replace(/(?<!\.)\.$/, "")}”`;
   if (items.some(({ kind }) => kind === "icon")) return "an icon";
   if (items.some(({ kind }) => kind === "spoken")) return "text that only a screen reader gets";
   return items.find(({ kind }) => kind === "motion")?.value ?? "a change of colour or style";

@@ -9,7 +9,7 @@ export const MARKDOWN_MARK = "<!-- Written by agui-mock audit. -->";
 function groupOf({ verdict, message, cases, evidence }: Group, expected: string): string[] {
   const steps = cases.map(({ name, byHand }) => `  - ${plain(name)}: ${code(byHand)}`);
   const facts = [
-    `**Steps:** send one of these in the chat. ${plain(evidence?.andThen ?? "")}`.trim(),
+    `**Steps:** in the chat, type ${cases.length > 1 ? "any of these" : "this"}. ${plain(evidence?.andThen ?? "")}`.trim(),
     `**Expected:** ${plain(expected)}`,
     `**Got${verdict === "fail" ? "" : ` (${verdict})`}:** ${plain(message)}`,
     ...(evidence?.selector ? [`**Element:** ${code(evidence.selector)}`] : []),
