@@ -121,6 +121,7 @@ export async function runChecks(
       isBefore: before !== undefined,
       bad: screenshot && { ...screenshot, outline: spot },
       selector: spot?.selector,
+      isAtFault: outcome.spot !== undefined,
       andThen: trial.andThen,
       details: outcome.details,
       cure: ownCure ? { text: ownCure } : cures[check.id],

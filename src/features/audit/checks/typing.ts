@@ -8,7 +8,8 @@ import { asSeen, type Check, casesOf, fail, type Outcome, pass, review, skipped,
 
 const IME: Trial<Outcome> = {
   name: "Enter while composing Japanese",
-  byHand: "Type にほん with a Japanese input method, then press Enter",
+  byHand: "にほん",
+  andThen: "Use a Japanese input method, and press Enter to choose the characters.",
   answer: ({ first }) => ({ steps: [{ text: opening(first) }] }),
   async play(visit) {
     const { page, markers } = visit;
@@ -88,7 +89,7 @@ export const ime: Check = {
   title: "Enter can choose a character",
   failsWhen: "Enter sends while a character is being composed",
   problem: "Enter sends while a character is being composed",
-  cure: "Ignore Enter while the event's isComposing is true, as it is when typing Japanese, Chinese or Korean.",
+  cure: "Ignore Enter while the event's isComposing is true, as it is when typing Japanese, Chinese or Korean. For Safari, also ignore the keyCode 229.",
   cases: () => casesOf([IME], asSeen),
 };
 

@@ -147,7 +147,7 @@ export class Visit {
     const name = this.#scenarioFor(marker);
     const scenario = this.scenarios[name];
     if (!this.site.learned.asksElsewhere || !scenario) return;
-    const when = { if: { turn: { $gt: 0 } }, priority: scenario.when?.priority };
+    const when = { if: { threadId: { $exists: true } }, priority: scenario.when?.priority };
     this.mock.use({ scenarios: { [name]: { ...scenario, when } } });
   }
 

@@ -29,10 +29,10 @@ function picture(alt: string, shot: Shot): Markup {
 
 function shotsOf({ cases: [{ name }], evidence }: Group): Markup | undefined {
   if (!evidence?.bad) return undefined;
-  const { good, bad, isBefore, selector } = evidence;
+  const { good, bad, isBefore, selector, isAtFault } = evidence;
   const caption = isBefore ? "Before" : "A healthy run";
   return markup`<div class="shots">
-<figure><figcaption>${name}${selector && markup`, at <code>${selector}</code>`}</figcaption>${picture(name, bad)}</figure>
+<figure><figcaption>${name}${selector && markup`. ${isAtFault ? "At fault" : "The newest message"}: <code>${selector}</code>`}</figcaption>${picture(name, bad)}</figure>
 ${good && markup`<figure><figcaption>${caption}</figcaption>${picture(caption, { ...good, outline: undefined })}</figure>`}
 </div>`;
 }

@@ -12,7 +12,9 @@ function groupOf({ verdict, message, cases, evidence }: Group, expected: string)
     `**Steps:** in the chat, type ${cases.length > 1 ? "any of these" : "this"}. ${plain(evidence?.andThen ?? "")}`.trim(),
     `**Expected:** ${plain(expected)}`,
     `**Got${verdict === "fail" ? "" : ` (${verdict})`}:** ${plain(message)}`,
-    ...(evidence?.selector ? [`**Element:** ${code(evidence.selector)}`] : []),
+    ...(evidence?.selector
+      ? [`**${evidence.isAtFault ? "Element" : "Newest message"}:** ${code(evidence.selector)}`]
+      : []),
   ].map((fact) => `- ${fact}`);
   const list = [facts[0], ...steps, ...facts.slice(1)].join("\n");
   return evidence?.details ? [list, "The UI sent:", fenced("json", evidence.details)] : [list];
@@ -34,7 +36,7 @@ export function markdownOf(findings: Findings): string {
   const blocks = [
     `${MARKDOWN_MARK}\n# Chat UI audit`,
     `${code(report.url)}: ${countsOf(report)}.`,
-    "To see a case by hand, run `npx agui-mock` and point the app at it. To check a cure, run `npx agui-mock audit URL --only ID`.",
+    "To see a case by hand, run `npx agui-mock` and set the app's backend to `http://localhost:3000`. A `#word` in a message makes the mock fail in that way. To check a cure, run `npx agui-mock audit URL --only ID`.",
     ...part("Failed", problemsOf(findings, "fail")),
     ...part("To review", problemsOf(findings, "review")),
     ...(held.length > 0 ? ["## Held back", plain(HELD_BACK), bullets(held)] : []),

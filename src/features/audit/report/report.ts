@@ -58,6 +58,8 @@ export interface Evidence {
   isBefore: boolean;
   bad: Shot | undefined;
   selector: string | undefined;
+  /** Whether that element is what is wrong. Otherwise it is the newest message, which only shows where to look. */
+  isAtFault: boolean;
   andThen: string | undefined;
   details: string | undefined;
   /** In place of the check's own. */
