@@ -18,7 +18,7 @@ steps:
     then:
       - text: The request was cancelled without a decision. Order 1042 is unchanged.
     else:
-      - if: { reply.approved: true }
+      - if: { saidYes: true }
         then:
           - tool: issue_refund
             args: { orderId: 1042, amount: 89, currency: EUR }

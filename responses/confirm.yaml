@@ -1,4 +1,4 @@
-description: 'Calls the frontend tool confirm_action, for checking a confirmation dialog; the result {"approved": true} accepts, any other declines.'
+description: 'Calls the frontend tool confirm_action, for checking a confirmation dialog; a yes such as {"approved": true} accepts, any other result declines.'
 example: "#confirm Archive my old conversations"
 when:
   keywords: []
@@ -16,7 +16,7 @@ steps:
     then:
       - text: "Your UI's tool failed, so nothing was archived: {{tool.error}}"
     else:
-      - if: { reply.approved: true }
+      - if: { saidYes: true }
         then:
           - text: Done. I archived 14 conversations, and you can restore them from **Archive**.
         else:

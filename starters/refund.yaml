@@ -11,7 +11,7 @@ steps:
   - interrupt:
       reason: confirmation
       message: Refund ${{reply.total}}?
-  - if: { reply.approved: true }
+  - if: { saidYes: true }
     then:
       - text: Done. The money is on its way back.
     else:

@@ -2,12 +2,13 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { type AbstractAgent, HttpAgent } from "@ag-ui/client";
+import { type AbstractAgent, HttpAgent, type RunAgentInput } from "@ag-ui/client";
 import { CopilotKitCore } from "@copilotkit/core";
 import { CopilotRuntime } from "@copilotkit/runtime/v2";
 import { createCopilotNodeListener } from "@copilotkit/runtime/v2/node";
 import { expect, test } from "@playwright/test";
 import { type Mock, startMock } from "agui-mock";
+import { filter } from "rxjs";
 import { z } from "zod";
 
 const BASE = "/api/copilotkit";
@@ -17,6 +18,13 @@ type Mode = keyof typeof MODES;
 // CopilotKitCore asks for the runtime's info only where there is a window.
 test.beforeAll(() => void Object.assign(globalThis, { window: {} }));
 test.afterAll(() => void Reflect.deleteProperty(globalThis, "window"));
+
+/** An agent whose stream just ends on Stop, so that the runtime closes the run itself, as the mock does. */
+class QuietOnStop extends HttpAgent {
+  override run(input: RunAgentInput) {
+    return super.run(input).pipe(filter((event) => event.code !== "abort"));
+  }
+}
 
 /** One open page of an app. */
 async function openPage(runtimeUrl: string, mode: Mode, threadId: string) {
@@ -110,7 +118,7 @@ async function play(script: Script, mode: Mode, withRealRuntime: boolean) {
   try {
     let origin = mock.url;
     if (withRealRuntime) {
-      const runtime = new CopilotRuntime({ agents: { default: new HttpAgent({ url: `${mock.url}/agent` }) } });
+      const runtime = new CopilotRuntime({ agents: { default: new QuietOnStop({ url: `${mock.url}/agent` }) } });
       server.on("request", createCopilotNodeListener({ runtime, basePath: BASE, mode })).listen(0, "127.0.0.1");
       await once(server, "listening");
       origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;

@@ -24,3 +24,12 @@ test("the manual's expired token gets a 401", async () => {
   const reply = await post(`${url}/agent`, runInput("hotel"), { headers: { authorization: "Bearer expired" } });
   expect(reply.status).toBe(401);
 });
+
+test.each([
+  ["yes", "I refunded"],
+  [{ accepted: true }, "I refunded"],
+  ["no", "You rejected"],
+])("the bundled approval takes %j as the manual says", async (reply, words) => {
+  const thread = threadWith({});
+  expect((await thread.resume(await thread.say("#approval"), reply)).text).toContain(words);
+});

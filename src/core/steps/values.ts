@@ -1,4 +1,5 @@
 import type { Message } from "@ag-ui/core";
+import { isYes } from "../conversation/approval.js";
 import { lookUp } from "../data/templates.js";
 import type { MockRequest } from "../routes/http.js";
 import { declaredTools, type Turn } from "../routes/turn.js";
@@ -29,6 +30,8 @@ export interface Values {
   tools: string[];
   /** Whether the latest `approval` was given. */
   approved: boolean;
+  /** Whether the reply that this request brings is a yes. */
+  saidYes: boolean;
   /** Which user message of the thread this is, from 1. */
   turn: number;
   /** The thread's first prompt. It is empty if the mock does not know it. */
@@ -56,6 +59,7 @@ export const VALUE_NAMES = [
   "path",
   "tools",
   "approved",
+  "saidYes",
   "turn",
   "firstPrompt",
   "tool",
@@ -81,6 +85,7 @@ export function valuesOf(turn: Turn): Values {
     match: turn.match ?? {},
     answers: earlier?.answers ?? {},
     approved: earlier?.approved ?? false,
+    saidYes: continuation !== undefined && isYes(continuation),
     turn: turn.number,
     firstPrompt: turn.firstPrompt ?? "",
     tool: { error: continuation?.error },

@@ -81,8 +81,8 @@ function diagram(turns: ExampleTurn[]): string {
   return fenced("mermaid", ["sequenceDiagram", ...lines].join("\n  "));
 }
 
-function conversationParts(turns: ExampleTurn[], hasAfter: boolean): string[] {
-  const shown = turns.filter(({ isLeadIn }, index) => !isLeadIn || (hasAfter && index === 0));
+function conversationParts(turns: ExampleTurn[], needsLeadIn: boolean): string[] {
+  const shown = turns.filter(({ isLeadIn }) => !isLeadIn || needsLeadIn);
   const steps = turns.flatMap(({ prompt, isLeadIn, runs }) =>
     (isLeadIn ? [] : runs).flatMap((run, index) => [
       index === 0
@@ -102,6 +102,7 @@ function whenOf({ when, keywords }: Entry, examples: Example[]): string {
       when?.pattern && `The question matches ${code(when.pattern)}.`,
       when?.after &&
         `Only in a conversation in which this has answered: ${[when.after].flat().map(plain).join(" or ")}.`,
+      !!when?.priority && when.priority > 0 && "It comes before the scenarios that do not say so.",
       when?.turn && `Only as question ${when.turn} of a conversation.`,
       typeof when?.if === "object" &&
         `Only if ${code(JSON.stringify(when.if))}, where \`turn\` counts the conversation's questions from 1.`,
@@ -122,7 +123,7 @@ function scenarioSection(examples: Example[]): string[] {
     whenOf(entry, examples),
     ...conversations.flatMap((turns, index) => [
       index > 0 ? "**If the user declines**" : "",
-      ...conversationParts(turns, !!entry.when?.after),
+      ...conversationParts(turns, !!entry.when?.after || turns.filter(({ isLeadIn }) => isLeadIn).length > 1),
     ]),
     table(
       ["Custom event", "Value"],
@@ -183,7 +184,7 @@ export function readmeOf(covered: Covered): string {
     ...section(
       [
         "## Scenarios",
-        "Each is shown on the first route that it answers on. On another, the steps and the header are that route's own.",
+        "Each is shown on the first route that it answers on. On another, the steps, the header and the form of the text are that route's own, and the rest stays.",
       ],
       scenarios.flatMap(scenarioSection),
     ),

@@ -8,7 +8,7 @@ export const SUMMARIES: Record<RouteName, string> = {
 };
 
 export const REQUEST_FIELDS: Record<RouteName, [field: string, meaning: string][]> = {
-  answer: [["q", "The question."]],
+  answer: [["q", "The question. It is never empty."]],
   "follow-up": [
     ["q", "The question."],
     ["conversationId", "The threadId of the answer's RUN_STARTED."],
@@ -25,7 +25,7 @@ export const REQUEST_FIELDS: Record<RouteName, [field: string, meaning: string][
 };
 
 const ERROR =
-  "A run that fails sends `RUN_ERROR` in place of the rest, with a `message` for the user and a `code`, and nothing after it.";
+  "A run that fails sends `RUN_ERROR` in place of the rest, with a `message` for the user and a `code`, and nothing after it. Where no scenario below gives a code, send `KNOWLEDGE:SSE_INTERNAL_ERROR`.";
 const RESULT =
   'In `RUN_FINISHED`, `result.completionReason` is `"ANSWERED"` and `result.answerGenerated` is `true`. With any other values the UI shows that there is no answer.';
 const HEADER =
@@ -41,11 +41,13 @@ export const RULES: Record<RouteName, string[]> = {
   "follow-up": [
     "`RUN_STARTED` has the request's `conversationId` as its `threadId`, and a new `runId`. `RUN_FINISHED` repeats both.",
     HEADER,
+    "A conversation that is not known ends with the error code `KNOWLEDGE:NOT_FOUND`. The UI sends no follow-up with a wrong token, or after `followUpEnabled: false`, so refuse those as you like.",
     RESULT,
     ERROR,
   ],
   agent: [
     "`RUN_STARTED` and `RUN_FINISHED` have the request's `threadId` and `runId`.",
+    "A scenario's own `result` is in `RUN_FINISHED` on this route too, beside `outcome`. There is no `header`, and no `result` otherwise.",
     "A run that calls one of the UI's tools, or ends with an interrupt, is followed by a request that brings the reply.",
     ERROR,
   ],
@@ -57,7 +59,7 @@ export const TRANSPORT = [
   "Send each event as soon as it is made, and close the reply after the last. An event may have a `timestamp` in milliseconds.",
   "Text may be cut into any number of deltas, which share their `messageId`. They are joined here. Each message has a new id.",
   "Every step and tool call that has started is ended before `RUN_FINISHED`.",
-  "A body that is wrong gets a 400 with `{ error: { code, message } }`.",
+  "A body that is wrong gets a 400 with `{ error: { code: 'invalid_request', message } }`.",
   "If the UI is on another origin, answer its `OPTIONS` preflight, and send `Access-Control-Allow-Origin` with every reply.",
-  "Words, ids and timing are free. The names of steps, custom events and tools are not, and neither are the fields and their types, the header's and the result's values, error codes and statuses.",
+  "Words, ids, tokens and timing are free. The names of steps, custom events and tools are not, and neither are the fields and their types, the header's other values, the result's values, error codes and statuses.",
 ];
