@@ -5,13 +5,15 @@ import { cli } from "../../test/support/cli.js";
 import { ROOT } from "../../test/support/files.js";
 import { installed } from "../support/installed.js";
 
-const TOOLS = ["@ag-ui/client", "happy-dom", "jest", "jest-environment-jsdom", "jest-fixed-jsdom", "jsdom", "vitest"];
+const TOOLS = ["@ag-ui/client", "happy-dom", "jest", "jest-environment-jsdom", "jest-fixed-jsdom", "jsdom"];
 
 /** A folder in the project where the package is installed, with these files, checks.cjs and the test runners. */
 export function userTests(project, name, files) {
   const folder = join(project, name);
   mkdirSync(join(folder, "node_modules/@ag-ui"), { recursive: true });
   for (const tool of TOOLS) symlinkSync(installed(tool), join(folder, "node_modules", tool), "junction");
+  // Vitest looks for jsdom beside itself, so e2e/ installs a copy of its own.
+  symlinkSync(installed("users-vitest"), join(folder, "node_modules/vitest"), "junction");
   cpSync(join(ROOT, "e2e/package/user/checks.cjs"), join(folder, "checks.cjs"));
   for (const [file, text] of Object.entries({ "package.json": "{}", ...files })) {
     mkdirSync(dirname(join(folder, file)), { recursive: true });
