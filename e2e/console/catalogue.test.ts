@@ -65,8 +65,8 @@ test("a scenario and faults apply to the next run only, and can be taken back", 
   for (const [name, shown] of [
     ["weather", "#weather"],
     ["#named", "#weather #named"],
-    ["#tiny", "#weather #named#tiny"],
-    ["#named", "#weather#tiny"],
+    ["#tiny", "#weather #named #tiny"],
+    ["#named", "#weather #tiny"],
   ]) {
     await press(card(page, name), "Apply to next run");
     await textIn(armed).toBe(`The next run gets${shown}Cancel`);

@@ -29,6 +29,6 @@ test.each([
 ])("%j is not taken for the audit's own text", (words) => expect(keyOf(text(words))).not.toBe(""));
 
 test("the audit's own text is no sign, whole or in pieces", () => {
-  const own = `${shortAnswer(newMarkers())} ${paragraphs(1).replace("1", "")}`;
+  const own = `${shortAnswer(newMarkers())} ${paragraphs(2)}`;
   expect([own, ...own.match(/.{1,7}/gu)].map((piece) => keyOf(text(piece))).join("")).toBe("");
 });

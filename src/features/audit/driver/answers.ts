@@ -53,11 +53,12 @@ export function shortAnswer({ first, last }: Markers): string {
   return `${opening(first)} It has two paragraphs.\n\n${second} ${closing(last)}`;
 }
 
+/** They have no numbers, which could not be told from a page's own, such as an id or a status. */
 export function paragraphs(count: number): string {
   const text = `of a long sample from a mock backend. It fills the page with plain words, so the audit can watch how the
     page draws a long text as it grows, and where a reader lands in it. It holds little more than its own size, and the
     paragraph after it holds the same words.`.replace(/\s+/g, " ");
-  return Array.from({ length: count }, (_, index) => `This is paragraph ${index + 1} ${text}`).join("\n\n");
+  return Array.from({ length: count }, () => `This is a paragraph ${text}`).join("\n\n");
 }
 
 /** Deltas of so many words each. A fault strikes after half of the deltas, so their number has to be known. */
@@ -85,5 +86,4 @@ const OWN_WORDS = [
   Object.values(ANIMALS),
 ]
   .flat(2)
-  .join(" ")
-  .replace(/\d/g, "");
+  .join(" ");

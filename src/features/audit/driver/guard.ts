@@ -1,10 +1,10 @@
 // Sending a chat message is the only write that the audit may cause. This holds back the rest.
-import type { BrowserContext, Frame, Request, Route, WebSocketRoute } from "@playwright/test";
+import type { BrowserContext, Request, Route, WebSocketRoute } from "@playwright/test";
 import { hideInText } from "../../../core/credentials/hiding.js";
 import { isRecord, parseOrText } from "../../../core/data/json.js";
 import type { PageRouter } from "../../../node/redirect.js";
 import { isOwnWord } from "./answers.js";
-import { within } from "./audit-error.js";
+import { hideClosing, listenForClosing } from "./closing.js";
 import type { Site } from "./site.js";
 
 /** Something that has left the page: a request, or a message on a socket. */
@@ -48,15 +48,6 @@ function isPageFile(request: Request): boolean {
   return request.method() === "GET" && (isCode || /\.(avif|ico|jpe?g|png|svg|wasm|webp)$/.test(request.url()));
 }
 
-const CLOSING = "aguiMockIsClosing";
-
-/** Runs in the page before its own scripts. Once the flag is set, their listeners do not hear that the page closes. */
-function hideClosing(flag: string): void {
-  for (const type of ["pagehide", "visibilitychange"]) {
-    addEventListener(type, (event) => flag in window && event.stopImmediatePropagation(), true);
-  }
-}
-
 export class Guard {
   /** The marker of the message that is being sent. Whatever carries it is that message. */
   sending: string | undefined;
@@ -80,7 +71,7 @@ export class Guard {
     const guard = new Guard(context, site, mockUrl, router);
     if (site.allowWrites) return guard;
     context.on("request", (request) => guard.#note(outgoingOf(request)));
-    await context.addInitScript(hideClosing, CLOSING);
+    await listenForClosing(context);
     await context.routeWebSocket(/./, (socket) => guard.#relay(socket));
     return guard;
   }
@@ -96,15 +87,8 @@ export class Guard {
     await this.context.route(/./, (route) => this.#answer(route).catch(() => {}));
   }
 
-  /** A page that closes may send what it has put off, when nothing intercepts it any more. */
   async beforeClosing(): Promise<void> {
-    if (this.#holding === "nothing") return;
-    const close = (frame: Frame): Promise<unknown> =>
-      frame.evaluate((flag) => Reflect.set(window, flag, true), CLOSING);
-    const frames = this.context.pages().flatMap((page) => page.frames().filter((frame) => frame.url()));
-    // A page that has frozen sends nothing more.
-    const closing = Promise.allSettled(frames.map(close)).then(() => this.context.setOffline(true));
-    await within(5000, closing, Error).catch(() => {});
+    if (this.#holding !== "nothing") await hideClosing(this.context);
   }
 
   #note(outgoing: Outgoing): void {

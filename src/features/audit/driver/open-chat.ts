@@ -1,5 +1,6 @@
 import { show } from "../../../core/text/messages.js";
 import { AuditError } from "./audit-error.js";
+import { stopListeningForClosing } from "./closing.js";
 import { findComposer } from "./composer.js";
 import { asksForLogin, lookOf } from "./controls.js";
 import { guessComposer, launchersOn, OPENING, STEADY } from "./guess-composer.js";
@@ -75,6 +76,7 @@ export async function openChat(visit: Visit): Promise<void> {
 export async function reloadChat(visit: Visit): Promise<void> {
   visit.guard.isLearning = false;
   await visit.guard.hold("nothing");
+  await stopListeningForClosing(visit.page.context());
   await load(visit, true);
   if (hasLauncher(visit) && !(await visit.until(() => findComposer(visit), OPENING))) await clickLauncher(visit);
   await untilLoaded(visit, ({ boxes }) => boxes.length > 0);
