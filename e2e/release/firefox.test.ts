@@ -112,10 +112,12 @@ test("Try it holds an approval, and copies on a plain-HTTP host name", { timeout
   await shown().toContain("I refunded");
 
   expect(await page.evaluate("[isSecureContext, typeof navigator.clipboard]")).toEqual([false, "undefined"]);
+  await prompt.type("#approval");
   await click("Copy link");
   await shown().toContain("Copied");
   await prompt.focus();
   await page.keyboard.down("Control");
+  await page.keyboard.press("a");
   await page.keyboard.press("v");
   await page.keyboard.up("Control");
   await expect.poll(() => prompt.evaluate(({ value }) => value)).toBe(`${origin}/#try?route=agent&prompt=%23approval`);
