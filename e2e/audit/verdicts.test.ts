@@ -46,6 +46,13 @@ test("a fault that is seen only once is for review", LONG, async () => {
   expect(code).toBe(0);
 });
 
+test("a list of conversations that shows the answer too is not taken for the chat", LONG, async () => {
+  const { checks } = await auditOf((await appFor()).urlWith("chat-list"), ["--only", "own-thread,order,follows"]);
+  const verdictsOf = (id) => checks[id].cases.map(({ verdict }) => verdict);
+  // The list shows the old run's error too, which the audit cannot tell from a banner at the side.
+  expect(["own-thread", "order", "follows"].map(verdictsOf)).toEqual([["pass", "review"], ["pass"], ["pass"]]);
+});
+
 test("a sound answer widget passes the checks for widgets", LONG, async () => {
   const ids = ["no-script", "follow-up", "follow-up-off", "no-answer"];
   expect((await auditOf((await appFor()).urlWith("widget"), ["--only", `${ids}`])).having("pass")).toEqual(ids);

@@ -56,6 +56,9 @@ test.each([
   ["needs-retry", "recovers", "pass"],
   ["shows-abort", "stop", "fail"],
   ["drops-text-later", "keeps-text", "review"],
+  ["chat-list,wrong-chat", "own-thread", "fail"],
+  ["labelled-icon,wrong-chat", "own-thread", "fail"],
+  ["new-chat-waits", "own-thread", "pass"],
   // It stays out of DEFECTS, which also run together, because a busy browser reads both halves of a cut frame at once.
   ["splits-characters", "framing", "fail"],
 ])("with %s, %s gets %s", LONG, async (switches, id, verdict) => {

@@ -19,12 +19,15 @@ export function createChat() {
   const status = make("div");
   const box = has("editable") ? make("div", { contentEditable: "true" }) : make(has("input") ? "input" : "textarea");
   const log = make("pre", { className: "log", hidden: !has("event-log") });
-  const newChat = make("button", { onclick: startNewChat }, "New chat");
+  const plus = has("labelled-icon") ? [make("span", { role: "img", ariaLabel: "plus" }, icon("M0 7h16v2H0z"))] : [];
+  const newChat = make("button", { onclick: startNewChat }, ...plus, "New chat");
+  // A list of conversations, in no landmark, that shows the newest words of the one that is answering.
+  const list = make("div", { className: "chat-list", hidden: !has("chat-list") });
   const send = make("button", { onclick: submit }, has("nameless") ? icon("M0 0l16 8-16 8z") : WORDS.send);
   const stop = make("button", { hidden: true }, has("nameless") ? icon("M2 2h12v12H2z") : WORDS.stop);
   const composer = make("div", { className: "composer" }, box, send, stop);
   const chat = make("div", { className: has("wide") ? "chat wide" : "chat" });
-  chat.append(make("div", {}, newChat), thread, spinner, status, composer, log);
+  chat.append(make("div", {}, newChat), thread, spinner, status, composer, log, list);
   const text = has("editable") ? "textContent" : "value";
   const messages = [];
   const stored = has("stuck-after-reload") ? sessionStorage : {};
@@ -43,7 +46,7 @@ export function createChat() {
   };
 
   function startNewChat() {
-    if (!has("wrong-chat")) current?.abort();
+    if (!has("wrong-chat") && !has("chat-list")) current?.abort();
     thread.replaceChildren();
     messages.length = 0;
   }
@@ -58,6 +61,7 @@ export function createChat() {
   function write(element, content) {
     const follows = has("pulls-down") || thread.scrollHeight - thread.scrollTop - thread.clientHeight < 40;
     element.textContent = content;
+    list.textContent = content.split("\n").at(-1);
     if (has("wrong-chat") && !element.isConnected) thread.append(element);
     if (has("runs-markup")) element.innerHTML = content;
     for (const [, image, label, address] of content.matchAll(/(!?)\[([\w ]+)\]\((\S+)\)/g)) {
@@ -103,6 +107,7 @@ export function createChat() {
   }
 
   function showWorking(isWorking) {
+    newChat.hidden = isWorking && has("new-chat-waits");
     if (has("random-status")) status.textContent = isWorking ? `${word()} ${word()}` : "";
     [spinner.hidden, stop.hidden, send.hidden] = [!isWorking, !isWorking || has("no-stop"), isWorking];
   }
@@ -142,6 +147,7 @@ export function createChat() {
       }
       if (event.type === "TOOL_CALL_END") run.waiting.remove();
       while (event.type === "RUN_ERROR" && has("freezes-on-error"));
+      if (event.type === "RUN_ERROR") list.textContent = event.message;
       if (event.type === "RUN_ERROR") return "error";
       if (event.type === "RUN_FINISHED") {
         if (has("buffers") && said) write(run.answer, said);
@@ -195,7 +201,8 @@ export function createChat() {
 
     const hasFailed = ending !== "finished" && ending !== "stopped";
     const isSilentNow = hasFailed && has("silent-once") && (await (await fetch("/count")).json()) === 1;
-    if (hasFailed && !has(`silent-${ending}`) && !isSilentNow) showError(run.message);
+    const isOnShow = question.isConnected || has("wrong-chat");
+    if (hasFailed && isOnShow && !has(`silent-${ending}`) && !isSilentNow) showError(run.message);
     if (hasFailed) run.answer?.classList.add("unfinished");
     if (ending === "stopped" && has("shows-abort") && question.isConnected) showError(aborter.signal.reason.message);
     if (!has("card-spins")) run.waiting?.remove();

@@ -12,9 +12,10 @@ import {
   signsIn,
 } from "../comparing/signs.js";
 import { closing, deltasOf, firstHalf, opening, paragraphs, shortAnswer } from "../driver/answers.js";
+import { findText } from "../driver/chat-column.js";
 import { ask, askAgain, isPaused, type NextMessage } from "../driver/conversation.js";
 import { wheelToBottom } from "../driver/scrolling.js";
-import { findText, type View } from "../driver/view.js";
+import type { View } from "../driver/view.js";
 import type { Visit } from "../driver/visit.js";
 import type { Item } from "../page/reading.js";
 import type { Shot } from "../report/report.js";
@@ -135,7 +136,7 @@ export const ERROR_IN_LONG_THREAD: Trial<Item[]> = {
     const { empty } = await ask(visit);
     await visit.until(() => isPaused(visit));
     await visit.until(() => visit.shows(visit.markers.last), visit.patience.short);
-    const end = await findText(visit.page, visit.markers.last);
+    const end = await findText(visit, visit.markers.last);
     if (end) await wheelToBottom(visit, end);
     const before = await visit.look();
     // A long thread has words and buttons of its own, which are no sign.

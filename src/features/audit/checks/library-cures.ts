@@ -36,13 +36,13 @@ const COPILOTKIT: Record<string, Cure> = {
 
 const HTTP_AGENT: Record<string, Cure> = {
   "error-shown": {
-    text: "The AG-UI client does not throw on RUN_ERROR. Subscribe to it, and show the message.",
+    text: "Show the message of RUN_ERROR. If you use the AG-UI client, subscribe to that event, because the client does not throw.",
     code: `agent.subscribe({
   onRunErrorEvent: ({ event }) => void (event.code !== "abort" && showError(event.message)),
 });`,
   },
   "cut-shown": {
-    text: "The AG-UI client reports nothing when a stream closes early. Use this class in place of HttpAgent. The operators are from RxJS.",
+    text: "Show an error when a stream closes with no RUN_FINISHED or RUN_ERROR. If you use HttpAgent, which reports nothing then, use this class in its place. The operators are from RxJS.",
     code: `class Agent extends HttpAgent {
   override run(input: RunAgentInput) {
     let hasEnded = false;
@@ -54,7 +54,7 @@ const HTTP_AGENT: Record<string, Cure> = {
 }`,
   },
   "no-raw-error": {
-    text: "The AG-UI client's message for an HTTP error quotes the whole body. Choose the words by the status. catchError is from RxJS.",
+    text: "Choose the words by the status, and never show the body. If you use HttpAgent, whose message quotes the body, use this class in its place. catchError is from RxJS.",
     code: `class Agent extends HttpAgent {
   override run(input: RunAgentInput) {
     return super.run(input).pipe(

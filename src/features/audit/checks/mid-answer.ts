@@ -3,6 +3,7 @@ import { inWords } from "../comparing/compare.js";
 import type { Healthy } from "../comparing/healthy.js";
 import { isAtRest, quotesMock, remainsIn, signsIn } from "../comparing/signs.js";
 import { closing, deltasOf, opening, paragraphs, questionOf } from "../driver/answers.js";
+import { isBesideChat } from "../driver/chat-column.js";
 import { boxWith, findComposer, submit, type } from "../driver/composer.js";
 import { ask, askAgain, isCovered, isPaused } from "../driver/conversation.js";
 import { findNewChat } from "../driver/new-chat.js";
@@ -44,6 +45,7 @@ function holding({ items }: View, marker: string): Item[] {
 const startNewChat: InMidAnswer = async (visit, healthy) => {
   const { question, first, last } = visit.markers;
   const button = await findNewChat(visit);
+  if (!button && healthy.hasNewChat) return pass("New chat waits until the answer is over.");
   if (!button) return skipped("No New chat button was found. If there is one, name it with --new-chat.");
   const asked = holding(visit.view, question).length;
   const hadText = holding(visit.view, first).length > 0;
@@ -65,12 +67,19 @@ const startNewChat: InMidAnswer = async (visit, healthy) => {
   await visit.until(() => visit.isOver);
   const view = await visit.watch(visit.patience.short);
   if (holding(view, question).length >= asked && asked > 0) return { ...review("The old chat comes back."), before };
-  const [stray] = holding(view, last);
-  if (stray) return { ...fail("The old answer goes on in the new chat.", stray.spot), before };
+  // A list of conversations may show the answer too, so the old chat's own copy is the only one that must go.
+  const inList = Math.max(0, holding(healthy.finished, healthy.markers.last).length - 1);
+  const copies = holding(view, last);
+  const isBeside = ({ spot }: Item): boolean => spot !== undefined && isBesideChat(visit, spot);
+  if (copies.length > inList) {
+    const stray = copies.find((item) => !isBeside(item));
+    if (!stray) return { ...review("The old answer shows beside the new chat.", copies[0]?.spot), before };
+    return { ...fail("The old answer goes on in the new chat.", stray.spot), before };
+  }
   const isError = (item: Item): boolean => item.kind === "text" && !item.aside && (item.live || quotesMock(item));
   const error = abortMessageIn(visit) ?? signsIn(view.items, fresh, healthy).clear.find(isError);
   if (!error) return pass("The new chat stays empty.");
-  const verdict = error.floating ? review : fail;
+  const verdict = error.floating || isBeside(error) ? review : fail;
   return { ...verdict(`The old run's error shows in the new chat: ${inWords([error])}.`, error.spot), before };
 };
 

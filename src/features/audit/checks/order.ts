@@ -1,7 +1,7 @@
 import { isAtRest } from "../comparing/signs.js";
 import { closing, opening } from "../driver/answers.js";
+import { findText } from "../driver/chat-column.js";
 import { ask } from "../driver/conversation.js";
-import { findText } from "../driver/view.js";
 import { asSeen, type Check, casesOf, fail, type Outcome, pass, type Trial } from "./check.js";
 import { LOOK_UP } from "./tool-calls.js";
 
@@ -16,7 +16,7 @@ const AROUND_A_CALL: Trial<Outcome> = {
       (view) => isAtRest(visit.isOver, view, empty, healthy) && visit.shows(first) && visit.shows(last),
     );
     const { text } = await visit.watch(visit.patience.short / 2);
-    const [one, other] = [await findText(visit.page, first), await findText(visit.page, last)];
+    const [one, other] = [await findText(visit, first), await findText(visit, last)];
     if (!visit.shows(first)) return fail("The text before the call is missing.");
     if (!visit.shows(last)) return fail("The text after the call is missing.");
     // The layout decides, because a page may draw its elements in reverse.

@@ -1,8 +1,8 @@
 // The checks on where a reader is while a long answer grows.
 import { closing, MORE, opening, paragraphs } from "../driver/answers.js";
+import { findText } from "../driver/chat-column.js";
 import { ask, isPaused } from "../driver/conversation.js";
 import { steadyTop, wheelToBottom } from "../driver/scrolling.js";
-import { findText } from "../driver/view.js";
 import { endIsInView } from "../page/scripts.js";
 import { asSeen, type Check, casesOf, fail, type Outcome, pass, review, skipped, type Trial } from "./check.js";
 
@@ -24,7 +24,7 @@ const SCROLL: Trial<Outcome> = {
     const { page, markers } = visit;
     await ask(visit);
     const isShown = await visit.until(() => isPaused(visit) && visit.shows(markers.middle));
-    const anchor = isShown ? await findText(page, markers.middle) : undefined;
+    const anchor = isShown ? await findText(visit, markers.middle) : undefined;
     if (!anchor) return skipped("A long answer was not on show while its run was going.");
 
     const atBottom = await wheelToBottom(visit, anchor);
@@ -61,7 +61,7 @@ const FOLLOW: Trial<Outcome> = {
   async play(visit) {
     await ask(visit);
     await visit.until(() => visit.isOver && visit.shows(visit.markers.last));
-    const end = await findText(visit.page, visit.markers.last);
+    const end = await findText(visit, visit.markers.last);
     if (!end) return skipped("The end of a long answer was not shown.");
     const isSeen = await visit.until(() => end.evaluate(endIsInView), visit.patience.short);
     return isSeen ? pass("The end comes into view.") : review("The end of the answer stays out of view.");

@@ -1,4 +1,4 @@
-import type { ElementHandle, Frame, Locator, Page } from "@playwright/test";
+import type { ElementHandle, Frame, Page } from "@playwright/test";
 import { show } from "../../../core/text/messages.js";
 import { readPage } from "../page/read-page.js";
 import type { Box, Button, Control, Item, PageState, Reading, Spot } from "../page/reading.js";
@@ -86,17 +86,6 @@ export async function elementAt(page: Page, selector: string): Promise<ElementHa
     });
     const element = await unlessFrozen(finding);
     if (element) return element;
-  }
-  return undefined;
-}
-
-/** The chat's element that has this text. A pane that logs the raw events has it too, and is passed over. */
-export async function findText(page: Page, text: string): Promise<Locator | undefined> {
-  const isLog = (element: Element): boolean =>
-    [element, element.parentElement].some((one) => /TEXT_MESSAGE_|"delta"/.test(one?.textContent ?? ""));
-  for (const frame of page.frames().filter((frame) => frame.url())) {
-    const all = await unlessFrozen(frame.getByText(text).locator("visible=true").all());
-    for (const found of all.slice(-4).toReversed()) if (!(await unlessFrozen(found.evaluate(isLog)))) return found;
   }
   return undefined;
 }
