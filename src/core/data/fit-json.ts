@@ -5,9 +5,17 @@ export function lengthOf(texts: readonly string[]): number {
   return texts.reduce((sum, text) => sum + text.length, 0);
 }
 
+function hasLongText(value: unknown, longest: number): boolean {
+  if (typeof value === "string") return value.length > longest;
+  return typeof value === "object" && value !== null && Object.values(value).some((one) => hasLongText(one, longest));
+}
+
 function withNotes(json: string, longest: number): string {
   if (json.length <= longest) return json;
-  return JSON.stringify(JSON.parse(json), (_, value) =>
+  const data: unknown = JSON.parse(json);
+  // Writing with a replacer is slow, and gains nothing on many small values.
+  if (!hasLongText(data, longest)) return json;
+  return JSON.stringify(data, (_, value) =>
     typeof value === "string" && value.length > longest ? `[${value.length} characters, too large to keep]` : value,
   );
 }
