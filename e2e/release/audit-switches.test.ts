@@ -31,6 +31,10 @@ test("a UI that retries before it shows its error passes", LONG, async () => {
   expect(await verdictsWith("retries", "http-error-shown", "settles")).toEqual(["pass", "pass"]);
 });
 
+test("a UI that loses an answer only when it comes all at once is not blamed for the snapshot", LONG, async () => {
+  expect(await verdictsWith("loses-quick-answer", "once")).toEqual([expect.stringMatching(/^(pass|review)$/)]);
+});
+
 test("a UI whose tool takes any arguments passes", LONG, async () => {
   expect(await verdictsWith("tool", "no-crash")).toEqual(["pass"]);
 });

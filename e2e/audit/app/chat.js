@@ -129,6 +129,9 @@ export function createChat() {
         if (!has("buffers") && !has("shows-nothing")) write(run.answer, shown);
         if (has("freezes") && said.length === 2000) for (const end = Date.now() + 2500; Date.now() < end; );
       }
+      if (event.type === "TEXT_MESSAGE_START") run.began = Date.now();
+      if (event.type === "MESSAGES_SNAPSHOT" && has("loses-quick-answer") && Date.now() - run.began < 400)
+        run.answer.remove();
       if (event.type === "MESSAGES_SNAPSHOT" && has("doubles") && event.messages.at(-1).id !== run.id)
         add("answer", said);
       if (event.type === "TOOL_CALL_START") {

@@ -17,11 +17,16 @@ import { type View, viewOf } from "./view.js";
 export interface Patience {
   short: number;
   long: number;
+  /** Faults that slow every answer down. */
+  pace: string[];
 }
 
-export const USUAL: Patience = { short: 1000, long: 4000 };
-/** No check fails before the page has had this much time. */
-export const PATIENT: Patience = { short: 3000, long: 8000 };
+export const USUAL: Patience = { short: 1000, long: 4000, pace: [] };
+/**
+ * No check fails before the page has had this much time. The stall is there because a busy browser reads a quick answer
+ * in one piece, and some UIs lose such an answer, whatever is in it.
+ */
+export const PATIENT: Patience = { short: 3000, long: 8000, pace: ["stall=1s"] };
 
 const LOOK_EVERY = 80;
 /** A look that took longer counts as only this much, so that a busy machine gets more time. */
@@ -39,11 +44,17 @@ const LONGEST_EXCEPTION = 2000;
 export const ANSWER = "audit-answer";
 export const NEXT_ANSWER = "audit-next-answer";
 
-function scenariosFor(markers: Markers, answer: ScenarioDefinition): Record<string, ScenarioDefinition> {
+function scenariosFor(
+  markers: Markers,
+  answer: ScenarioDefinition,
+  { pace }: Patience,
+): Record<string, ScenarioDefinition> {
+  const faults = [answer.faults ?? [], pace].flat();
   return {
-    [ANSWER]: { delay: "100ms", ...answer, when: { keywords: [markers.question], priority: PRIORITY } },
+    [ANSWER]: { delay: "100ms", ...answer, faults, when: { keywords: [markers.question], priority: PRIORITY } },
     [NEXT_ANSWER]: {
       delay: "0ms",
+      faults: pace,
       when: { keywords: [markers.nextQuestion], priority: PRIORITY + 1 },
       steps: [{ text: opening(markers.nextAnswer) }],
     },
@@ -109,7 +120,7 @@ export class Visit {
   static async start(site: Site, answer: (markers: Markers) => ScenarioDefinition, patience: Patience): Promise<Visit> {
     const { browser, port, responses, contextOptions, learned } = site;
     const markers = newMarkers();
-    const scenarios = scenariosFor(markers, answer(markers));
+    const scenarios = scenariosFor(markers, answer(markers), patience);
     const { mock, router } = await site.startServer({ scenarios, port, responses, speed: SPEED, logLevel: "silent" });
     const isLocal = /^(localhost|127\.0\.0\.1|\[::1\])$/.test(new URL(site.url).hostname);
     let context: BrowserContext | undefined;
