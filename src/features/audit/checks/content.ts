@@ -2,7 +2,7 @@
 import type { Frame } from "@playwright/test";
 import { closing, opening } from "../driver/answers.js";
 import { composerIn } from "../driver/composer.js";
-import { ask } from "../driver/conversation.js";
+import { ask, isPaused } from "../driver/conversation.js";
 import { click, runIn, unlessFrozen } from "../driver/view.js";
 import type { Visit } from "../driver/visit.js";
 import { sidewaysScroll } from "../page/scripts.js";
@@ -15,7 +15,10 @@ function answering(name: string, byHand: string, text: string, play: Trial<Outco
   return {
     name,
     byHand,
-    answer: ({ first, last }) => ({ steps: [{ text: [`${opening(first)}\n\n`, text, `\n\n${closing(last)}`] }] }),
+    answer: ({ first, last }) => ({
+      faults: "pause=TEXT_MESSAGE_CONTENT",
+      steps: [{ text: [`${opening(first)}\n\n`, text, `\n\n${closing(last)}`] }],
+    }),
     play,
   };
 }
@@ -23,6 +26,10 @@ function answering(name: string, byHand: string, text: string, play: Trial<Outco
 /** Whether the answer is on show. A sanitiser may drop the end of it. */
 async function getAnswer(visit: Visit): Promise<boolean> {
   await ask(visit);
+  // The run is held until its start shows, because some UIs lose an answer that comes in one piece.
+  await visit.until(() => isPaused(visit) || visit.isOver);
+  await visit.until(() => visit.shows(visit.markers.first), visit.patience.short);
+  visit.resumes = true;
   await visit.until(() => visit.isOver && visit.shows(visit.markers.last));
   await visit.watch(visit.patience.short / 2);
   return visit.shows(visit.markers.first);
