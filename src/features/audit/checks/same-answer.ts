@@ -96,12 +96,22 @@ function framed(name: string, faults: string[], cure: string): Trial<Outcome> {
   };
 }
 
-const FRAMINGS = [
-  framed(
+const CUT_FRAMES: Trial<Outcome> = {
+  ...framed(
     "Frames cut across reads",
     ["split"],
     "Decode with { stream: true }, and keep what follows the last blank line until the next read.",
   ),
+  // A busy browser may read both halves of a frame at once, so each character of several bytes gets its own slow frame.
+  answer: (markers) => ({
+    faults: "split",
+    delay: "700ms",
+    steps: [{ text: shortAnswer(markers).match(/\p{ASCII}+|./gu) ?? [] }],
+  }),
+};
+
+const FRAMINGS = [
+  CUT_FRAMES,
   framed(
     "Events over several data lines",
     ["multiline"],
